@@ -1,0 +1,1 @@
+"""Built-in models, feature sets, rankers and fusion rules."""

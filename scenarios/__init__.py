@@ -1,0 +1,1 @@
+"""Bundled scenarios, run by bare name."""

@@ -1,0 +1,1 @@
+"""What a replay amounts to: figures, intervals and verdicts."""

@@ -1,0 +1,45 @@
+"""The kinds of plugin that lead to a bet: rules that pick, and rules that size."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+from numpy.typing import ArrayLike
+
+from .arrays import Bools, Floats
+from .offers import Offers
+from .plugin import Plugin
+
+
+class Rule(Plugin):
+    needs_forecast: ClassVar[bool] = True
+    # A rule that broadcasts serves many strategies in one call: its float options and the bankroll then come as
+    # arrays [strategy, 1, 1], and `picked` as [strategy, match, selection].
+    broadcasts: ClassVar[bool] = False
+
+
+class Pick(Rule):
+    """Chooses what to bet on."""
+
+    kind = "picks"
+
+    @abstractmethod
+    def pick(self, offers: Offers) -> ArrayLike:
+        """A mask over `offers.odds`. A selection with no price, or no forecast where one is named, is never bet on."""
+
+    def least_edge(self) -> float:
+        """The expected return below which a price is not worth taking, for `simulator predict`."""
+        return 0.0
+
+
+class Stake(Rule):
+    """Chooses how much to bet."""
+
+    kind = "stakes"
+    needs_forecast = False
+
+    @abstractmethod
+    def stake(self, offers: Offers, picked: Bools, bankroll: Any) -> ArrayLike:
+        """Amounts that broadcast against `offers.odds`. Only those picked are used; 0 or less means no bet."""
+
+    def settled(self, profit: Floats) -> None:
+        """Hear the matchday's net profit, shaped as `bankroll` was; 0 if nothing was bet."""

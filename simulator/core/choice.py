@@ -1,0 +1,35 @@
+"""How a scenario chooses a plugin: by a bare name, or by a mapping with `type` and options."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from pydantic import GetCoreSchemaHandler, ValidationInfo
+from pydantic_core import core_schema
+
+from .plugin import Plugin
+
+
+class ByName:
+    """Marks a field whose plugin is looked up in the validation context's registry."""
+
+    def __get_pydantic_core_schema__(self, base: type[Plugin], handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        placeholder = core_schema.any_schema(metadata={"pydantic_js_updates": {"x-plugin": base.kind}})
+        return core_schema.with_info_plain_validator_function(
+            partial(_choose, base), json_schema_input_schema=placeholder
+        )
+
+
+def _choose(base: type[Plugin], value: Any, info: ValidationInfo) -> Plugin:
+    if isinstance(value, base):
+        return value
+    options = dict(value) if isinstance(value, Mapping) else {"type": value}
+    if "type" not in options:
+        raise ValueError("`type` is missing: it says which plugin to use")
+    chosen = options["type"]
+    if isinstance(chosen, type) and issubclass(chosen, base):
+        return chosen.model_validate(options | {"type": chosen.__name__}, context=info.context)
+    if info.context is None:
+        raise ValueError("outside a scenario, give the plugin itself and not its name")
+    plugin: Plugin = info.context["registry"].build(base.kind, options, info.context)
+    return plugin

@@ -1,0 +1,76 @@
+"""Taking the bookmaker's margin out of a set of odds.
+
+With r = 1/odds, each method is a family p(r, k) that falls as k grows; k is solved so that the p sum to 1.
+"""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats
+
+Devig: TypeAlias = Literal["multiplicative", "additive", "power", "shin", "odds-ratio"]
+Family: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]  # p and dp/dk
+
+
+def devig(odds: ArrayLike, method: Devig = "power") -> Floats:
+    """Margin-free probabilities for the odds on the last axis; NaN for a set with a price missing."""
+    implied = 1 / np.asarray(odds, dtype=float)
+    complete = ~np.isnan(implied).any(axis=-1)
+    fair = np.full(implied.shape, np.nan)
+    fair[complete] = _solve(_FAMILIES[method], implied[complete])
+    return fair
+
+
+def _solve(family: Family, implied: Floats) -> Floats:
+    """Newton's method. A set stops on its own error, so its answer never depends on the other sets."""
+    k = np.zeros((len(implied), 1))
+    for _ in range(50):
+        fair, slope = family(implied, k)
+        excess = fair.sum(axis=-1, keepdims=True) - 1
+        unsolved = np.abs(excess) > 1e-12
+        if not unsolved.any():
+            break
+        k -= unsolved * np.clip(excess / slope.sum(axis=-1, keepdims=True), -0.4, 0.4)
+    return fair / (excess + 1)
+
+
+def _multiplicative(r: Floats, k: Floats) -> tuple[Floats, Floats]:
+    return r / r.sum(axis=-1, keepdims=True), -r
+
+
+def _additive(r: Floats, k: Floats) -> tuple[Floats, Floats]:
+    """p = r − k. A long shot that would go negative keeps a hundredth of its implied chance."""
+    return np.maximum(r - k, r / 100), np.where(r - k > r / 100, -1.0, 0.0)
+
+
+def _power(r: Floats, k: Floats) -> tuple[Floats, Floats]:
+    """p = r^(e^k)."""
+    log_fair = np.log(r) * np.exp(k)
+    fair = np.exp(log_fair)
+    return fair, fair * log_fair
+
+
+def _shin(r: Floats, k: Floats) -> tuple[Floats, Floats]:
+    """p solves (1 − k)p² + kp = r²/Σr, where k is the share of insiders' money."""
+    q = r**2 / r.sum(axis=-1, keepdims=True)
+    root = np.sqrt(k**2 + 4 * (1 - k) * q)
+    fair = 2 * q / (root + k)
+    return fair, fair * (fair - 1) / root
+
+
+def _odds_ratio(r: Floats, k: Floats) -> tuple[Floats, Floats]:
+    """logit p = logit r − k."""
+    fair = r / (r + np.exp(k) * (1 - r))
+    return fair, fair * (fair - 1)
+
+
+_FAMILIES: dict[Devig, Family] = {
+    "multiplicative": _multiplicative,
+    "additive": _additive,
+    "power": _power,
+    "shin": _shin,
+    "odds-ratio": _odds_ratio,
+}

@@ -1,0 +1,23 @@
+"""Mistakes that a user can mend."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SimulatorError(Exception):
+    """Bad input. The message names the cause and the remedy, and is shown without a traceback."""
+
+
+def nearest(name: str, known: Iterable[str], count: int = 1, cutoff: float = 0.6) -> list[str]:
+    spellings = {option.casefold(): option for option in known}
+    return [spellings[match] for match in difflib.get_close_matches(name.casefold(), spellings, count, cutoff)]
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The sentence that follows "unknown name": the nearest valid one, or else the choice."""
+    options = sorted(known)
+    if close := nearest(name, options):
+        return f"Did you mean '{close[0]}'?"
+    if not options:
+        return "There are none to choose from."
+    return f"Choose from: {', '.join(options[:40])}{', ...' if len(options) > 40 else '.'}"

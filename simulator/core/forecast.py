@@ -1,0 +1,34 @@
+"""What a forecaster says about a list of matches."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, Rows
+
+
+@dataclass(frozen=True, slots=True)
+class Forecast:
+    """Home, draw and away probabilities, a row for each fixture. A row of `None`, or `abstain`, says nothing.
+
+    `score` is the model's raw output. `grid[match, h, a]` is the chance of the score h–a; it may be a function, which
+    is called only if a strategy bets on totals or handicaps.
+    """
+
+    probabilities: ArrayLike
+    score: ArrayLike | None = None
+    grid: ArrayLike | Callable[[], ArrayLike] | None = None
+    abstain: ArrayLike | None = None  # a mask; the values in those rows are ignored
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """A checked forecast: arrays throughout, NaN where the forecaster abstained."""
+
+    probabilities: Floats
+    score: Floats
+    grid: Floats | None = None
+
+    def __getitem__(self, rows: Rows) -> "Opinion":
+        return Opinion(self.probabilities[rows], self.score[rows], None if self.grid is None else self.grid[rows])

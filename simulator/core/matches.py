@@ -1,0 +1,141 @@
+"""What a plugin sees of matches: fixtures before they are played, results afterwards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Bools, Dates, Floats, Ints, Names, Rows, read_only
+from .prices import Prices
+from .settlement import Market
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+
+@dataclass
+class Known:
+    """Columns that the replay fills in as time passes. A row holds nothing until its matchday comes."""
+
+    columns: dict[str, NDArray[Any]]
+    books: Mapping[str, Mapping[tuple[Market, str], int]]
+    labels: Mapping[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The features that one model sees, and where they are kept."""
+
+    names: tuple[str, ...] = ()
+    columns: Ints = field(default_factory=lambda: np.empty(0, np.intp))
+
+
+NO_INPUTS = Inputs()
+
+
+class Column(Generic[T]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, matches: "Fixtures", owner: type | None = None) -> T:
+        if matches is None:
+            return self
+        values = matches._known.columns[self.name][matches._rows]
+        values.setflags(write=False)
+        return values  # type: ignore[return-value]
+
+
+class Fixtures:
+    """Matches as known before kick-off, in order of date, league, home and away. Each attribute is a column."""
+
+    __slots__ = ("_inputs", "_known", "_rows")
+    _plain: ClassVar[tuple[str, ...]] = ("date", "league", "season", "home", "away")
+
+    id = Column[Ints]()  # grows with time, and stays with the match when it becomes a result
+    date = Column[Dates]()
+    league = Column[Names]()
+    season = Column[Ints]()
+    home = Column[Names]()
+    away = Column[Names]()
+    # Numbered from 0 in order of first appearance. A club keeps its number in every division of its country.
+    league_id = Column[Ints]()
+    home_id = Column[Ints]()
+    away_id = Column[Ints]()
+
+    def __init__(self, known: Known, rows: slice | Ints, inputs: Inputs = NO_INPUTS) -> None:
+        self._known, self._rows, self._inputs = known, rows, inputs
+
+    def __len__(self) -> int:
+        rows = self._rows
+        return int(rows.stop - rows.start) if isinstance(rows, slice) else len(rows)
+
+    def __getitem__(self, rows: Rows) -> Self:
+        """Some of the matches, by slice, mask or positions."""
+        return type(self)(self._known, np.atleast_1d(self.id[rows]), self._inputs)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} {type(self).__name__.lower()}>"
+
+    @property
+    def odds(self) -> Prices:
+        """The prices on offer."""
+        return self._prices("odds")
+
+    @property
+    def extra(self) -> dict[str, Floats]:
+        """The data's own columns that are declared as known before the match."""
+        return self._labelled("extra")
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        return self._inputs.names
+
+    @property
+    def features(self) -> Floats:
+        """The model's features as they stood before each match: [match, feature]."""
+        return read_only(self._known.columns["features"][self.id[:, None], self._inputs.columns])
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The matches and their features, a row each."""
+        import pandas as pd
+
+        features = dict(zip(self.feature_names, self.features.T, strict=True))
+        return pd.DataFrame({name: getattr(self, name) for name in self._plain} | self._more_columns() | features)
+
+    def _more_columns(self) -> dict[str, Floats]:
+        return self.extra
+
+    def _prices(self, name: str) -> Prices:
+        return Prices(read_only(self._known.columns[name][self._rows]), self._known.books[name])
+
+    def _labelled(self, name: str) -> dict[str, Floats]:
+        return dict(zip(self._known.labels[name], read_only(self._known.columns[name][self._rows]).T, strict=True))
+
+
+class Results(Fixtures):
+    """Matches that are over."""
+
+    __slots__ = ()
+    _plain = (*Fixtures._plain, "home_goals", "away_goals", "outcome")
+
+    home_goals = Column[Ints]()
+    away_goals = Column[Ints]()
+    outcome = Column[Ints]()  # 0 home win, 1 draw, 2 away win
+    awarded = Column[Bools]()
+    market = Column[Floats]()  # the market's last margin-free probabilities: closing, else early, else NaN
+
+    @property
+    def closing(self) -> Prices:
+        return self._prices("closing")
+
+    @property
+    def stats(self) -> dict[str, Floats]:
+        """Match statistics such as `home_shots`, and the data's own columns; NaN where not recorded."""
+        return self._labelled("stats")
+
+    def _more_columns(self) -> dict[str, Floats]:
+        return self.extra | self.stats

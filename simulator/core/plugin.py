@@ -1,0 +1,72 @@
+"""What all plugins have in common: a class whose options are pydantic fields."""
+
+import copy
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo
+from pydantic_core import core_schema
+
+
+class Options(BaseModel):
+    """A block of a scenario. Unknown keys are errors."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class Plugin(Options):
+    """Annotated class attributes are options. Anything else assigned to `self` is the plugin's own state."""
+
+    model_config = ConfigDict(arbitrary_types_allowed=True, protected_namespaces=())
+    kind: ClassVar[str]
+
+    type: str = Field(default="", description="The name that the plugin is registered under.")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        object.__setattr__(self, name, value)
+
+    def start(self) -> None:
+        """Set up state. Called once, before the first matchday."""
+
+    def fresh(self) -> Self:
+        """A started copy that shares nothing with this one."""
+        twin = copy.deepcopy(self)
+        twin.start()
+        return twin
+
+
+class Preset:
+    """A plugin class with other defaults, to register under a name of its own."""
+
+    def __init__(self, plugin: type[Plugin], about: str, /, **options: Any) -> None:
+        self.plugin, self.about, self.options = plugin, about, options
+
+
+@dataclass(frozen=True)
+class File:
+    """The type of an option that names a file: found beside the scenario, sent to workers, watched by the cache."""
+
+    path: Path
+    data: bytes = field(repr=False)
+
+    def open(self) -> io.BytesIO:
+        return io.BytesIO(self.data)
+
+    @classmethod
+    def _read(cls, value: Any, info: ValidationInfo) -> "File":
+        if isinstance(value, File):
+            return value
+        path = (Path((info.context or {}).get("folder", "")) / Path(str(value)).expanduser()).resolve()
+        if not path.is_file():
+            raise ValueError(f"there is no file {path}. Paths are relative to the scenario file")
+        return cls(path, path.read_bytes())
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.with_info_plain_validator_function(
+            cls._read,
+            json_schema_input_schema=core_schema.str_schema(),
+            serialization=core_schema.plain_serializer_function_ser_schema(lambda file: str(file.path), when_used="json"),
+        )

@@ -1,0 +1,1 @@
+"""Matches and prices: read from users' files, or generated."""

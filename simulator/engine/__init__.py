@@ -1,0 +1,1 @@
+"""The replay loop and what takes part in it."""

@@ -1,0 +1,1 @@
+"""From a scenario to a run folder: orchestration, the cache and sweeps."""

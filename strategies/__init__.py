@@ -1,0 +1,1 @@
+"""Built-in rules that pick bets and size them."""
