@@ -12,8 +12,8 @@ from .plugin import Plugin
 
 class Rule(Plugin):
     needs_forecast: ClassVar[bool] = True
-    # A rule that broadcasts serves many strategies in one call: its float options and the bankroll then come as
-    # arrays [strategy, 1, 1], and `picked` as [strategy, match, selection].
+    # A rule that broadcasts serves many strategies in one call: the bankroll, and float options in which they
+    # differ, then come as arrays [strategy, 1, 1], and `picked` as [strategy, match, selection].
     broadcasts: ClassVar[bool] = False
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Rows
+from .arrays import Floats, Rows, read_only
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,4 +31,5 @@ class Opinion:
     grid: Floats | None = None
 
     def __getitem__(self, rows: Rows) -> "Opinion":
-        return Opinion(self.probabilities[rows], self.score[rows], None if self.grid is None else self.grid[rows])
+        grid = None if self.grid is None else read_only(self.grid[rows])
+        return Opinion(read_only(self.probabilities[rows]), read_only(self.score[rows]), grid)

@@ -80,6 +80,9 @@ class Fixtures:
     def __repr__(self) -> str:
         return f"<{len(self)} {type(self).__name__.lower()}>"
 
+    def describe(self, row: int | np.integer[Any]) -> str:
+        return f"{self.home[row]} v {self.away[row]} on {self.date[row]}"
+
     @property
     def odds(self) -> Prices:
         """The prices on offer."""
@@ -125,6 +128,7 @@ class Results(Fixtures):
     home_goals = Column[Ints]()
     away_goals = Column[Ints]()
     outcome = Column[Ints]()  # 0 home win, 1 draw, 2 away win
+    played = Column[Bools]()  # always true in a model's history
     awarded = Column[Bools]()
     market = Column[Floats]()  # the market's last margin-free probabilities: closing, else early, else NaN
 

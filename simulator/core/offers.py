@@ -1,5 +1,6 @@
 """The bets that a strategy can choose from on one matchday."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -37,7 +38,7 @@ class Offers:
     line: Floats
     commission: float
     forecast: Opinion  # all NaN for a strategy that names no forecast
-    members: Floats  # [match, member, outcome] if the forecast is a committee's
+    members: Sequence[Floats]  # each member's probabilities, if the forecast is a committee's
 
     @property
     def market(self) -> Names:

@@ -68,5 +68,7 @@ class File:
         return core_schema.with_info_plain_validator_function(
             cls._read,
             json_schema_input_schema=core_schema.str_schema(),
-            serialization=core_schema.plain_serializer_function_ser_schema(lambda file: str(file.path), when_used="json"),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                lambda file: str(file.path), when_used="json"
+            ),
         )

@@ -1,0 +1,41 @@
+"""Turning a failure inside a plugin into a message for its author."""
+
+import linecache
+import sysconfig
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from .errors import SimulatorError
+
+T = TypeVar("T")
+_NOT_THE_AUTHORS = (str(Path(__file__).parents[1]), *(sysconfig.get_path(key) for key in ("stdlib", "purelib")), "<")
+
+
+class PluginError(SimulatorError):
+    """A plugin raised, or returned what it must not."""
+
+
+def blaming(who: str, when: object, call: Callable[..., T], *arguments: Any) -> T:
+    """Call a plugin's method on the matchday `when`."""
+    try:
+        return call(*arguments)
+    except PluginError:
+        raise
+    except SimulatorError as error:
+        raise PluginError(f"{who}: {error}") from error
+    except Exception as error:
+        package = type(getattr(call, "__self__", None)).__module__.partition(".")[0]
+        raise PluginError(f"{who} failed on the matchday of {when}:\n{authors_view(error, package)}") from error
+
+
+def authors_view(error: BaseException, package: str = "") -> str:
+    """The error under the frames that are not the engine's or a library's."""
+    lines = []
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        file = frame.f_code.co_filename
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package or not file.startswith(_NOT_THE_AUTHORS):
+            source = linecache.getline(file, number).strip()
+            lines.append(f"  {file}, line {number}, in {frame.f_code.co_name}\n    {source}\n")
+    return "".join(lines[-8:]) + "".join(traceback.format_exception_only(error)).rstrip()

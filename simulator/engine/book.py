@@ -1,0 +1,144 @@
+"""A group of like strategies at work: picking, sizing, being held to limits, and being paid."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.arrays import Bools, Floats, Ints, read_only
+from ..core.blame import PluginError, blaming
+from ..core.forecast import Opinion
+from ..core.matches import Fixtures, Results
+from ..core.offers import Board, Offers
+from ..core.settlement import settle
+from .ledger import Ledger, payouts
+from .limits import Enforcer
+from .money import LARGEST_AMOUNT, round_down
+from .opinions import silence
+from .strategy import Strategy, stacked
+
+
+class Slip(NamedTuple):
+    """A column for each fact about some bets. Amounts are in cents; a refused bet has a stake of 0."""
+
+    owner: Ints
+    match: Ints
+    column: Ints
+    odds: Floats
+    line: Floats
+    probability: Floats
+    wanted: Floats
+    stake: Floats
+    reason: Ints
+    share: Floats  # 0 until settled, and for a void bet
+    profit: Floats
+
+
+class Book:
+    def __init__(
+        self, strategies: Mapping[str, Strategy], members: Sequence[str], bankroll: float, reset: bool
+    ) -> None:
+        self.names, self.strategies = list(strategies), list(strategies.values())
+        self.terms = first = self.strategies[0]
+        self.board = Board(tuple(first.markets or ()))
+        self._members, self._bankroll, self._reset = sorted(members), bankroll, reset
+        self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
+        self._staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
+        self._pick = stacked([each.pick for each in self.strategies])
+        self._market = np.unique(self.board.market, return_inverse=True)[1]
+        self.limits = Enforcer([each.limits for each in self.strategies])
+        self._season = -1
+        self._begin()
+        self.slips: list[Slip] = []
+        self.balances: list[Floats] = []  # after each matchday
+        self.restarts: list[int] = []  # the matchdays that began with a new bankroll
+        self.open: Slip | None = None
+
+    def _begin(self) -> None:
+        self.ledger = Ledger(self._bankroll, len(self.names))
+        self._stake = stacked([each.stake for each in self.strategies])
+
+    def _turn(self, season: int) -> None:
+        """A new season begins at its first matchday in any league."""
+        if season > self._season:
+            self._season = season
+            self.restarts.append(len(self.balances))
+            self._begin()
+
+    def offers(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> Offers:
+        prices, terms = fixtures.odds, self.terms
+        odds, line = np.empty((2, len(fixtures), len(self._market)))
+        for market, span in self.board.spans.items():
+            quote = prices.quote(terms.odds or "", market)
+            odds[:, span], line[:, span] = (
+                quote[:, : span.stop - span.start],
+                np.nan if market == "1x2" else quote[:, 2:],
+            )
+        if terms.haircut:
+            odds = np.round(odds - terms.haircut * (odds - 1), 6)
+        forecast = opinions[terms.forecast] if terms.forecast else silence(len(fixtures))
+        members = [opinions[name].probabilities for name in self._members]
+        return Offers(fixtures, self.board, read_only(odds), read_only(line), terms.commission or 0, forecast, members)
+
+    def place(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> None:
+        if self._reset:
+            self._turn(int(fixtures.season.max()))
+        offers, date, balance = self.offers(fixtures, opinions), fixtures.date[0], self.ledger.balance
+        usable = (offers.odds > 1) & (offers.probability >= 0) if self.terms.forecast else offers.odds > 1
+        self._date, self._before, self.open = date, balance, None
+        if not usable.any():
+            return
+        shape = (len(balance), *usable.shape)
+        picked = _shaped(self._picker, blaming(self._picker, date, self._pick.pick, offers), bool, shape)
+        picked &= usable & (balance >= self.limits.min_stake)[:, None, None]
+        if not picked.any():
+            return
+        shown = read_only(picked if self._stake.broadcasts else picked[0])
+        amounts = blaming(self._staker, date, self._stake.stake, offers, shown, self._as_shown(balance / 100))
+        amounts = _shaped(self._staker, amounts, float, shape)
+        self._strike(offers, amounts, picked & ~(amounts <= 0))
+
+    def _strike(self, offers: Offers, amounts: Floats, asked: Bools) -> None:
+        owner, row, column = np.nonzero(asked)
+        wanted = round_down(np.minimum(amounts[asked], 10 * LARGEST_AMOUNT) * 100)
+        if np.isnan(wanted).any():
+            match = offers.fixtures.describe(row[np.isnan(wanted)][0])
+            raise PluginError(f"{self._staker} gave a stake of NaN for {match}. Give 0 for no bet.")
+        stakes, reason = self.limits.allow(wanted, owner, self.ledger.balance)
+        self.ledger.take(owner, stakes)
+        facts = (values[row, column] for values in (offers.odds, offers.line, offers.probability))
+        odds, line, probability = facts
+        share, profit = np.zeros((2, len(row)))
+        match = offers.fixtures.id[row]
+        self.open = Slip(owner, match, column, odds, line, probability, wanted, stakes, reason, share, profit)
+        self._row, self._line = row, offers.line
+
+    def settle(self, results: Results) -> None:
+        if slip := self.open:
+            home, away = results.home_goals, results.away_goals
+            shares = [
+                settle(market, self._line[:, span.start], home, away) for market, span in self.board.spans.items()
+            ]
+            slip.share[:] = np.concatenate(shares, axis=1)[self._row, slip.column] * results.played[self._row]
+            market = (slip.owner * len(results) + self._row) * 3 + self._market[slip.column]
+            back = payouts(slip.stake, slip.odds, slip.share, market, self.terms.commission or 0)
+            self.ledger.pay(slip.owner, back)
+            slip.profit[:] = back - slip.stake
+            self.slips.append(slip)
+        self.balances.append(self.ledger.balance)
+        profit = (self.ledger.balance - self._before) / 100
+        blaming(self._staker, self._date, self._stake.settled, self._as_shown(profit))
+
+    def _as_shown(self, amounts: Floats) -> Any:
+        return amounts[:, None, None] if self._stake.broadcasts else float(amounts[0])
+
+
+def _shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:
+    array = np.empty(shape, kind)
+    try:
+        if value is None:
+            raise TypeError("it returned None")
+        array[...] = value
+    except (TypeError, ValueError) as error:
+        raise PluginError(f"{who} must give an array that fits offers.odds, of shape {shape[1:]}: {error}") from None
+    return array

@@ -1,0 +1,99 @@
+"""A committee: a forecaster that fuses the forecasts of others, and learns only from what they said beforehand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ..core.arrays import Floats, Ints
+from ..core.blame import blaming
+from ..core.choice import ByName
+from ..core.forecast import Forecast, Opinion
+from ..core.forecasting import Fusion
+from ..core.grid import with_outcomes
+from ..core.matches import NO_INPUTS, Fixtures
+from ..core.plugin import Options
+from .history import History
+from .opinions import checked
+from .streams import Stream
+
+
+class Committee(Options):
+    members: list[str] = Field(min_length=1, description="Names of models or of other committees.")
+    fusion: Annotated[Fusion, ByName()] = Field(description="The rule that merges their forecasts.")
+    window: int = Field(default=3800, ge=1, description="Learn from the members' most recent N forecasts.")
+    refit: Literal["matchday", "season"] = Field(default="matchday", description="How often the rule learns.")
+    pool: Literal["league", "all"] = Field(default="all", description="One rule per league, or one for all.")
+
+
+@dataclass
+class Record:
+    """One instance of a fusion rule, and the matches that it can learn from."""
+
+    fusion: Fusion
+    ids: Ints
+    opinions: Floats
+    outcome: Ints
+    season: int = -1
+    month: str = ""
+
+
+class LiveCommittee:
+    def __init__(self, name: str, committee: Committee, history: History, stream: Stream) -> None:
+        self._who = f"Committee '{name}' ({committee.fusion.type})"
+        self._committee, self._history, self._stream = committee, history, stream
+        self._members = sorted(committee.members)
+        self._records: dict[int | None, Record] = {}
+
+    def forecast(self, fixtures: Fixtures, others: Mapping[str, Opinion]) -> Opinion:
+        members = [others[name] for name in self._members]
+        heard = ~np.isnan([member.probabilities[:, 0] for member in members]).all(axis=0)
+        leagues = fixtures.league_id
+        for league in [None] if self._committee.pool == "all" else sorted(set(leagues.tolist())):
+            rows = heard if league is None else heard & (leagues == league)
+            if rows.any():
+                self._fuse(league, fixtures[rows], [member[rows] for member in members])
+        return self._stream.opinion[fixtures.id]
+
+    def _fuse(self, league: int | None, fixtures: Fixtures, members: list[Opinion]) -> None:
+        date, opinions = fixtures.date[0], np.stack([member.probabilities for member in members], axis=1)
+        if league not in self._records:
+            nothing = np.empty(0, np.intp)
+            self._records[league] = Record(self._committee.fusion.fresh(), nothing, opinions[:0], nothing)
+        record = self._records[league]
+        self._learn(record, int(fixtures.season.max()), date)
+        fused = checked(self._who, blaming(self._who, date, record.fusion.fuse, opinions), fixtures, grids=False)
+        self._stream.record(fixtures.id, self._completed(fused.probabilities, members, fixtures))
+        if record.month != str(date)[:7]:
+            record.month = str(date)[:7]
+            self._stream.explain(
+                fixtures, None if league is None else fixtures.league[0], record.season, self._weights(record)
+            )
+        record.ids, record.opinions = fixtures.id, np.concatenate([record.opinions, opinions])
+
+    def _learn(self, record: Record, season: int, date: object) -> None:
+        """The matches of the last call are over by now, so their results join the record."""
+        results, window = self._history.results(record.ids, NO_INPUTS), self._committee.window
+        played = results.played
+        record.opinions = record.opinions[np.concatenate([np.ones(len(record.outcome), bool), played])][-window:]
+        record.outcome = np.concatenate([record.outcome, results.outcome[played]])[-window:]
+        if len(record.outcome) and (self._committee.refit == "matchday" or season > record.season):
+            blaming(self._who, date, record.fusion.fit, record.opinions.copy(), record.outcome.copy())
+        record.season = max(season, record.season)
+
+    def _completed(self, probabilities: Floats, members: list[Opinion], fixtures: Fixtures) -> Opinion:
+        """The score is home minus away probability. The grid is the members' mean, brought in line with the fused 1X2."""
+        grids = [member.grid for member in members if member.grid is not None]
+
+        def grid() -> Floats:
+            total = np.nansum(grids, axis=0, dtype=float)
+            return with_outcomes(np.where(total.any(axis=(1, 2), keepdims=True), total + 1e-12, np.nan), probabilities)
+
+        forecast = Forecast(probabilities, probabilities[:, 0] - probabilities[:, 2], grid if grids else None)
+        return checked(self._who, forecast, fixtures, self._stream.opinion.grid is not None)
+
+    def _weights(self, record: Record) -> dict[str, Any]:
+        weights = blaming(self._who, record.month, record.fusion.weights)
+        return {} if weights is None else {"weights": dict(zip(self._members, np.ravel(weights).tolist(), strict=True))}

@@ -1,0 +1,50 @@
+"""What stands between the stake that a strategy wants and the stake that it gets."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import Field
+
+from ..core.arrays import Floats, Ints
+from ..core.plugin import Options
+from .money import LARGEST_AMOUNT, round_down, round_up
+
+REASONS = ("", "max_bet", "max_stake", "max_exposure", "funds", "min_stake")
+_, MAX_BET, MAX_STAKE, MAX_EXPOSURE, FUNDS, MIN_STAKE = range(len(REASONS))
+
+
+class Limits(Options):
+    max_bet: float | None = Field(
+        default=None, gt=0, le=1, description="The largest stake, as a share of the bankroll."
+    )
+    max_exposure: float = Field(default=1, gt=0, le=1, description="The share that one matchday may put at risk.")
+    min_stake: float = Field(default=0.01, ge=0.01, description="A smaller stake is refused.")
+    max_stake: float = Field(default=LARGEST_AMOUNT, gt=0, le=LARGEST_AMOUNT, description="A larger stake is cut.")
+
+
+class Enforcer:
+    """The limits of several strategies at once. Amounts are in cents; `owner` is each bet's strategy."""
+
+    def __init__(self, limits: Sequence[Limits]) -> None:
+        self._max_bet = np.array([each.max_bet or np.inf for each in limits])
+        self._max_exposure = np.array([each.max_exposure for each in limits])
+        self._max_stake = round_down(np.array([each.max_stake for each in limits]) * 100)
+        self.min_stake = round_up(np.array([each.min_stake for each in limits]) * 100)
+
+    def allow(self, wanted: Floats, owner: Ints, bankroll: Floats) -> tuple[Floats, Ints]:
+        """The stakes allowed, and for each the last of `REASONS` that changed it."""
+        by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
+        stakes = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner])
+        reason = (stakes < wanted) * np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner]
+        self._refuse_small(stakes, reason, owner)
+        room, total = round_down(self._max_exposure * bankroll), np.bincount(owner, stakes, len(bankroll))
+        if (total > room).any():
+            over = np.flatnonzero((total > room)[owner] & (stakes > 0))
+            stakes[over] = np.floor(stakes[over] * room[owner[over]] / total[owner[over]])
+            reason[over] = np.where(self._max_exposure[owner[over]] < 1, MAX_EXPOSURE, FUNDS)
+            self._refuse_small(stakes, reason, owner)
+        return stakes, reason
+
+    def _refuse_small(self, stakes: Floats, reason: Ints, owner: Ints) -> None:
+        small = stakes < self.min_stake[owner]
+        stakes[small], reason[small] = 0, MIN_STAKE

@@ -1,0 +1,16 @@
+"""Money is a whole number of cents, held in a float: exact up to 90 trillion, and it cannot wrap around."""
+
+import numpy as np
+
+from ..core.arrays import Floats
+
+LARGEST_AMOUNT = 1e12  # of a starting bankroll or a stake
+_ROUNDING = 2.0**-50  # so that 0.29 × 100 is 29 cents, though the float is a hair short
+
+
+def round_down(cents: Floats) -> Floats:
+    return np.floor(cents * (1 + _ROUNDING))
+
+
+def round_up(cents: Floats) -> Floats:
+    return np.ceil(cents * (1 - _ROUNDING))

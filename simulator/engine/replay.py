@@ -1,0 +1,51 @@
+"""The loop. Forecasting, betting, predicting and auditing are all this, with different things taking part."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..core.arrays import Bools
+from ..core.forecast import Opinion
+from .announcer import Announcer, Silence
+from .book import Book
+from .history import History
+from .streams import Voice
+from .team_state import TeamState
+
+NOBODY, NO_FEATURES = Silence(), TeamState()
+
+
+def replay(
+    matchdays: Iterable[slice],
+    history: History,
+    scope: Bools,
+    voices: Mapping[str, Voice],
+    teams: TeamState = NO_FEATURES,
+    books: Sequence[Book] = (),
+    announce: Announcer = NOBODY,
+) -> None:
+    """Play the matchdays in order. Every match moves team state; those in `scope` are also forecast and bet on."""
+    for matchday in matchdays:
+        fixtures = history.open(matchday)
+        if teams.names:
+            history.note_features(fixtures, teams.read(fixtures))
+        announce.opened(fixtures)
+
+        ours = scope[matchday]
+        count = ours.sum()
+        if count:
+            fixtures = fixtures if count == len(ours) else fixtures[ours]
+            opinions: dict[str, Opinion] = {}
+            for name, voice in voices.items():
+                opinions[name] = voice.forecast(fixtures, opinions)
+            announce.forecast(fixtures, opinions)
+            for book in books:
+                book.place(fixtures, opinions)
+            announce.placed()
+
+        results = history.reveal(matchday)
+        announce.revealed(results)
+        if count:
+            for book in books:
+                book.settle(results if count == len(ours) else results[ours])
+            announce.settled()
+        teams.update(results)
+        announce.closed(results)

@@ -1,0 +1,95 @@
+"""The data, sorted by when each fact becomes known and cut into matchdays."""
+
+import hashlib
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.arrays import Bools, Dates, Floats, Ints
+from ..core.devig import devig
+from ..core.prices import SHARPEST
+from ..core.settlement import Market
+from ..data.dataset import Dataset
+
+Period = Literal["round", "date"]
+Moment = Literal["early", "close"]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    before: dict[str, NDArray[Any]]  # known when a match's matchday opens
+    after: dict[str, NDArray[Any]]  # known when it is over
+    books: Mapping[str, Mapping[tuple[Market, str], int]]
+    labels: Mapping[str, tuple[str, ...]]
+    matchday: Ints  # of each match, counted from 0
+
+    @classmethod
+    def of(cls, data: Dataset, period: Period = "round", at: Moment = "early", closing: str = SHARPEST) -> Self:
+        offered = data.early if at == "early" else data.closing
+        clubs = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
+        home_id, away_id = _numbered(clubs).reshape(-1, 2).T
+        close, early = market_probabilities(data, closing)
+        before = {name: getattr(data, name) for name in ("date", "league", "season", "home", "away")}
+        before |= {"id": np.arange(len(data)), "league_id": _numbered(data.league), "odds": offered.table}
+        before |= {"home_id": home_id.copy(), "away_id": away_id.copy(), "extra": _matrix(data.extra, len(data))}
+        home_goals, away_goals = (np.nan_to_num(goals).astype(np.int64) for goals in (data.home_goals, data.away_goals))
+        after = {
+            "home_goals": home_goals,
+            "away_goals": away_goals,
+            "outcome": 1 - np.sign(home_goals - away_goals),
+            "played": data.played,
+            "awarded": data.awarded,
+            "market": np.where(np.isnan(close), early, close),
+            "closing": data.closing.table,
+            "stats": _matrix(data.stats, len(data)),
+        }
+        books = {"odds": offered.books, "closing": data.closing.books}
+        labels = {"extra": tuple(data.extra), "stats": tuple(data.stats)}
+        return cls(before, after, books, labels, np.unique(periods(data.date, period), return_inverse=True)[1])
+
+    def __len__(self) -> int:
+        return len(self.matchday)
+
+    @cached_property
+    def matchdays(self) -> list[slice]:
+        starts = np.flatnonzero(np.diff(self.matchday, prepend=-1)).tolist()
+        return [slice(start, stop) for start, stop in pairwise([*starts, len(self)])]
+
+    def in_leagues(self, leagues: Iterable[str]) -> Bools:
+        return np.isin(self.before["league"].astype(str), list(leagues))
+
+    def digest(self) -> str:
+        """A hash of everything that a forecaster could see."""
+        digest = hashlib.sha256(repr((self.books, self.labels)).encode())
+        for column in (self.matchday, *self.before.values(), *self.after.values()):
+            text = column.dtype == object
+            digest.update("\0".join(column).encode() if text else np.ascontiguousarray(column).view(np.uint8).data)
+        return digest.hexdigest()
+
+
+def periods(dates: Dates, period: Period) -> Ints:
+    """A number that is the same for the dates of one matchday. Rounds are Friday to Monday and Tuesday to Thursday."""
+    days = dates.astype(np.int64)
+    week, since_friday = np.divmod(days - 1, 7)  # day 1, 2 January 1970, was a Friday
+    return days if period == "date" else 2 * week + (since_friday >= 4)
+
+
+def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
+    """The margin-free 1X2 probabilities at the close, and those of the sharpest early prices."""
+    close, early = data.closing.reference(closing, "1x2", data.date), data.early.reference(SHARPEST, "1x2", data.date)
+    return devig(close), devig(early)
+
+
+def _numbered(names: Iterable[Hashable]) -> Ints:
+    """By first appearance, so that a number says nothing about who is still to come."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.intp)
+
+
+def _matrix(columns: Mapping[str, Floats], rows: int) -> Floats:
+    return np.stack(list(columns.values()), axis=1) if columns else np.empty((rows, 0))
