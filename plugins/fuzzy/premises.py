@@ -44,7 +44,7 @@ class Premises(ABC):
         strength = self.log_firing(x)
         strength -= strength.max(axis=0)
         np.exp(strength, out=strength)
-        strength /= strength.sum(axis=0)
+        strength *= 1 / strength.sum(axis=0)
         return strength
 
     @staticmethod
@@ -123,11 +123,12 @@ class Bell(InputByInput):
 
     @staticmethod
     def _exponent(offset: Floats, a: Floats, b: Floats) -> Floats:
-        exponent: Floats = b * np.log((offset / a) ** 2 + 1e-30)
-        return np.minimum(exponent, 700)
+        exponent: Floats = np.minimum(b * np.log((offset / a) ** 2 + 1e-30), 700)
+        return exponent
 
     def _log_grade(self, offset: Floats, a: Floats, b: Floats) -> Floats:
-        return -np.log(1 + np.exp(self._exponent(offset, a, b)))
+        inverse: Floats = 1 + np.exp(self._exponent(offset, a, b))
+        return -np.log(inverse)
 
     def _derivatives(self, offset: Floats, a: Floats, b: Floats) -> tuple[Floats, Floats, Floats]:
         exponent = self._exponent(offset, a, b)

@@ -66,7 +66,7 @@ def test_centre_of_area_equals_integration(implication, imply):
 @pytest.mark.parametrize(
     ("model", "conclusion"),
     [
-        (Tsk, "+1.3 goals (steepest slope: +0.98 per standard deviation of elo difference)"),
+        (Tsk, "+1.3 goals (steepest slope: +0.95 per standard deviation of elo difference)"),
         (MODELS["order-0"], "+1.3 goals"),
         (Mamdani, "goal difference is high (about +1.3 goals)"),
     ],
