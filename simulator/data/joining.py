@@ -1,0 +1,93 @@
+"""Several datasets as one, in the canonical order and with each match once."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.arrays import Floats, Ints
+from ..core.prices import Prices
+from .bookmakers import LINE
+from .dataset import Dataset
+from .teams import numbered
+
+
+def join(*datasets: Dataset) -> Dataset:
+    """All their matches. One that is in several has every fact that any gives, and the lower of two prices."""
+    return place(datasets, slots_of(datasets))
+
+
+def stacked(datasets: Sequence[Dataset], column: str) -> NDArray[Any]:
+    return np.concatenate([getattr(dataset, column) for dataset in datasets])
+
+
+def slots_of(datasets: Sequence[Dataset]) -> Ints:
+    """The position in the canonical order of each row of each dataset. Copies of a match share one."""
+    names = [numbered(stacked(datasets, column))[1] for column in ("away", "home", "league")]
+    keys = np.stack([*names, stacked(datasets, "date").astype(int)])
+    order = np.lexsort(keys)
+    slots = np.empty(len(order), dtype=int)
+    slots[order] = np.diff(keys[:, order], prepend=keys[:, order[:1]]).any(axis=0).cumsum()
+    return slots
+
+
+def place(datasets: Sequence[Dataset], slots: Ints) -> Dataset:
+    first = np.unique(slots, return_index=True)[1]
+    each = np.split(slots, np.cumsum([len(dataset) for dataset in datasets])[:-1])
+
+    def known(columns: Sequence[Mapping[str, NDArray[Any]]]) -> dict[str, Floats]:
+        merged = {name: np.full(len(first), np.nan) for name in sorted({name for some in columns for name in some})}
+        for some, rows in zip(columns, each, strict=True):
+            for name, values in some.items():
+                np.fmax.at(merged[name], rows, values.astype(float))
+        return merged
+
+    facts = known(
+        [{name: getattr(one, name) for name in ("season", "home_goals", "away_goals", "awarded")} for one in datasets]
+    )
+    date, league, country, home, away = (
+        stacked(datasets, name)[first] for name in ("date", "league", "country", "home", "away")
+    )
+    return Dataset(
+        date=date,
+        league=league,
+        country=country,
+        season=facts["season"].astype(int),
+        home=home,
+        away=away,
+        home_goals=facts["home_goals"],
+        away_goals=facts["away_goals"],
+        awarded=facts["awarded"] > 0,
+        early=_prices([dataset.early for dataset in datasets], each, len(first)),
+        closing=_prices([dataset.closing for dataset in datasets], each, len(first)),
+        stats=known([dataset.stats for dataset in datasets]),
+        extra=known([dataset.extra for dataset in datasets]),
+        notes=tuple(note for dataset in datasets for note in dataset.notes),
+        sources={name: digest for dataset in datasets for name, digest in dataset.sources.items()},
+        synthetic=any(dataset.synthetic for dataset in datasets),
+    )
+
+
+def _prices(parts: Sequence[Prices], each: Sequence[Ints], matches: int) -> Prices:
+    quoted = [{book: at for book, at in part.books.items() if not np.isnan(part.table[:, at]).all()} for part in parts]
+    books = {book: column for column, book in enumerate(sorted({book for some in quoted for book in some}))}
+    table = np.full((matches, len(books), 3), np.nan)
+    taken = np.zeros(matches, dtype=bool)
+    for part, some, slots in zip(parts, quoted, each, strict=True):
+        columns, lined = [books[book] for book in some], np.array([market != "1x2" for market, _ in some], dtype=bool)
+        quotes, rows = part.table[:, list(some.values())], np.arange(len(slots))
+        while some and len(rows):  # once, unless the part repeats a match
+            now = np.unique(slots[rows], return_index=True)[1]
+            cells, new = np.ix_(slots[rows[now]], columns), quotes[rows[now]]
+            table[cells] = _lower(table[cells], new, lined) if taken[slots[rows[now]]].any() else new
+            taken[slots] = True
+            rows = np.delete(rows, now)
+    return Prices(table, books)
+
+
+def _lower(one: Floats, other: Floats, lined: NDArray[np.bool_]) -> Floats:
+    """The choice that cannot flatter, whichever file came first. Prices at different lines are never mixed."""
+    line = np.fmin(one[..., LINE], other[..., LINE])
+    one, other = (np.where((lined & (quote[..., LINE] != line))[..., None], np.nan, quote) for quote in (one, other))
+    return np.fmin(one, other)

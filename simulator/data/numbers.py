@@ -1,0 +1,101 @@
+"""Numbers, prices, handicap lines and scores, as people and spreadsheets write them."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..core.arrays import Floats
+from .sheets import Cells, Sheet
+
+# Each parser gives NaN for an empty cell and JUNK for one that it cannot accept.
+JUNK = math.inf
+MAX_ODDS, MAX_GOALS, MAX_LINE = 1001, 40, 12
+NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_SCORE = re.compile(r"\s*(\d+)\s*[-–—:]\s*(\d+)\s*(\(\d+\s*[-–—:]\s*\d+\))?\s*")
+
+
+class Parsed(dict[str, float]):
+    """Parses each spelling once: millions of cells hold only a few thousand."""
+
+    def __init__(self, parser: Callable[[str], float]) -> None:
+        self.parser = parser
+
+    def __missing__(self, cell: str) -> float:
+        self[cell] = value = self.parser(cell) if cell.strip() else math.nan
+        return value
+
+    def read(self, cells: Sequence[str]) -> Floats:
+        return np.fromiter(map(self.__getitem__, cells), float, len(cells))
+
+
+def number(cell: str) -> float:
+    text = cell.strip().lstrip("'").replace("−", "-").replace(",", ".").lower()
+    return float(text) if _NUMBER.fullmatch(text) and len(text) < 40 else JUNK
+
+
+def count(cell: str) -> float:
+    return value if 0 <= (value := number(cell)) < JUNK else JUNK
+
+
+def goals(cell: str) -> float:
+    return value if (value := count(cell)) <= MAX_GOALS and value.is_integer() else JUNK
+
+
+def goals_in_score(side: int) -> Callable[[str], float]:
+    """One side of `2-1`, `2:1` or `2-1 (1-0)`."""
+    return lambda cell: goals(score[side + 1]) if (score := _SCORE.fullmatch(cell)) else JUNK
+
+
+def line(cell: str) -> float:
+    """A multiple of a quarter goal. A split line such as `-0.5,-1` or `0/0.5` is its midpoint."""
+    value = number(cell)
+    halves = re.split("[,/]", cell)
+    if value == JUNK and len(halves) == 2:
+        first, second = map(number, halves)
+        if halves[0].strip().startswith("-"):
+            second = -abs(second)
+        value = (first + second) / 2 if abs(first - second) == 0.5 else JUNK
+    return value + 0.0 if abs(value) <= MAX_LINE and (4 * value).is_integer() else JUNK
+
+
+def decimal(cell: str) -> float:
+    return _price(number(cell))
+
+
+def fractional(cell: str) -> float:
+    if cell.strip().lower() in ("evens", "even", "evs", "ev"):
+        return 2.0
+    fraction = re.fullmatch(r"\s*(\d{1,5})(?:\s*[-/]\s*([1-9]\d{0,4}))?\s*", cell)
+    return _price(1 + int(fraction[1]) / int(fraction[2] or 1)) if fraction else JUNK
+
+
+def american(cell: str) -> float:
+    value = 100 if cell.strip().lower() in ("even", "ev") else number(cell)
+    return _price(1 + (value / 100 if value > 0 else -100 / value)) if abs(value) >= 100 else JUNK
+
+
+def _price(odds: float) -> float:
+    return odds if 1 < odds <= MAX_ODDS else JUNK
+
+
+def own_numbers(sheet: Sheet, cells: Cells) -> Floats:
+    """A column of any size of number, so with per cent signs and thousands separators.
+
+    The sheet's other cells tell whether 1,234 is a thousand or a little over one.
+    """
+
+    def parse(cell: str) -> float:
+        text = re.sub(r"[\s€£$]", "", cell)
+        if text.lower() in NO_VALUE:
+            return math.nan
+        if text.endswith("%"):
+            return number(text[:-1]) / 100
+        grouped = re.fullmatch(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*([.,]\d+)?", text)
+        if grouped and (grouped[2] or grouped[3] or (grouped[1] == ".") == sheet.decimal_comma):
+            text = text.replace(grouped[1], "")
+        return number(text)
+
+    return Parsed(parse).read(cells)

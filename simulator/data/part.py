@@ -1,0 +1,138 @@
+"""The matches of one sheet, before they meet those of other files."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..core.arrays import Bools, Dates, Floats, Ints, Names
+from ..core.errors import SimulatorError
+from . import numbers
+from .columns import STATS
+from .dataset import Dataset
+from .dates import read_dates
+from .leagues import COUNTRIES, EXTRA_CODES
+from .quotes import read_prices
+from .reading import Reading
+from .seasons import UNKNOWN, labelled_season
+from .sheets import key
+from .teams import identity, tidy
+
+_SCORE_SIDES = (numbers.goals_in_score(0), numbers.goals_in_score(1))
+
+
+@dataclass(frozen=True)
+class Part:
+    matches: Dataset  # in the sheet's order, and with UNKNOWN seasons unless it has a column of them
+    file: str
+    lines: Ints
+    half_time: Floats  # 1 if the row has a half-time score, 0 if not, NaN if the sheet has no such column
+
+
+def read_leagues(reading: Reading) -> tuple[Names, Names]:
+    """Each row's league and country."""
+    pairs = list(zip(tidy(reading.cells("league")), tidy(reading.cells("country")), strict=True))
+    given = {pair for pair in pairs if pair[0]}
+    # A row that leaves the league blank belongs to the sheet's only one.
+    only = min(given)[0] if len({identity(league) for league, _ in given}) == 1 else ""
+    fallback = only if given else reading.source.league or reading.sheet.title.strip("<>") or "league"
+    names = {}
+    for league, country in set(pairs):
+        name = league or fallback
+        if reading.layout.kind == "extra" and country.casefold() in EXTRA_CODES:
+            name = EXTRA_CODES[country.casefold()]
+        elif len({identity(other) for same, other in given if same == league and other}) > 1:
+            name = f"{country} {name}"
+        name = name.upper() if name.upper() in COUNTRIES else name
+        names[league, country] = name, COUNTRIES.get(name, country)
+    table = np.array(list(map(names.__getitem__, pairs)), dtype=object).reshape(-1, 2)
+    return table[:, 0], table[:, 1]
+
+
+def read_part(reading: Reading, league: Names, country: Names, wanted: Bools) -> Part:
+    sheet, source = reading.sheet, reading.source
+    usual = None if reading.layout.kind == "own" else "day-first"
+    date = read_dates(sheet, reading.cells("date"), source.date_order, usual, "data.date_order")
+    home, away = tidy(reading.cells("home")), tidy(reading.cells("away"))
+    goals = _goals(reading)
+    blanks = {"date": np.isnat(date), "home team": home == "", "away team": away == "", "league": league == ""}
+    complete = _complete(reading, blanks, ~np.isnan(goals[0]))
+    for row in sheet.overflowing():
+        reading.note("row", row, "has cells to the right of the last named column, which are not read")
+    stats = {name: reading.fact(name, numbers.count, "a count") for name in STATS if name in reading.layout.facts}
+    after, before = _own_columns(reading)
+    early, closing = read_prices(reading)
+    seasons, awarded = _seasons(reading, date), np.zeros(len(reading), dtype=bool)
+    matches = Dataset(
+        date, league, country, seasons, home, away, *goals, awarded, early, closing, after | stats, before
+    )
+    half_time = np.full(len(reading), np.nan)
+    if "half_time_home_goals" in reading.layout.facts:
+        halves = (
+            reading.fact(f"half_time_{side}_goals", numbers.goals, "a number of goals") for side in ("home", "away")
+        )
+        half_time = 1.0 - np.isnan(np.fmax(*halves))
+    rows = slice(None) if (complete & wanted).all() else complete & wanted
+    others = set(sheet.lines[complete & ~wanted].tolist())
+    notes = tuple(note for note in reading.notes if note.line not in others)
+    return Part(replace(matches[rows], notes=notes), sheet.file, sheet.lines[rows], half_time[rows])
+
+
+def has_scores(reading: Reading) -> bool:
+    return bool({"home_goals", "away_goals", "score"} & set(reading.layout.facts))
+
+
+def _goals(reading: Reading) -> tuple[Floats, Floats]:
+    facts = reading.layout.facts
+    if ("home_goals" in facts) != ("away_goals" in facts):
+        missing = "home_goals" if "away_goals" in facts else "away_goals"
+        raise SimulatorError(f"{reading.sheet.file} has no column for {missing}. Name it in data.columns.")
+    if "score" in facts and "home_goals" not in facts:
+        home, away = (reading.fact("score", side, "a score such as 2-1") for side in _SCORE_SIDES)
+    else:
+        home, away = (reading.fact(fact, numbers.goals, "a number of goals") for fact in ("home_goals", "away_goals"))
+    for row in np.flatnonzero(np.isnan(home) != np.isnan(away)):
+        reading.note("value", row, "only one side's goals are given, so the match counts as not played")
+        home[row] = away[row] = np.nan
+    stated = np.array([{"H": 1, "D": 0, "A": -1}.get(cell, np.nan) for cell in reading.cells("result")])
+    for row in np.flatnonzero(abs(stated - np.sign(home - away)) > 0):
+        reading.note(
+            "value", row, f"the result contradicts the score {home[row]:g}-{away[row]:g}, which is what counts"
+        )
+    return home, away
+
+
+def _complete(reading: Reading, blanks: dict[str, Bools], scored: Bools) -> Bools:
+    """The rows that are matches. A footer or a remark is set aside, but a result is never dropped."""
+    incomplete: Bools = np.any(list(blanks.values()), axis=0)
+    for row in np.flatnonzero(incomplete):
+        missing = [fact for fact, blank in blanks.items() if blank[row]]
+        if scored[row] and len(set(missing) - {"league"}) < 2:
+            raise SimulatorError(
+                f"{reading.sheet.place(row)}: this result has no {missing[0]}. Add it, or delete the row."
+            )
+        reading.note("row", row, f"not a match: it has no {' or '.join(missing)}")
+    return ~incomplete
+
+
+def _seasons(reading: Reading, date: Dates) -> Ints:
+    seasons = np.full(len(reading), UNKNOWN)
+    labels = np.where(np.isnat(date), "", tidy(reading.cells("season"))) if "season" in reading.layout.facts else []
+    for label in sorted(set(labels) - {""}):
+        rows = np.flatnonzero(labels == label)
+        seasons[rows] = labelled_season(label, date[rows].min())
+        if seasons[rows[0]] == UNKNOWN:
+            reading.note("value", rows[0], f"'{label}' is not a season that fits its dates, so the dates decide")
+    return seasons
+
+
+def _own_columns(reading: Reading) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """The user's numeric columns: those known only after the match, and those known before."""
+    declared = {key(name): name for name in reading.source.known_before}
+    after, before = {}, {}
+    for name, at in reading.layout.own.items():
+        values = numbers.own_numbers(reading.sheet, reading.sheet.columns[at])
+        if key(name) in declared:
+            before[declared[key(name)]] = reading.without_junk(at, values, "value", "a number")
+        elif np.isfinite(values).sum() > np.isinf(values).sum():
+            after[name] = reading.without_junk(at, values, "value", "a number")
+    return after, before

@@ -1,0 +1,138 @@
+"""From the bytes of a CSV or workbook to columns of text under a header."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import islice, zip_longest
+from pathlib import PurePath
+from typing import TypeAlias
+
+import numpy as np
+from charset_normalizer import from_bytes
+
+from ..core.arrays import Ints
+from ..core.errors import SimulatorError
+from .leagues import league_named_by
+from .workbook import SIGNATURES, check_cells, worksheets
+
+Cells: TypeAlias = Sequence[str]
+Row: TypeAlias = tuple[int, list[str]]  # with its line number
+Needed: TypeAlias = Mapping[str, Collection[str]]  # each column that a header must have, and its accepted keys
+HEADER_WITHIN = 50  # rows from the top
+
+
+class NoTableError(SimulatorError):
+    """The file is something other than the table that was looked for."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    title: str  # what the file or worksheet is called, without its season
+    header_line: int
+    header: list[str]  # a name for each of `columns`, blank where there is none
+    columns: list[Cells]
+    lines: Ints
+
+    def place(self, row: int) -> str:
+        return f"{self.file}, line {self.lines[row]}"
+
+    @cached_property
+    def decimal_comma(self) -> bool:
+        proof = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|0,\d+)\s*")
+        return any(proof.fullmatch(cell) for column in self.columns for cell in set(column))
+
+    def overflowing(self) -> list[int]:
+        """Rows with something to the right of the last named column."""
+        width = max(column for column, name in enumerate(self.header) if name) + 1
+        beyond = [column for column in self.columns[width:] if any(column)]
+        return sorted({row for column in beyond for row, cell in enumerate(column) if cell.strip()})
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """A column's name without case, spacing or punctuation. Pasted files leave byte-order marks in theirs."""
+    return re.sub(r"ï»¿|[^\w<>.]|_|(?<!\d)\.|\.(?!\d)", "", re.sub(r"(?<=\d),(?=\d)", ".", name)).casefold()
+
+
+def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
+    """Every table in the file: one for each worksheet, and another wherever a header comes again."""
+    title = league_named_by(PurePath(name).stem)
+    if data.startswith(SIGNATURES):
+        pages = [(tab, list(enumerate(rows, 1))) for tab, rows in worksheets(name, data)]
+        tables = [(tab, rows) for tab, rows in pages if not _lacking(rows, needed)[0]]
+        if not tables:
+            raise _no_table(name, [row for _, rows in pages for row in rows[:10]], needed)
+        if len(tables) == 1:
+            return list(_split(name, title, tables[0][1], needed))
+        named = [(f"{name}[{tab}]", league_named_by(tab) or title, rows) for tab, rows in tables]
+        return [sheet for file, title, rows in named for sheet in _split(file, title, rows, needed)]
+    text = from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
+    if text is None:
+        raise NoTableError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
+    top = str(text)[:200_000]
+    tops = {mark: _top_rows(top, mark) for mark in ",;\t|" if mark in top[:5000] or mark == ","}
+    mark = min(tops, key=lambda mark: (len(_lacking(tops[mark], needed)[0]), -top.count(mark)))
+    if _lacking(tops[mark], needed)[0]:
+        raise _no_table(name, tops[mark], needed)
+    return list(_split(name, title, _csv_rows(name, str(text), mark), needed))
+
+
+def _top_rows(text: str, mark: str) -> list[Row]:
+    lines = islice(io.StringIO(text, newline=None), HEADER_WITHIN)
+    return [(0, next(csv.reader([line[:50_000]], delimiter=mark, skipinitialspace=True))) for line in lines]
+
+
+def _csv_rows(name: str, text: str, mark: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=mark, skipinitialspace=True)
+    line = 1
+    try:
+        for cells in reader:
+            # A quote left open swallows whole rows. A remark over several lines has far fewer separators.
+            if reader.line_num > line and max(cell.count(mark) for cell in cells) >= max(len(cells) - 1, 4):
+                raise csv.Error("a quotation mark is not closed")
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise SimulatorError(f"{name}, line {line}: {error}. Check the quotation marks on that line.") from error
+
+
+def _split(file: str, title: str, rows: Iterable[Row], needed: Needed) -> Iterator[Sheet]:
+    tables: list[list[Row]] = []
+    landmark, first = "", next(iter(needed.values()))
+    for row in rows:
+        cells = row[1]
+        if (not tables or landmark in cells) and not _lacking([row], needed)[0]:
+            landmark = next(cell for cell in cells if key(cell) in first)
+            tables.append([row])
+        elif tables and any(map(str.strip, cells)):
+            tables[-1].append(row)
+    for (header_line, header), *body in tables:
+        width = max(len(header), *(len(cells) for _, cells in body), 0)
+        check_cells(file, len(body), width)
+        names = [name.strip() for name in header] + [""] * (width - len(header))
+        columns: list[Cells] = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
+        columns += [("",) * len(body)] * (width - len(columns))
+        yield Sheet(file, title, header_line, names, columns, np.array([line for line, _ in body], dtype=int))
+
+
+def _lacking(rows: Sequence[Row], needed: Needed) -> tuple[list[str], list[str]]:
+    """What the top row most like a header lacks, and that row."""
+    best: tuple[list[str], list[str]] = (list(needed), max((cells for _, cells in rows[:5]), key=len, default=[]))
+    for _, cells in rows[:HEADER_WITHIN]:
+        keys = set(map(key, cells))
+        missing = [name for name, accepted in needed.items() if keys.isdisjoint(accepted)]
+        if not missing:
+            return missing, cells
+        best = min(best, (missing, cells), key=lambda pair: len(pair[0]))
+    return best
+
+
+def _no_table(name: str, rows: Sequence[Row], needed: Needed) -> NoTableError:
+    missing, cells = _lacking(rows, needed)
+    found = ", ".join(cell.strip() for cell in cells if cell.strip())[:200]
+    has = f"It has: {found}." if found else "It is empty."
+    return NoTableError(f"{name} has no column for {', '.join(missing)}. {has}")

@@ -1,0 +1,83 @@
+"""One name for each team, and a warning where one club seems to have two."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import combinations
+
+import numpy as np
+
+from ..core.arrays import Ints, Names
+from ..core.errors import SimulatorError
+from .dataset import Dataset
+
+_MARKS = str.maketrans({"’": "'", "‘": "'", "`": "'", "´": "'", "\u200b": None, "\ufeff": None})
+
+
+def tidy(cells: Iterable[str]) -> Names:
+    """Text without stray spaces."""
+    cells = list(cells)
+    clean = {cell: " ".join(unicodedata.normalize("NFC", cell).split()) for cell in set(cells)}
+    return np.array(list(map(clean.__getitem__, cells)), dtype=object)
+
+
+def identity(name: str) -> str:
+    """What stays the same when a name is typed in another case, or with another apostrophe or spacing."""
+    return " ".join(unicodedata.normalize("NFC", name).translate(_MARKS).split()).casefold()
+
+
+def spellings(names: Iterable[str], aliases: Mapping[str, str], settled: Iterable[str] = ()) -> dict[str, str]:
+    """The one spelling of each name: its alias, else as in `settled`, else the commonest."""
+    counts = Counter(names)
+    ranked = sorted(counts, key=lambda name: (-counts[name], name.islower(), name.isupper(), name), reverse=True)
+    chosen = {identity(name): name for name in (*ranked, *map(str.strip, aliases.values()), *settled)}
+    renamed = {identity(old): identity(new) for old, new in aliases.items()}
+    for old, new in aliases.items():
+        if renamed.get(identity(new), identity(new)) != identity(new):
+            raise SimulatorError(
+                f"data.aliases turns '{old}' into '{new}', which has an alias too. Give the final name."
+            )
+    return {name: chosen[renamed.get(identity(name), identity(name))] for name in counts}
+
+
+def respell(names: Names, spelling: Mapping[str, str]) -> Names:
+    return np.array(list(map(spelling.__getitem__, names)), dtype=object)
+
+
+def numbered(names: Names) -> tuple[list[str], Ints]:
+    """The distinct names in order, and each name's position among them."""
+    distinct = sorted(set(names))
+    position = {name: number for number, name in enumerate(distinct)}
+    return distinct, np.fromiter(map(position.__getitem__, names), np.int64, len(names))
+
+
+def look_alikes(matches: Dataset) -> Iterator[tuple[int, str]]:
+    """The first row of each name that may be another's respelling, and the advice. Nothing is merged by guess."""
+    names, teams = numbered(np.concatenate([matches.home, matches.away]))
+    order = np.argsort(teams, kind="stable")
+    played = np.split(order % max(len(matches), 1), np.flatnonzero(np.diff(teams[order])) + 1)
+    rows = dict(zip(names, played, strict=False))
+    groups = defaultdict(list)
+    for name in sorted(names, key=lambda name: len(rows[name])):
+        groups[matches.country[rows[name][0]], _letters(name)[:2]].append(name)
+    for group in groups.values():
+        for rare, common in combinations(group[:200], 2):
+            if (
+                _alike(rare, common, len(rows[rare]))
+                and not np.isin(matches.date[rows[rare]], matches.date[rows[common]]).any()
+            ):
+                advice = f"'{rare}' may be '{common}'. If so, add `{rare}: {common}` to data.aliases"
+                yield int(rows[rare].min()), advice
+
+
+def _letters(name: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", name).casefold() if letter.isalnum())
+
+
+def _alike(rare: str, common: str, appearances: int) -> bool:
+    one, other = _letters(rare), _letters(common)
+    if one.startswith(other) or other.startswith(one):
+        return appearances < 10 or one == other
+    matcher = SequenceMatcher(None, one, other)
+    return matcher.quick_ratio() >= 0.85 and matcher.ratio() >= 0.85
