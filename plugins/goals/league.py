@@ -6,7 +6,8 @@ import numpy as np
 
 from simulator import Fixtures, Floats
 
-from .newton import USUAL, maximise
+from .newton import maximise
+from .posterior import Posterior
 from .prior import Prior
 from .tally import Tally
 
@@ -16,6 +17,9 @@ NOWHERE = -1
 class League:
     """`elsewhere` names the other league in which a club was last seen: clubs from above and from below differ."""
 
+    _theta: Floats
+    _inverse: Floats | None
+
     def __init__(
         self, tally: Tally, elsewhere: Mapping[int, int], spread: float, low_scores: bool, earlier: "League | None"
     ) -> None:
@@ -23,13 +27,14 @@ class League:
         self._elsewhere = elsewhere
         self._position = dict(zip(clubs, range(len(clubs)), strict=True))
         self._prior = Prior(tally.played, np.array([elsewhere.get(club, NOWHERE) for club in clubs]), spread)
+        inverse = None
         if earlier is None:
-            start = np.append(self._prior.mean, USUAL)
+            start = self._prior.mean
         elif earlier._position == self._position:
-            start = earlier._theta
+            start, inverse = earlier._theta, earlier._inverse
         else:
             start = np.append(earlier.ratings(clubs), earlier._theta[-3:])
-        self._theta: Floats = maximise(tally, self._prior, start, low_scores)
+        self._theta, self._inverse = maximise(Posterior(tally, self._prior, low_scores), start, inverse)
         self._ratings = self._theta[:-3].reshape(2, -1)
         self.log_rates, self.rho = self._theta[-3:-1], float(self._theta[-1])
 

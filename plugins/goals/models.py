@@ -20,9 +20,10 @@ class Poisson(Model):
     min_history: ClassVar[int] = 10
     low_scores: ClassVar[bool] = False
 
+    window: int | None = Field(default=1900, ge=50, description="Learn from the most recent N matches; null for all.")
     decay: float = Field(default=0.002, ge=0, le=0.1, description="A match t days old counts exp(−decay × t).")
     spread: float = Field(
-        default=0.18, ge=0.01, le=5, description="The prior's standard deviation of a rating, in log goals."
+        default=0.25, ge=0.01, le=5, description="The prior's standard deviation of a rating, in log goals."
     )
 
     @model_validator(mode="after")
@@ -49,7 +50,7 @@ class Poisson(Model):
         grid, score = np.zeros((len(fixtures), 11, 11)), np.full(len(fixtures), np.nan)
         ids = fixtures.league_id
         for league in self.leagues.keys() & ids.tolist():
-            rows = ids == league
+            rows = slice(None) if (ids == league).all() else ids == league
             means = self.leagues[league].expected_goals(fixtures)[:, rows]
             grid[rows], score[rows] = score_grid(means, self.leagues[league].rho), means[0] - means[1]
         return Forecast(outcomes(grid), score, lambda: grid, abstain=np.isnan(score))

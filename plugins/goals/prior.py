@@ -1,33 +1,40 @@
-"""What is believed of a club's ratings before its own results are counted."""
+"""What is believed of a league before its results are counted."""
 
 import numpy as np
 
 from simulator import Floats, Ints
 
-P = dict(corr=0.6, new=0.1, k=2.0, kappa=3.0)
+# The league's constants: the logs of the home and away scoring rates, and ρ. The rates' common level is vague,
+# and their difference, the home advantage, much less so.
+_CONSTANTS = np.array([0.38, 0.1, 0.0])
+_CONSTANTS_PRECISION = np.linalg.inv([[0.25, 0.24, 0], [0.24, 0.25, 0], [0, 0, 0.01]])
+_RATINGS_PRECISION = np.linalg.inv([[1, -0.7], [-0.7, 1]])  # clubs that score more also concede less
+_USUAL_NEWCOMER = np.array([[-0.1], [0.1]])
+_USUAL_NEWCOMER_CLUBS = 2.0  # how many clubs' worth of evidence that is
 
 
 class Prior:
-    """A club's (attack, leakiness) is normal around newness × m, with standard deviation `spread`.
+    """A normal prior, with `mean` and `precision`, on [attack of each club, leakiness of each club, constants].
 
-    Newness is 0 for a club that was there throughout the window, and 1 for one that missed half of it or more.
-    So m is the rating of the clubs that come and go. It is learned with the ratings, for each group of clubs, from a
-    normal prior of its own; integrating it out leaves a normal prior on the ratings alone.
+    A club's ratings lie around newness × m, with standard deviation `spread`. Newness is 0 for a club that was there
+    throughout the window, and 1 for one that missed a third of it or more, so m rates the clubs that come and go.
+    Each group of clubs has its own m, which is learned with the ratings: it has a normal prior too, and is
+    integrated out.
     """
 
     def __init__(self, played: Floats, group: Ints, spread: float) -> None:
-        newness = np.minimum(P["k"] - played * (P["k"] / played.max()), 1)
-        usual = np.array([[-P["new"]], [P["new"]]])
-        self.usual = usual
-        self._group, self._newness = group, newness
-        self.mean = usual * newness  # [rating, club]
+        rated = 2 * len(played)
+        newness = np.minimum(3 - played * (3 / played.max()), 1)
         together = group[:, None] == group
-        self._say = newness / (together @ (newness * newness) + P["kappa"])
-        clubs = np.eye(len(played)) - together * (newness[:, None] * self._say)
-        c = P["corr"]
-        ratings = np.array([[1, c], [c, 1]]) / ((1 - c * c) * spread**2)
-        self.precision = (ratings[:, None, :, None] * clubs[:, None]).reshape(2 * len(played), -1)
+        self._group, self._say = group, newness / (together @ (newness * newness) + _USUAL_NEWCOMER_CLUBS)
+        self._usual = _USUAL_NEWCOMER * newness
+        self.mean = np.concatenate([*self._usual, _CONSTANTS])
+        clubs = (np.eye(len(played)) - together * (newness[:, None] * self._say)) / spread**2
+        self.precision = np.zeros((rated + 3, rated + 3))
+        self.precision[:rated, :rated] = (_RATINGS_PRECISION[:, None, :, None] * clubs[:, None]).reshape(rated, rated)
+        self.precision[rated:, rated:] = _CONSTANTS_PRECISION
 
     def newcomer(self, ratings: Floats, group: int) -> Floats:
-        """The most probable m of a group, given the ratings [rating, club]."""
-        return self.usual[:, 0] + (ratings - self.mean) @ (self._say * (self._group == group))
+        """The most probable m of a group, given ratings[attack or leakiness, club]."""
+        learned: Floats = (ratings - self._usual) @ (self._say * (self._group == group))
+        return _USUAL_NEWCOMER[:, 0] + learned
