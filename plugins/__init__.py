@@ -1,1 +1,60 @@
 """Built-in models, feature sets, rankers and fusion rules."""
+
+from simulator import Preset, Registered, hookimpl
+
+from . import fusion
+from .baselines import BaseRates, Market, Rating
+from .features.columns import Columns
+from .features.form import Form
+from .features.ratings import Ratings
+from .features.shots import Shots
+from .features.table import Table
+from .fuzzy import Mamdani, Tsk
+from .goals import DixonColes, Poisson
+from .ranking import ChiSquared, GainRatio, InfoGain
+from .regressor import Regressor
+from .stored import Stored
+from .svr import EpsilonSvr, NuSvr
+
+__all__ = ["Regressor"]
+
+
+@hookimpl
+def register_models() -> Registered:
+    return {
+        "tsk": Tsk,
+        "mamdani": Mamdani,
+        "epsilon-svr": EpsilonSvr,
+        "nu-svr": NuSvr,
+        "poisson": Poisson,
+        "dixon-coles": DixonColes,
+        "base-rates": BaseRates,
+        "market": Market,
+        "file": Stored,
+        "elo": Preset(Rating, "The difference in Elo ratings.", features=["elo_diff"]),
+        "pi-ratings": Preset(Rating, "The difference in pi-ratings at the venue.", features=["pi_venue_diff"]),
+    }
+
+
+@hookimpl
+def register_features() -> Registered:
+    return {"table": Table, "form": Form, "shots": Shots, "ratings": Ratings, "columns": Columns}
+
+
+@hookimpl
+def register_rankers() -> Registered:
+    return {"info-gain": InfoGain, "gain-ratio": GainRatio, "chi-squared": ChiSquared}
+
+
+@hookimpl
+def register_fusions() -> Registered:
+    return {
+        "mean": fusion.Mean,
+        "majority-vote": fusion.MajorityVote,
+        "weighted-vote": fusion.WeightedVote,
+        "log-pool": fusion.LogPool,
+        "decision-templates": fusion.DecisionTemplates,
+        "dempster-shafer": fusion.DempsterShafer,
+        "fuzzy-integral": fusion.FuzzyIntegral,
+        "stacking": fusion.Stacking,
+    }

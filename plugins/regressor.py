@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from simulator import Fixtures, Floats, Forecast, Ints, Model, Results, SimulatorError
+from simulator import Fixtures, Floats, Forecast, Ints, Model, NameList, Results, SimulatorError
 
 from .link import Link, OrderedLogit
 
@@ -28,7 +28,7 @@ class Regressor(Model):
 
     min_history: ClassVar[int] = 100
 
-    features: list[str] = Field(default=CORE_FEATURES, min_length=1, description="Feature sets, names or patterns.")
+    features: NameList = Field(default=CORE_FEATURES, min_length=1, description="Feature sets, names or patterns.")
     window: int | None = Field(default=1900, ge=100, description="Learn from the most recent N matches; null for all.")
     target: Literal["goal-difference", "result", "closing"] = Field(
         default="goal-difference", description="What the score estimates; closing is the market's home minus away."

@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 from .arrays import Bools, Floats
 from .offers import Offers
 from .plugin import Plugin
+from .settlement import SELECTIONS, Market
 
 
 class Rule(Plugin):
     needs_forecast: ClassVar[bool] = True
+    markets: ClassVar[tuple[Market, ...]] = tuple(SELECTIONS)  # those that the rule can work in
     # A rule that broadcasts serves many strategies in one call: the bankroll, and float options in which they
     # differ, then come as arrays [strategy, 1, 1], and `picked` as [strategy, match, selection].
     broadcasts: ClassVar[bool] = False

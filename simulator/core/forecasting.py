@@ -11,7 +11,7 @@ from .arrays import Floats, Ints
 from .choice import ByName
 from .forecast import Forecast
 from .matches import Fixtures, Results
-from .plugin import Options, Plugin
+from .plugin import NameList, Options, Plugin
 
 
 class FeatureSet(Plugin):
@@ -19,6 +19,7 @@ class FeatureSet(Plugin):
 
     kind = "features"
     counts_awarded: ClassVar[bool] = False  # whether `update` also gets matches that were awarded and not played
+    uses_prices: ClassVar[bool] = False  # if so, it is used only when asked for by name
 
     @abstractmethod
     def read(self, fixtures: Fixtures) -> Mapping[str, ArrayLike]:
@@ -62,7 +63,7 @@ class Model(Forecaster):
 
     min_history: ClassVar[int] = 1  # with fewer matches the model is not called, and abstains
 
-    features: list[str] = Field(default=[], description="Feature sets, feature names, or patterns such as *_diff.")
+    features: NameList = Field(default=[], description="Feature sets, feature names, or patterns such as *_diff.")
     select: Select | None = Field(default=None, description="Keep the best features, chosen anew each season.")
     window: int | None = Field(default=1900, ge=1, description="Learn from the most recent N matches; null for all.")
     refit: Literal["matchday", "season"] = Field(default="matchday", description="How often the model learns.")

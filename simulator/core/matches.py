@@ -94,6 +94,11 @@ class Fixtures:
         return self._labelled("extra")
 
     @property
+    def stat_names(self) -> tuple[str, ...]:
+        """What `Results.stats` will hold."""
+        return self._known.labels["stats"]
+
+    @property
     def feature_names(self) -> tuple[str, ...]:
         return self._inputs.names
 

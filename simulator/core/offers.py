@@ -76,6 +76,11 @@ class Offers:
         """The expected profit on a stake of 1."""
         return read_only(expected_return(self.chances, self.odds, self.commission))
 
+    @cached_property
+    def complete(self) -> Bools:
+        """Whether every selection in the same market has a price."""
+        return np.asarray(~(np.isnan(self.odds) @ (self.market[:, None] == self.market)))
+
     def best(self, merit: NDArray[Any]) -> Bools:
         """Mark the selection of highest merit in each market of each match. NaN never wins; a tie goes to the first."""
         merit = np.where(np.isnan(merit), -np.inf, merit)

@@ -4,16 +4,38 @@ import copy
 import io
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo
-from pydantic_core import core_schema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic_core import PydanticCustomError, core_schema
+
+from .errors import suggest
+
+
+def mistake(message: str, *keys: object) -> PydanticCustomError:
+    """A validation error that points at a key below the block being validated."""
+    return PydanticCustomError("mistake", "{message}", {"message": message, "keys": keys})
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+NameList = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
 
 
 class Options(BaseModel):
     """A block of a scenario. Unknown keys are errors."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.__pydantic_fields__:
+                raise mistake(f"unknown key '{key}'. {suggest(str(key), cls.__pydantic_fields__)}", key)
+        return values
 
 
 class Plugin(Options):

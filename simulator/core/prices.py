@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from .arrays import Dates, Floats, Rows
+from .errors import suggest
 from .settlement import SELECTIONS, Market
 
 AVERAGE, BEST, SHARPEST = "average", "best", "sharpest"
@@ -37,6 +38,10 @@ class Prices:
     def bookmakers(self, market: Market = "1x2") -> list[str]:
         """Who quotes the market anywhere in the data, `average` and `best` included."""
         return [bookmaker for quoted, bookmaker in self.books if quoted == market]
+
+    def lacking(self, bookmaker: str, market: Market = "1x2") -> str:
+        """The message for a bookmaker whose prices are not here."""
+        return f"the data has no {market} prices from '{bookmaker}'. {suggest(bookmaker, self.bookmakers(market))}"
 
     def quote(self, bookmaker: str, market: Market = "1x2") -> Floats:
         column = self.books.get((market, bookmaker))

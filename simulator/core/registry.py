@@ -16,6 +16,7 @@ from .betting import Pick, Stake
 from .blame import PluginError, authors_view
 from .errors import SimulatorError, suggest
 from .forecasting import FeatureSet, Forecaster, Fusion, Ranker
+from .opened import noting_opened_files
 from .plugin import File, Plugin, Preset
 
 KINDS: dict[str, type[Plugin]] = {base.kind: base for base in (Forecaster, FeatureSet, Ranker, Fusion, Pick, Stake)}
@@ -44,9 +45,12 @@ class Registry:
                 self._add(point.load(), point.value)
             except Exception as error:
                 self.broken[point.value] = _reason(error, point.module.partition(".")[0])
-        for file in dict.fromkeys(files):
+        self.files = list(dict.fromkeys(files))
+        self.opened: set[str] = set()  # by those files, as they were imported
+        for file in self.files:
             try:
-                self._add(import_file(file), str(file.path))
+                with noting_opened_files(self.opened):
+                    self._add(import_file(file), str(file.path))
             except Exception as error:
                 raise PluginError(f"The plugin file {file.path} cannot be used:\n{_reason(error)}") from error
 
@@ -97,15 +101,12 @@ class Registry:
 def import_file(file: File) -> ModuleType:
     """Run a plugin file as a module whose name stays the same between runs, as numba's cache and pickle need."""
     name = FILE_PREFIX + hashlib.sha256(bytes(file.path)).hexdigest()[:12]
-    if getattr(sys.modules.get(name), "__source__", None) == file.data:
-        return sys.modules[name]
     spec = spec_from_file_location(name, file.path)
     if spec is None:
         raise SimulatorError("A plugin file is Python source, and its name ends in .py.")
     module = sys.modules[name] = module_from_spec(spec)
     # From the bytes, not the path: a worker may not have the file, and bytecode misses an edit within one second.
     exec(compile(file.data, file.path, "exec"), vars(module))
-    vars(module)["__source__"] = file.data
     return module
 
 

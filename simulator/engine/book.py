@@ -41,7 +41,7 @@ class Book:
         self.names, self.strategies = list(strategies), list(strategies.values())
         self.terms = first = self.strategies[0]
         self.board = Board(tuple(first.markets or ()))
-        self._members, self._bankroll, self._reset = sorted(members), bankroll, reset
+        self.members, self._bankroll, self._reset = sorted(members), bankroll, reset
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
         self._staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
         self._pick = stacked([each.pick for each in self.strategies])
@@ -50,19 +50,20 @@ class Book:
         self._season = -1
         self._begin()
         self.slips: list[Slip] = []
-        self.balances: list[Floats] = []  # after each matchday
-        self.restarts: list[int] = []  # the matchdays that began with a new bankroll
         self.open: Slip | None = None
 
     def _begin(self) -> None:
         self.ledger = Ledger(self._bankroll, len(self.names))
         self._stake = stacked([each.stake for each in self.strategies])
 
+    def fund(self, bankroll: float) -> None:
+        """Go on with this bankroll, whatever has been won or lost."""
+        self._bankroll, self.ledger = bankroll, Ledger(bankroll, len(self.names))
+
     def _turn(self, season: int) -> None:
         """A new season begins at its first matchday in any league."""
         if season > self._season:
             self._season = season
-            self.restarts.append(len(self.balances))
             self._begin()
 
     def offers(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> Offers:
@@ -77,7 +78,7 @@ class Book:
         if terms.haircut:
             odds = np.round(odds - terms.haircut * (odds - 1), 6)
         forecast = opinions[terms.forecast] if terms.forecast else silence(len(fixtures))
-        members = [opinions[name].probabilities for name in self._members]
+        members = [opinions[name].probabilities for name in self.members]
         return Offers(fixtures, self.board, read_only(odds), read_only(line), terms.commission or 0, forecast, members)
 
     def place(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> None:
@@ -125,7 +126,6 @@ class Book:
             self.ledger.pay(slip.owner, back)
             slip.profit[:] = back - slip.stake
             self.slips.append(slip)
-        self.balances.append(self.ledger.balance)
         profit = (self.ledger.balance - self._before) / 100
         blaming(self._staker, self._date, self._stake.settled, self._as_shown(profit))
 

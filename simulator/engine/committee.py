@@ -22,7 +22,7 @@ from .streams import Stream
 
 class Committee(Options):
     members: list[str] = Field(min_length=1, description="Names of models or of other committees.")
-    fusion: Annotated[Fusion, ByName()] = Field(description="The rule that merges their forecasts.")
+    fusion: Annotated[Fusion, ByName()] = Field(default="log-pool", validate_default=True, description="The rule.")
     window: int = Field(default=3800, ge=1, description="Learn from the members' most recent N forecasts.")
     refit: Literal["matchday", "season"] = Field(default="matchday", description="How often the rule learns.")
     pool: Literal["league", "all"] = Field(default="all", description="One rule per league, or one for all.")

@@ -25,7 +25,7 @@ def replay(
     """Play the matchdays in order. Every match moves team state; those in `scope` are also forecast and bet on."""
     for matchday in matchdays:
         fixtures = history.open(matchday)
-        if teams.names:
+        if teams.columns:
             history.note_features(fixtures, teams.read(fixtures))
         announce.opened(fixtures)
 

@@ -1,5 +1,7 @@
 """A forecaster's whole output, which is recorded once and can then stand in for the forecaster."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -36,4 +38,16 @@ class Stream:
 
     def explain(self, fixtures: Fixtures, league: str | None, season: int, facts: Mapping[str, Any]) -> None:
         if facts:
-            self.explanations.append({"date": str(fixtures.date[0]), "league": league, "season": season, **facts})
+            entry = {"date": str(fixtures.date[0]), "league": league, "season": season, **facts}
+            # Through JSON now, so that it reads the same fresh, from the cache and from a run folder.
+            self.explanations.append(json.loads(json.dumps(entry, default=_plain), parse_constant=lambda _: None))
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(self.opinion.probabilities.data)
+        if self.opinion.grid is not None:
+            digest.update(self.opinion.grid.data)
+        return digest.hexdigest()
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)

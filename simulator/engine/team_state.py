@@ -17,6 +17,7 @@ from .timeline import Timeline
 class Wanted:
     """A feature set, and those of its features that somebody uses."""
 
+    key: str
     features: FeatureSet
     names: tuple[str, ...]
 
@@ -24,7 +25,8 @@ class Wanted:
 class TeamState:
     def __init__(self, wanted: Sequence[Wanted] = ()) -> None:
         self._sets = [(_who(each.features), each.features.fresh(), each.names) for each in wanted]
-        self.names = [name for each in wanted for name in each.names]
+        features = [(each.key, name) for each in wanted for name in each.names]
+        self.columns = {feature: column for column, feature in enumerate(features)}
 
     def read(self, fixtures: Fixtures) -> Floats:
         date = fixtures.date[0]

@@ -1,0 +1,60 @@
+"""Forecasters to measure others against."""
+
+from typing import ClassVar, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from simulator import Devig, Fixtures, Floats, Forecast, Forecaster, Model, Results, SimulatorError, devig, fit_grid
+
+from .regressor import Regressor
+
+
+class BaseRates(Model):
+    """How often home wins, draws and away wins have come up."""
+
+    min_history: ClassVar[int] = 20
+
+    def fit(self, history: Results) -> None:
+        self.rates = (np.bincount(history.outcome, minlength=3) + 1) / (len(history) + 3)
+
+    def predict(self, fixtures: Fixtures) -> Floats:
+        return np.tile(self.rates, (len(fixtures), 1))
+
+
+class Market(Forecaster):
+    """A bookmaker's prices on offer, without their margin."""
+
+    odds: str = Field(default="sharpest", description="A bookmaker, average, best, or sharpest for each match.")
+    devig: Devig = Field(default="power", description="How the margin is taken out.")
+
+    def predict(self, fixtures: Fixtures) -> Forecast:
+        prices, dates, bookmaker = fixtures.odds, fixtures.date, "-".join(self.odds.lower().split())
+        if bookmaker not in ["sharpest", *prices.bookmakers()] or not prices.books:
+            raise SimulatorError(prices.lacking(bookmaker))
+        fair = devig(prices.reference(bookmaker, "1x2", dates), self.devig)
+
+        def grid() -> Floats:
+            markets = ("1x2", "totals", "handicap")
+            return fit_grid({market: prices.reference(bookmaker, market, dates) for market in markets}, self.devig)
+
+        return Forecast(fair, fair[:, 0] - fair[:, 2], grid, abstain=np.isnan(fair[:, 0]))
+
+
+class Rating(Regressor):
+    """A rating difference as it stands, with only the link learned."""
+
+    @model_validator(mode="after")
+    def _one_input(self) -> Self:
+        if self.select or len(self.features) != 1:
+            raise ValueError("a rating model takes one feature and no `select`; for more, use `least-squares`")
+        return self
+
+    def solve(self, x: Floats, y: Floats) -> None:
+        """The slope and intercept put the score in the target's unit."""
+        lead = x[:, 0] - x[:, 0].mean()
+        self.slope = lead @ y / max(lead @ lead, 1e-9)
+        self.intercept = y.mean() - self.slope * x[:, 0].mean()
+
+    def scores(self, x: Floats) -> Floats:
+        return np.asarray(self.intercept + self.slope * x[:, 0])

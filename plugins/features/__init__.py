@@ -1,0 +1,1 @@
+"""Feature sets: team state, and what is read from it."""

@@ -1,0 +1,94 @@
+"""Numbers that a club keeps from season to season, and takes along to another division."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from simulator import Fixtures, Floats, Ints
+
+from .sides import clubs_of, grown
+
+OUTSIDE = -1  # where a club comes from if it was not in the data last season
+MOVE_CARRY = 0.4  # of a club's standing in the division that it leaves
+ARRIVAL_RATE = 0.12
+
+
+@dataclass
+class Ending:
+    """A league as its last season left it."""
+
+    mean: Floats
+    spread: Floats
+
+
+class Clubs:
+    """`state[club]`, made ready for a season at the club's first fixture in it.
+
+    A club that stays keeps `carry` of its distance from the league's mean. One that arrives keeps less, and is shifted
+    by how earlier arrivals on the same route had fared a season later. `better` says which way is good in each column.
+    A `centred` state is a rating: every league's mean returns to `start`.
+    """
+
+    def __init__(self, start: ArrayLike, better: ArrayLike = 1, carry: ArrayLike = 1, centred: bool = False) -> None:
+        self._start = np.asarray(start, dtype=float)
+        self._better, self._carry, self._centred = np.asarray(better), np.asarray(carry), centred
+        self.state = np.empty((0, len(self._start)))
+        self.arrived = np.empty(0, bool)  # new to its league this season
+        self._league, self._season = np.empty(0, int), np.empty(0, int)
+        self._endings: dict[tuple[int, int], Ending] = {}
+        self._latest: dict[int, tuple[int, Ending | None]] = {}  # each league's season, and how the one before ended
+        self._shifts: dict[tuple[int, int], Floats] = {}
+        self._arrivals: dict[tuple[int, int], list[tuple[int, int, Floats]]] = {}
+
+    def meet(self, fixtures: Fixtures) -> Ints:
+        """The clubs of the fixtures, [side, match]."""
+        clubs = clubs_of(fixtures)
+        size = int(clubs.max()) + 1
+        if size > len(self.state):
+            self.state, self.arrived = grown(self.state, size, self._start), grown(self.arrived, size, False)
+            self._league, self._season = grown(self._league, size, OUTSIDE), grown(self._season, size, -1)
+        self.starting = starting = self._season[clubs] < fixtures.season
+        if starting.any():
+            leagues, seasons = fixtures.league_id, fixtures.season
+            for match, side in np.argwhere(starting.T).tolist():
+                self._enter(int(clubs[side, match]), int(leagues[match]), int(seasons[match]))
+        return clubs
+
+    def _enter(self, club: int, league: int, season: int) -> None:
+        origin, last = int(self._league[club]), int(self._season[club])
+        if last >= season:
+            return
+        previous, before = self._latest.get(league, (-1, None))
+        if season > previous:
+            before = self._ending(league, previous) if previous >= 0 else None
+            self._latest[league] = season, before
+        level = self._start if self._centred or before is None else before.mean
+        left = self._ending(origin, last) if origin != OUTSIDE else None
+        stayed = left is not None and left is before
+        if left is not None and stayed:
+            distance = self._carry * (self.state[club] - left.mean)
+        elif left is not None and last == season - 1:
+            kept = MOVE_CARRY * (self.state[club] - left.mean)
+            # A club that was above its league's mean has gone up.
+            guess = -1.1 * np.sign((kept * self._better / (left.spread + 1e-9)).sum()) * left.spread
+            distance = self._arrive(club, origin, league, season, kept, guess)
+        elif before is not None:
+            distance = self._arrive(club, OUTSIDE, league, season, 0 * level, -0.7 * before.spread)
+        else:
+            distance = 0 * level
+        self.state[club], self.arrived[club] = level + distance, not stayed
+        self._league[club], self._season[club] = league, season
+
+    def _arrive(self, club: int, origin: int, league: int, season: int, kept: Floats, guess: Floats) -> Floats:
+        self._arrivals.setdefault((league, season), []).append((club, origin, kept))
+        return kept + self._shifts.setdefault((origin, league), guess * self._better)
+
+    def _ending(self, league: int, season: int) -> Ending:
+        if (league, season) not in self._endings:
+            members = self.state[(self._league == league) & (self._season == season)]
+            ending = self._endings[league, season] = Ending(members.mean(axis=0), members.std(axis=0))
+            for club, origin, kept in self._arrivals.pop((league, season), []):
+                shift = self._shifts[origin, league]
+                shift += ARRIVAL_RATE * (self.state[club] - ending.mean - kept - shift)
+        return self._endings[league, season]

@@ -1,0 +1,69 @@
+"""Recent results."""
+
+import numpy as np
+from pydantic import Field
+
+from simulator import FeatureSet, Fixtures, Floats, Ints, Results
+
+from .clubs import Clubs
+from .sides import Sides, clubs_of, grown, tally_of
+from .table import NEUTRAL, OVERALL, VENUE
+
+_TALLY = ("points", "goals_for", "goals_against")
+NAMES = (
+    *(f"{kind}_{name}" for kind in ("form", "venue_form", "weighted", "venue_weighted") for name in _TALLY),
+    "winning_streak",
+    "unbeaten_streak",
+    "losing_streak",
+    "rest_days",
+)
+FULL_REST = 14
+
+
+class Form(FeatureSet):
+    """Points and goals per game over the last matches and exponentially weighted; streaks; rest days."""
+
+    matches: int = Field(default=6, ge=1, le=100, description="How many matches count as recent.")
+    half_life: float = Field(default=12, gt=0, description="In matches, of the weighted averages.")
+
+    def start(self) -> None:
+        self.weighted = Clubs(np.tile(NEUTRAL, 3), better=[1, 1, -1] * 3, carry=0.85)
+        self.recent = np.empty((0, 3, self.matches, 3))  # [club, overall/home/away, match, tally]
+        self.streaks, self.last_day = np.empty((0, 3)), np.empty(0, int)
+
+    def read(self, fixtures: Fixtures) -> Sides:
+        clubs = self.weighted.meet(fixtures)
+        size = len(self.weighted.state)
+        self.recent, self.streaks = grown(self.recent, size, np.nan), grown(self.streaks, size, 0)
+        self.last_day = grown(self.last_day, size, -(10**6))
+        weighted = [self._weighted()[clubs, part] for part in (OVERALL, VENUE)]
+        recent = [
+            _mean(self.recent[clubs, part], prior) for part, prior in zip((OVERALL, VENUE), weighted, strict=True)
+        ]
+        rest = self._rest(clubs, fixtures.date.astype(int))
+        return Sides(NAMES, np.concatenate([*recent, *weighted, self.streaks[clubs], rest[..., None]], axis=2))
+
+    def update(self, results: Results) -> None:
+        clubs, tally, weighted = clubs_of(results), tally_of(results), self._weighted()
+        for part in (OVERALL, VENUE):
+            self.recent[clubs, part] = np.concatenate([self.recent[clubs, part, 1:], tally[:, :, None]], axis=2)
+            weighted[clubs, part] += (1 - 0.5 ** (1 / self.half_life)) * (tally - weighted[clubs, part])
+        points = tally[..., 0]
+        self.streaks[clubs] = (self.streaks[clubs] + 1) * np.stack([points == 3, points > 0, points == 0], axis=2)
+        self.last_day[clubs] = results.date.astype(int)
+
+    def _weighted(self) -> Floats:
+        return self.weighted.state.reshape(-1, 3, 3)
+
+    def _rest(self, clubs: Ints, days: Ints) -> Floats:
+        """A second match in one round is counted from the first, which the fixture list shows."""
+        order, last = clubs.T.ravel(), self.last_day[clubs.T.ravel()]
+        by_club = np.argsort(order, kind="stable")
+        again = np.flatnonzero(order[by_club][1:] == order[by_club][:-1])
+        last[by_club[again + 1]] = days[by_club[again] // 2]
+        return np.minimum(days - last.reshape(-1, 2).T, FULL_REST).astype(float)
+
+
+def _mean(recent: Floats, otherwise: Floats) -> Floats:
+    known = (~np.isnan(recent)).sum(axis=2)
+    return np.where(known > 0, np.nansum(recent, axis=2) / np.maximum(known, 1), otherwise)

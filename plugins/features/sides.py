@@ -1,0 +1,74 @@
+"""Team state is held as arrays [side, match, ...], home first, so that one formula serves both sides."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from simulator import Fixtures, Floats, Ints, Results
+
+HOME_AND_AWAY = np.array([[1.0], [-1.0]])
+STATISTICS = ("goals", "shots", "shots_on_target", "corners", "xg")
+TYPICAL = np.array([1.33, 12.0, 4.6, 5.1, 1.33])  # of each statistic, for one side in one match
+POINTS = np.array([[3.0, 1, 0], [0, 1, 3]])  # [side, outcome]
+
+
+def clubs_of(fixtures: Fixtures) -> Ints:
+    return np.array([fixtures.home_id, fixtures.away_id])
+
+
+def goals_of(results: Results) -> Floats:
+    return np.array([results.home_goals, results.away_goals], dtype=float)
+
+
+def tally_of(results: Results) -> Floats:
+    """Points, goals for and goals against: [side, match, 3]."""
+    goals = goals_of(results)
+    return np.stack([POINTS[:, results.outcome], goals, goals[::-1]], axis=2)
+
+
+def statistics_of(results: Results) -> Floats:
+    """[side, match, statistic]. One that was not recorded is estimated from those that were."""
+    values, stats = np.full((2, len(results), len(STATISTICS)), np.nan), results.stats
+    values[..., 0] = goals = goals_of(results)
+    for column, name in enumerate(STATISTICS[1:], 1):
+        if f"home_{name}" in stats and f"away_{name}" in stats:
+            values[..., column] = stats[f"home_{name}"], stats[f"away_{name}"]
+    estimate = TYPICAL + (goals - TYPICAL[0])[..., None] * _PER_GOAL
+    estimate[..., 4] = np.where(np.isnan(values[..., 2]), goals, 0.3 * goals + 0.2 * values[..., 2])
+    return np.where(np.isnan(values), estimate, values)
+
+
+_PER_GOAL = TYPICAL / TYPICAL[0] * [1, 0.55, 0.7, 0.4, 1]  # good sides outshoot others by less than they outscore them
+
+
+def grown(table: np.ndarray, size: int, fill: object) -> np.ndarray:
+    """`table`, with room for at least `size` rows."""
+    if size <= len(table):
+        return table
+    return np.concatenate([table, np.full((2 * size - len(table), *table.shape[1:]), fill, table.dtype)])
+
+
+class Sides(Mapping[str, Floats]):
+    """`home_x`, `away_x` and `x_diff` for each x in `names`, from values [side, match, x], plus any `others`."""
+
+    def __init__(self, names: tuple[str, ...], values: Floats, others: Mapping[str, Floats] | None = None) -> None:
+        self._places, self._values, self._others = _places(names), (*values, values[0] - values[1]), others or {}
+
+    def __getitem__(self, name: str) -> Floats:
+        if name in self._others:
+            return self._others[name]
+        side, column = self._places[name]
+        return self._values[side][:, column]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self._places, *self._others])
+
+    def __len__(self) -> int:
+        return len(self._places) + len(self._others)
+
+
+@cache
+def _places(names: Sequence[str]) -> dict[str, tuple[int, int]]:
+    forms = ("home_{}", "away_{}", "{}_diff")
+    return {form.format(name): (side, column) for column, name in enumerate(names) for side, form in enumerate(forms)}

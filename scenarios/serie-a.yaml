@@ -1,0 +1,38 @@
+name: Fuzzy and SVR models on Serie A
+data:
+  leagues: [I1, I2]  # Serie B too, so that promoted clubs have a past
+betting:
+  leagues: [I1]
+  seasons: 2015-2024
+  odds: bet365
+  bankroll: 1000
+models:
+  fuzzy: {type: tsk}
+  epsilon-svr: {type: epsilon-svr}
+  nu-svr: {type: nu-svr}
+committees:
+  panel: {members: [fuzzy, epsilon-svr, nu-svr], fusion: log-pool}
+strategies:
+  flat-value:
+    forecast: panel
+    pick: {type: value, min_edge: 0.05}
+    stake: {type: flat, amount: 2}
+  quarter-kelly:
+    forecast: panel
+    pick: {type: value, min_edge: 0.05}
+    stake: {type: kelly, fraction: 0.25}
+    limits: {max_bet: 0.02, max_exposure: 0.2}
+  best-price:
+    forecast: panel
+    pick: {type: value, min_edge: 0.05, max_odds: 5}
+    stake: {type: percent, fraction: 0.005}
+    odds: best
+  favourites:
+    pick: favourite
+    stake: {type: flat, amount: 2}
+  random:
+    pick: random
+    stake: {type: flat, amount: 2}
+sweep:
+  strategies.quarter-kelly.pick.min_edge: [0, 0.02, 0.05, 0.1]
+  strategies.quarter-kelly.stake.fraction: [0.1, 0.25, 0.5]

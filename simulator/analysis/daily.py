@@ -1,0 +1,84 @@
+"""Each strategy's bets summed by matchday, from which every figure about money follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Account:
+    """The terms that a strategy bet on."""
+
+    forecast: str | None
+    odds: str
+    at: str
+    matchday: str
+    commission: float
+    haircut: float
+    starting_bankroll: float
+    reset: str
+    min_stake: float
+    priced: float  # the share of the matches that its bookmaker quoted
+
+    @property
+    def stale_prices(self) -> bool:
+        """Early prices are recorded once a round, so betting date by date may use results that came after them."""
+        return self.matchday == "date" and self.at == "early"
+
+
+class Daily:
+    """Arrays are [matchday, strategy]; money is in cents. Void bets count toward nothing."""
+
+    def __init__(self, bets: pd.DataFrame, matches: pd.DataFrame, accounts: Sequence[Account]) -> None:
+        self._bets, self._accounts = bets, accounts
+        matchday = matches["matchday"].to_numpy()
+        last = np.flatnonzero(np.diff(matchday, append=matchday[-1] + 1))
+        self.dates = matches["date"].to_numpy()[last]
+        self.seasons = np.maximum.accumulate(matches["season"].to_numpy())[last]
+        self._shape = (len(last), len(accounts))
+        self._cell = matchday[bets["match"].to_numpy()] * len(accounts) + bets["strategy"].cat.codes.to_numpy()
+        self._counted = (bets["result"] != "void").to_numpy()
+        self._stake = np.rint(bets["stake"].to_numpy() * 100) * self._counted
+        self.start = np.floor(np.round(np.array([each.starting_bankroll for each in accounts]) * 100, 3))
+        self.bets, self.staked = self.total(self._counted), self.total(self._stake)
+        self.profit = self.total(np.rint(bets["profit"].to_numpy() * 100))
+
+    def total(self, values: Floats | Bools) -> Floats:
+        """Sum a value that each bet has."""
+        return np.bincount(self._cell, values, self._shape[0] * self._shape[1]).astype(float).reshape(self._shape)
+
+    @cached_property
+    def level_profit(self) -> Floats:
+        """In units, had every stake been 1."""
+        return self.total(self._bets["level_profit"].to_numpy())
+
+    @cached_property
+    def closing(self) -> tuple[Floats, Floats]:
+        """The profit that the closing line expected, and the stakes that have a closing line."""
+        clv = self._bets["clv"].to_numpy()
+        known = ~np.isnan(clv)
+        return self.total(np.where(known, clv, 0) * self._stake), self.total(known * self._stake)
+
+    @cached_property
+    def path(self) -> tuple[Floats, Floats]:
+        """The bankroll after each matchday, and its fall from its peak as a share of the peak."""
+        balance, drawdown = np.empty(self._shape), np.empty(self._shape)
+        resets = np.array([each.reset == "season" for each in self._accounts], bool)
+        by_season = np.split(np.arange(len(self.dates)), np.flatnonzero(np.diff(self.seasons)) + 1)
+        for strategies, spans in ((~resets, [np.arange(len(self.dates))]), (resets, by_season)):
+            for span in spans:
+                cells, start = np.ix_(span, strategies), self.start[strategies]
+                # Only a comparison on part of a run's matches could go below 0.
+                balance[cells] = running = np.maximum(start + self.profit[cells].cumsum(axis=0), 0)
+                drawdown[cells] = 1 - running / np.maximum(np.maximum.accumulate(running), start)
+        return balance, drawdown
+
+    def bust(self) -> list[str | None]:
+        """When each strategy was first left with less than the least stake."""
+        broke = self.path[0] < np.round([each.min_stake * 100 for each in self._accounts], 3)
+        return [str(self.dates[days.argmax()])[:10] if days.any() else None for days in broke.T]

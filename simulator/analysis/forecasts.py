@@ -1,0 +1,83 @@
+"""How good each forecaster was, beside the market on the same matches."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Floats
+from .bootstrap import Bootstrap, ratio
+
+OUTCOMES = ["home", "draw", "away"]
+SUSPICIOUS_Z = 3
+Score = Callable[[Floats, Floats], Floats]  # of probabilities, and the result as a row of 0s and a 1
+
+
+def rps(probabilities: Floats, happened: Floats) -> Floats:
+    errors = probabilities - happened
+    return (errors[..., 0] ** 2 + (errors[..., 0] + errors[..., 1]) ** 2) / 2
+
+
+def log_loss(probabilities: Floats, happened: Floats) -> Floats:
+    return -np.log(np.maximum((probabilities * happened).sum(axis=-1), 1e-15))
+
+
+def brier(probabilities: Floats, happened: Floats) -> Floats:
+    return np.asarray(((probabilities - happened) ** 2).sum(axis=-1))
+
+
+def accuracy(probabilities: Floats, happened: Floats) -> Floats:
+    likeliest = np.eye(3)[np.nan_to_num(probabilities).argmax(axis=-1)]
+    return np.asarray((likeliest * happened + 0 * probabilities).sum(axis=-1))
+
+
+class Scoreboard:
+    """Arrays have a row for each match, and NaN where there is no forecast, no market or no result."""
+
+    def __init__(self, forecasts: pd.DataFrame, matches: pd.DataFrame) -> None:
+        self.names = list(forecasts["forecaster"].cat.categories)
+        self.matchday = matches["matchday"].to_numpy()
+        self.said = np.full((len(matches), len(self.names), 3), np.nan)
+        rows = forecasts["match"].to_numpy(), forecasts["forecaster"].cat.codes.to_numpy()
+        self.said[rows] = forecasts[[f"p_{outcome}" for outcome in OUTCOMES]].to_numpy()
+        happened = matches["result"].to_numpy(object)[:, None] == np.array(OUTCOMES, object)
+        self.happened = np.where(happened.any(axis=1, keepdims=True), happened, np.nan)[:, None]
+        close, early = (matches[[f"{moment}_{each}" for each in OUTCOMES]].to_numpy() for moment in ("close", "early"))
+        self.closed = ~np.isnan(close[:, 0])
+        self.market = np.where(self.closed[:, None], close, early)[:, None]
+
+    def scores(self, score: Score) -> Floats:
+        """[match, forecaster]"""
+        return score(self.said, self.happened)
+
+    def gaps(self, score: Score) -> Floats:
+        """How much worse than the market: the closing one, or the early one where there is no close."""
+        return self.scores(score) - score(self.market, self.happened)
+
+    def by_matchday(self, values: Floats) -> tuple[Floats, Floats]:
+        """The sums and counts of values [match, series], as the bootstrap takes them."""
+        starts = np.flatnonzero(np.diff(self.matchday, prepend=-1))
+        return np.add.reduceat(np.nan_to_num(values), starts), np.add.reduceat(np.isfinite(values) * 1.0, starts)
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        columns = {"matches": np.isfinite(self.scores(rps)).sum(axis=0)}
+        columns |= {score.__name__: _mean(self.scores(score)) for score in (rps, log_loss, brier, accuracy)}
+        compared = np.isfinite(self.gaps(rps))
+        columns["market_matches"] = count = compared.sum(axis=0)
+        columns["closing_share"] = ratio((compared & self.closed[:, None]).sum(axis=0) * 1.0, count)
+        for score in (rps, log_loss):
+            columns[f"market_{score.__name__}"] = _mean(np.where(compared, score(self.market, self.happened), np.nan))
+            columns[f"{score.__name__}_gap"] = _mean(self.gaps(score))
+        sums = self.by_matchday(self.gaps(rps))
+        columns["rps_gap_low"], columns["rps_gap_high"] = Bootstrap(len(sums[0])).interval(*sums)
+        gap = columns["log_loss_gap"]
+        error = np.sqrt(ratio(_mean((self.gaps(log_loss) - gap) ** 2), count - 1.0))
+        columns["market_z"] = -gap / (error + 1e-9)
+        columns["suspicious"] = columns["market_z"] > SUSPICIOUS_Z
+        return pd.DataFrame(columns, index=pd.Index(self.names, name="forecaster"))
+
+
+def _mean(values: Floats) -> Floats:
+    return ratio(np.nansum(values, axis=0), np.isfinite(values).sum(axis=0) * 1.0)

@@ -1,0 +1,97 @@
+"""The result of a run."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from ..data.dataset import Note
+from .daily import Account, Daily
+from .forecasts import Scoreboard
+from .strategies import bankroll_table, figures, judgement
+
+__all__ = ["Account", "Run"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    """`summary`, `scores`, `bets`, `bankroll`, `forecasts` and `matches` are DataFrames."""
+
+    name: str
+    matches: pd.DataFrame  # those of the betting seasons; other tables point to them by their `match` column
+    forecasts: pd.DataFrame
+    bets: pd.DataFrame
+    refused: pd.DataFrame
+    accounts: dict[str, Account]
+    explain: dict[str, list[dict[str, Any]]]  # for each forecaster, dated rules, rankings, settings and weights
+    notes: list[Note]  # what was set aside in the data
+    scenario: dict[str, Any]
+    manifest: dict[str, Any]
+    variants: pd.DataFrame | None = None  # of a sweep: strategy, base (its name as written), forecaster, each swept key
+    remarks: list[str] = field(default_factory=list)  # on how the runs of a comparison were matched
+
+    @cached_property
+    def daily(self) -> Daily:
+        return Daily(self.bets, self.matches, list(self.accounts.values()))
+
+    @cached_property
+    def scoreboard(self) -> Scoreboard:
+        return Scoreboard(self.forecasts, self.matches)
+
+    @cached_property
+    def figures(self) -> pd.DataFrame:
+        """`summary` without the resampling."""
+        return figures(self.daily, list(self.accounts))
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row for each strategy."""
+        return self.figures.join(judgement(self.daily, self.bets, self.accounts))
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """A row for each forecaster."""
+        return self.scoreboard.table
+
+    @cached_property
+    def bankroll(self) -> pd.DataFrame:
+        """A row for each strategy after each matchday."""
+        return bankroll_table(self.daily, list(self.accounts))
+
+    @cached_property
+    def sweep(self) -> pd.DataFrame | None:
+        """A row for each variant of a sweep, with its values and figures."""
+        if self.variants is None:
+            return None
+        table = self.variants.join(self.summary, on="strategy") if self.accounts else self.variants
+        return table.join(self.scores[["rps", "log_loss", "rps_gap"]], on="forecaster") if len(self.scores) else table
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        found = ["The league is synthetic: these figures say nothing about real betting."] * self.manifest["synthetic"]
+        for name, row in self.scores.iterrows():
+            if row["suspicious"]:
+                found.append(
+                    f"'{name}' beats the market's log loss with z = {row['market_z']:.1f}, which honest forecasts "
+                    "almost never do. Look for look-ahead: a column, file or plugin that knows the results."
+                )
+            if not row["matches"]:
+                found.append(
+                    f"'{name}' forecast no played match: it had too little history, or its file has other matches."
+                )
+        if any(each.stale_prices for each in self.accounts.values()):
+            found.append(
+                "With `matchday: date`, a bet may use results that came after its early price was recorded, "
+                "so no verdict is better than unclear. `matchday: round` avoids this."
+            )
+        thin = {each.odds: each.priced for each in self.accounts.values() if each.priced < 0.95}
+        found += [f"Only {share:.0%} of the matches have prices from {odds}." for odds, share in thin.items()]
+        return found + self.remarks
+
+    def __repr__(self) -> str:
+        strategies = self.summary[["bets", "yield", "roi", "final_bankroll", "max_drawdown", "clv", "verdict"]]
+        scores = self.scores[["matches", "rps", "log_loss", "market_rps", "rps_gap"]]
+        tables = [table.round(4).to_string(max_rows=30) for table in (strategies, scores) if len(table)]
+        return "\n\n".join([self.name, *tables, *self.warnings])

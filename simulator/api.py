@@ -1,0 +1,114 @@
+"""What the commands do, for use from Python."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from .analysis.run import Run
+from .engine.timeline import Timeline
+from .runs.destination import Destination
+from .runs.features import Catalogue, feature_columns, united
+from .runs.folder import read_run, write_run
+from .runs.merging import compared
+from .runs.options import Execution
+from .runs.predicting import Prediction, predict_fixtures
+from .runs.running import run_scenario
+from .runs.stage import dataset
+from .runs.sweeping import run_sweep
+from .runs.tables import MATCH
+from .scenario.draft import Draft
+
+Described: TypeAlias = str | Path | Mapping[str, Any]
+Folder: TypeAlias = str | Path | None
+
+
+def run(
+    scenario: Described,
+    *,
+    data: Any = None,
+    set: Mapping[str, Any] | None = None,
+    out: Folder = None,
+    force: bool = False,
+    report: bool = True,
+    jobs: int = 1,
+    cache: bool = True,
+) -> Run:
+    """Replay a scenario: a file, the name of a bundled one, or a mapping with the same keys.
+
+    `data` replaces its files, with a path or a DataFrame; `set` changes dotted keys. Nothing is written without `out`.
+    """
+    destination = None if out is None else Destination.of(out, "", force)
+    return saved(run_draft(Draft.of(scenario, data, set), Execution(jobs, None, cache)), destination, report)
+
+
+def sweep(
+    scenario: Described,
+    *,
+    data: Any = None,
+    set: Mapping[str, Any] | None = None,
+    out: Folder = None,
+    force: bool = False,
+    report: bool = True,
+    jobs: int = 1,
+    cache: bool = True,
+    scheduler: str | None = None,
+) -> Run:
+    """As `run`, for every combination of the values under `sweep`. The result's `sweep` has a row for each."""
+    destination = None if out is None else Destination.of(out, "", force)
+    return saved(run_sweep(Draft.of(scenario, data, set), Execution(jobs, scheduler, cache)), destination, report)
+
+
+def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, report: bool = True) -> Run:
+    """Judge the strategies of several runs, or run folders, side by side on the matches that they share."""
+    destination = None if out is None else Destination.of(out, "", force)
+    labelled: dict[str, Run] = {}
+    for each in runs:
+        name = each.name if isinstance(each, Run) else Path(each).resolve().name
+        label = f"{name} ({len(labelled) + 1})" if name in labelled else name
+        labelled[label] = each if isinstance(each, Run) else read_run(Path(each))
+    return saved(compared(labelled), destination, report)
+
+
+def predict(
+    scenario: Described,
+    fixtures: Any,
+    *,
+    bankroll: float | None = None,
+    data: Any = None,
+    set: Mapping[str, Any] | None = None,
+    jobs: int = 1,
+    cache: bool = True,
+) -> Prediction:
+    """Forecasts and stakes for the unplayed matches in a file or DataFrame."""
+    return predict_fixtures(Draft.of(scenario, data, set), fixtures, bankroll, Execution(jobs, None, cache))
+
+
+def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:
+    """Every feature as it stood before each match: the sets that use no prices, and any that the models ask for."""
+    draft = Draft.of(scenario, data, set)
+    registry = draft.registry()
+    valid = draft.scenario(registry)
+    timeline = Timeline.of(dataset(valid.data), valid.betting.matchday, valid.betting.at, valid.betting.closing)
+    catalogue = Catalogue(registry, valid.features, timeline)
+    asked = [name for model in valid.models.values() for name in getattr(model, "features", ())]
+    wanted = united(catalogue.wanted([*catalogue.without_prices(), *asked], "features"))
+    return pd.DataFrame({name: timeline.before[name] for name in MATCH} | feature_columns(wanted, timeline))
+
+
+def run_draft(draft: Draft, how: Execution) -> Run:
+    registry = draft.registry()
+    scenario = draft.scenario(registry)
+    return run_scenario(scenario, dataset(scenario.data, how.cache), registry, how)
+
+
+def saved(result: Run, destination: Destination | None, report: bool) -> Run:
+    if destination is not None:
+        with destination.writing() as folder:
+            write_run(result, folder)
+            if report:
+                from .report import render
+
+                (folder / "report.html").write_text(render(result), encoding="utf-8")
+    return result

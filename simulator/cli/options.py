@@ -1,0 +1,85 @@
+"""The arguments and options that several commands share."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from ..scenario.bundled import bundled
+
+if TYPE_CHECKING:
+    from ..runs.options import Execution
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def _scenarios(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+    names = [CompletionItem(name) for name in bundled() if name.startswith(start)]
+    files = [CompletionItem(str(path)) for path in sorted(Path().glob("*.y*ml")) if path.name.startswith(start)]
+    return names + files or [CompletionItem(start, type="file")]
+
+
+def _changes(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    from ..scenario.text import parse
+
+    if not all("=" in pair for pair in pairs):
+        raise click.BadParameter("write it as KEY=VALUE, such as betting.odds=best")
+    return {key.strip(): parse(text, f"--set {key}")[0] for key, _, text in (pair.partition("=") for pair in pairs)}
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+scenario_options = together(
+    click.argument("scenario", shell_complete=_scenarios),
+    click.option(
+        "--data",
+        multiple=True,
+        type=click.Path(),
+        callback=lambda _, __, paths: list(paths) or None,
+        help="Use this file, folder or glob as the data.",
+    ),
+    click.option(
+        "--set",
+        "changes",
+        multiple=True,
+        metavar="KEY=VALUE",
+        callback=_changes,
+        help="Change a key, such as betting.odds=best.",
+    ),
+)
+execution_options = together(
+    click.option("--jobs", default=1, type=click.IntRange(1, 512), metavar="N", help="Forecast in N processes."),
+    click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+)
+force_option = click.option("--force", is_flag=True, help="Replace what an earlier run wrote there.")
+folder_options = together(
+    click.option("--out", type=click.Path(), metavar="DIR", help="The folder to write. Default: a new one in runs/."),
+    force_option,
+    click.option("--no-report", is_flag=True, help="Write no report.html."),
+)
+
+
+def execution(jobs: int, no_cache: bool, scheduler: str | None = None) -> "Execution":
+    from ..runs.options import Execution
+
+    return Execution(jobs, scheduler, not no_cache, progress_bar)
+
+
+def progress_bar(steps: Iterable[Any], label: str, total: int) -> Iterator[Any]:
+    if not click.get_text_stream("stderr").isatty():
+        yield from steps
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import track
+
+    yield from track(steps, escape(label[:40]), total, console=Console(stderr=True), transient=True)

@@ -1,0 +1,103 @@
+"""`predict`."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .options import execution, execution_options, force_option, scenario_options
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@click.command()
+@scenario_options
+@click.argument("fixtures", type=click.Path(exists=True, dir_okay=False))
+@click.option("--bankroll", type=float, help="What you have now. Default: the scenario's starting bankroll.")
+@click.option("--out", type=click.Path(), metavar="DIR", help="Also write forecasts.csv and slip.csv to this folder.")
+@force_option
+@execution_options
+def predict(
+    scenario: str,
+    fixtures: str,
+    data: Any,
+    changes: dict[str, Any],
+    bankroll: float | None,
+    out: str | None,
+    force: bool,
+    **how: Any,
+) -> None:
+    """Forecast and size bets for unplayed matches.
+
+    FIXTURES is a file of coming matches and their odds. Data from their round onward is ignored.
+    """
+    from ..runs.destination import Destination
+    from ..runs.predicting import predict_fixtures
+    from ..runs.spreadsheet import write_csv
+    from ..scenario.draft import Draft
+    from .terminal import say
+
+    destination = None if out is None else Destination.of(out, "", force)
+    prediction = predict_fixtures(Draft.of(scenario, data, changes), fixtures, bankroll, execution(**how))
+    if len(prediction.forecasts):
+        _show_forecasts(prediction.forecasts)
+    for name, slip in prediction.slip.groupby("strategy", sort=False):
+        bets, staked = (slip["stake"] > 0).sum(), slip["stake"].sum()
+        say(f"\n{name}: {bets} bet(s), {staked:,.2f} of a bankroll of {prediction.bankroll:,.2f}", "bold")
+        _show_slip(slip)
+    say(
+        "\nleast = the lowest price worth taking. A forecast is not a promise: bet only what you can afford to lose.",
+        "dim",
+    )
+    for warning in prediction.warnings:
+        say(warning, "yellow")
+    if destination:
+        with destination.writing() as folder:
+            write_csv(prediction.forecasts, folder / "forecasts.csv")
+            write_csv(prediction.slip, folder / "slip.csv")
+        say(f"Saved in {destination.path}")
+
+
+def _match(row: Any) -> str:
+    return f"{row['date']:%d %b} {row['home']} v {row['away']}"
+
+
+def _show_forecasts(forecasts: "pd.DataFrame") -> None:
+    from .terminal import number, show_table
+
+    rows, last = [], ""
+    for row in forecasts.sort_values(["date", "league", "home"], kind="stable").to_dict("records"):
+        match = _match(row)
+        chances = [row["p_home"], row["p_draw"], row["p_away"]]
+        fair = " ".join(number(1 / chance if chance else None, "5.2f") for chance in chances)
+        rows.append([match * (match != last), row["forecaster"], *(f"{chance:.1%}" for chance in chances), fair])
+        last = match
+    show_table(["match", "forecaster", "home", "draw", "away", "fair odds"], rows, left=2)
+
+
+def _show_slip(slip: "pd.DataFrame") -> None:
+    """Every match has a row: its bets, or else its selection of highest expected return."""
+    from .terminal import number, show_table
+
+    rows = []
+    for _, offers in slip.groupby(["date", "league", "home", "away"], sort=False):
+        wanted = offers[(offers["stake"] > 0) | (offers["limit"] != "")]
+        for row in (wanted if len(wanted) else offers.sort_values("edge", ascending=False)[:1]).to_dict("records"):
+            line = {
+                "1x2": "",
+                "totals": f" {row['line']:g}",
+                "handicap": f" {row['line'] * (1 if row['selection'] == 'home' else -1) + 0:+g}",
+            }
+            prices = [number(row[key], ".2f") for key in ("fair_odds", "least_odds", "odds")]
+            stake = f"{row['stake']:,.2f}" + f" ({row['limit']})" * bool(row["limit"]) if len(wanted) else "no bet"
+            rows.append(
+                [
+                    _match(row),
+                    row["selection"] + line[row["market"]],
+                    number(row["probability"], ".1%"),
+                    *prices,
+                    row["bookmaker"] or "-",
+                    stake,
+                ]
+            )
+    show_table(["match", "selection", "chance", "fair", "least", "price", "bookmaker", "stake"], rows, left=2)

@@ -1,0 +1,122 @@
+"""Several runs as one, so that their strategies are judged side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.run import Run
+from ..core.errors import SimulatorError
+from ..engine.timeline import periods
+
+KEY = ["date", "league", "home", "away"]
+
+
+def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, str]) -> Run:
+    def relabelled(table: pd.DataFrame, column: str, names: Mapping[str, str]) -> pd.DataFrame:
+        return table.assign(**{column: table[column].cat.rename_categories(dict(names))})
+
+    variants = run.variants
+    return replace(
+        run,
+        forecasts=relabelled(run.forecasts, "forecaster", forecasters),
+        bets=relabelled(run.bets, "strategy", strategies),
+        refused=relabelled(run.refused, "strategy", strategies),
+        accounts={
+            strategies.get(name, name): replace(each, forecast=forecasters.get(each.forecast or "", each.forecast))
+            for name, each in run.accounts.items()
+        },
+        explain={forecasters.get(name, name): entries for name, entries in run.explain.items()},
+        variants=None if variants is None else variants.replace({"strategy": strategies, "forecaster": forecasters}),
+    )
+
+
+def compared(runs: Mapping[str, Run]) -> Run:
+    """On the matches that all the runs share. Names get their run's label in front."""
+    if len(runs) == 1:
+        return next(iter(runs.values()))
+    parts = [
+        renamed(run, *({name: f"{label}: {name}" for name in names} for names in (run.accounts, run.scoreboard.names)))
+        for label, run in runs.items()
+    ]
+    whole = merged(parts, shared=True)
+    remarks = []
+    if any(len(run.matches) != len(whole.matches) for run in parts):
+        sizes = ", ".join(f"{label} has {len(run.matches):,}" for label, run in runs.items())
+        remarks.append(
+            f"The runs cover different matches ({sizes}), so they are compared on the {len(whole.matches):,} that they "
+            "share. Stakes are as they were placed, and each bankroll is its start plus the profit on those matches."
+        )
+    if len({run.scenario.get("betting", {}).get("closing") for run in parts}) > 1:
+        remarks.append(
+            "The runs use different closing prices. CLV is each run's own; the market's scores are the first run's."
+        )
+    scenarios = {label: run.scenario for label, run in runs.items()}
+    return replace(whole, name=" v ".join(runs), scenario={"runs": scenarios}, remarks=remarks)
+
+
+def merged(runs: Sequence[Run], shared: bool) -> Run:
+    """On the matches that are in all of the runs, or else in any. No two runs may use one name."""
+    if len(runs) == 1:
+        return runs[0]
+    matches = _stacked([run.matches for run in runs])
+    key = matches.astype(dict.fromkeys(KEY[1:], str)).groupby(KEY).ngroup().to_numpy()
+    first = np.unique(key, return_index=True)[1]
+    kept = np.bincount(key) == len(runs) if shared else np.ones(len(first), bool)
+    if not kept.any():
+        raise SimulatorError("The runs share no match. Compare runs on the same leagues and seasons.")
+    goals = matches[["home_goals", "away_goals"]].fillna(-1).to_numpy(int)
+    if (
+        differ := (goals != goals[first][key]).any(axis=1)
+        & kept[key]
+        & (goals >= 0).all(axis=1)
+        & (goals[first][key] >= 0).all(axis=1)
+    ).any():
+        match = matches[differ].iloc[0]
+        raise SimulatorError(
+            f"The runs give different scores for {match['home']} v {match['away']} on {match['date']:%Y-%m-%d}. "
+            "Compare runs that were made on the same data."
+        )
+    number = np.where(kept, kept.cumsum() - 1, -1)[key]
+    numbers = np.split(number, np.cumsum([len(run.matches) for run in runs])[:-1])
+    matches = matches.iloc[first[kept]].reset_index(drop=True)
+    by_date = all(run.matches.groupby("matchday")["date"].nunique().max() == 1 for run in runs)
+    matchday = periods(matches["date"].to_numpy("datetime64[D]"), "date" if by_date else "round")
+
+    def gathered(name: str) -> pd.DataFrame:
+        tables = [getattr(run, name) for run in runs]
+        table = _stacked(
+            [each.assign(match=new[each["match"].to_numpy()]) for each, new in zip(tables, numbers, strict=True)]
+        )
+        return table[table["match"] >= 0].reset_index(drop=True)
+
+    variants = [run.variants for run in runs if run.variants is not None]
+    return Run(
+        name=runs[0].name,
+        matches=matches.assign(match=np.arange(len(matches)), matchday=np.unique(matchday, return_inverse=True)[1]),
+        forecasts=gathered("forecasts"),
+        bets=gathered("bets"),
+        refused=gathered("refused"),
+        accounts={name: each for run in runs for name, each in run.accounts.items()},
+        explain={name: each for run in runs for name, each in run.explain.items()},
+        notes=list(dict.fromkeys(note for run in runs for note in run.notes)),
+        scenario=runs[0].scenario,
+        manifest=runs[0].manifest
+        | {
+            "synthetic": any(run.manifest["synthetic"] for run in runs),
+            "data": {file: digest for run in runs for file, digest in run.manifest["data"].items()},
+        },
+        variants=variants[0] if len(variants) == 1 else None,
+    )
+
+
+def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Categories keep their order, which is the order of the strategies and forecasters."""
+    kinds = {
+        name: pd.CategoricalDtype(
+            list(dict.fromkeys(value for table in tables for value in table[name].astype("category").cat.categories))
+        )
+        for name in tables[0].select_dtypes("category")
+    }
+    return pd.concat([table.astype(kinds) for table in tables], ignore_index=True)

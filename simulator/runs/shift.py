@@ -1,0 +1,49 @@
+"""One replay of some models over some leagues: the piece of work that a worker is given."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from threadpoolctl import threadpool_limits
+
+from ..core.arrays import Bools
+from ..core.forecasting import Forecaster
+from ..core.opened import noting_opened_files
+from ..engine.history import History
+from ..engine.models import LiveModel
+from ..engine.replay import replay
+from ..engine.streams import Stream
+from ..engine.team_state import TeamState, Wanted
+from ..engine.timeline import Timeline
+from .features import inputs, united
+from .options import Progress, quietly
+
+
+@dataclass(frozen=True)
+class Casting:
+    """A model, with everything that its forecasts depend on besides the matches."""
+
+    model: Forecaster
+    wanted: list[Wanted]
+    grids: bool
+
+
+@dataclass(frozen=True)
+class Shift:
+    models: Mapping[str, Casting]
+    scope: Bools
+
+    def work(self, timeline: Timeline, progress: Progress = quietly) -> tuple[dict[str, Stream], set[str]]:
+        """The forecasts, and the files that were opened in making them."""
+        opened: set[str] = set()
+        streams = {name: Stream.empty(len(timeline), each.grids) for name, each in self.models.items()}
+        matchdays = progress(timeline.matchdays, f"Forecasting: {', '.join(self.models)}", len(timeline.matchdays))
+        # One thread is faster on small matrices, and sums in the same order on every machine.
+        with threadpool_limits(1), noting_opened_files(opened):
+            teams = TeamState(united(wanted for each in self.models.values() for wanted in each.wanted))
+            history = History(timeline, len(teams.columns))
+            voices = {
+                name: LiveModel(name, each.model, inputs(each.wanted, teams), history, streams[name])
+                for name, each in self.models.items()
+            }
+            replay(matchdays, history, self.scope, voices, teams)
+        return streams, opened

@@ -1,0 +1,88 @@
+"""A scenario's data, made ready to replay: which matches are history, which are forecast, and which are bet on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Bools
+from ..core.errors import SimulatorError, suggest
+from ..core.prices import AVERAGE, SHARPEST, Prices
+from ..core.settlement import Market
+from ..data.dataset import Dataset
+from ..data.load import load
+from ..data.synthetic import generate
+from ..engine.timeline import Timeline
+from ..scenario.model import Betting, Data
+
+USUAL_BOOKMAKER = "bet365"
+
+
+def dataset(source: Data, cache: bool = True) -> Dataset:
+    if source.synthetic is None:
+        return load(source, cache=cache)
+    data = generate(source.synthetic)
+    return data[np.isin(data.league, chosen_leagues(source.leagues, data, "data.leagues"))] if source.leagues else data
+
+
+@dataclass(frozen=True)
+class Stage:
+    data: Dataset
+    betting: Betting  # with every default filled in
+    forecast: Bools
+    bet: Bools
+
+    @classmethod
+    def of(cls, data: Dataset, betting: Betting) -> "Stage":
+        leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
+        ours = np.isin(data.league.astype(str), leagues)
+        first, last = betting.seasons or cls.usual_seasons(data, betting)
+        bet = ours & (first <= data.season) & (data.season <= last)
+        if not bet.any():
+            there = f"{', '.join(leagues)} has the seasons {data.season[ours].min()} to {data.season[ours].max()}"
+            raise SimulatorError(f"No matches in the seasons {first}-{last}: {there}. Change betting.seasons.")
+        offered = data.early if betting.at == "early" else data.closing
+        odds = betting.odds or (USUAL_BOOKMAKER if _quoted(offered, USUAL_BOOKMAKER, "1x2", bet) else AVERAGE)
+        if betting.closing not in (SHARPEST, *data.closing.bookmakers()):
+            raise SimulatorError(f"betting.closing: at the close, {data.closing.lacking(betting.closing)}")
+        betting = betting.model_copy(update={"leagues": leagues, "seasons": (first, last), "odds": odds})
+        forecast = ours & (first - betting.warmup <= data.season) & (data.season <= last)
+        needed = slice(0, int(data.date.searchsorted(data.date[bet][-1], side="right")))
+        return cls(data[needed], betting, forecast[needed], bet[needed])
+
+    @staticmethod
+    def usual_seasons(data: Dataset, betting: Betting) -> tuple[int, int]:
+        """All but the first, or the only one."""
+        ours = np.isin(data.league.astype(str), chosen_leagues(betting.leagues, data, "betting.leagues"))
+        seasons = np.unique(data.season[ours]).tolist()
+        return seasons[len(seasons) > 1], seasons[-1]
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline.of(self.data, self.betting.matchday, self.betting.at, self.betting.closing)
+
+    def check_prices(self, strategy: str, bookmaker: str, market: Market) -> None:
+        """Closing prices are never substituted for early ones, nor one bookmaker's for another's."""
+        early = self.betting.at == "early"
+        offered, other = (self.data.early, self.data.closing) if early else (self.data.closing, self.data.early)
+        if _quoted(offered, bookmaker, market, self.bet):
+            return
+        others = [name for name in offered.bookmakers(market) if _quoted(offered, name, market, self.bet)]
+        problem = f"has no {'early' if early else 'closing'} {market} prices from '{bookmaker}' in the betting seasons"
+        remedy = f"For `odds`: {suggest(bookmaker, others)}" if others else "Use data with odds, or only `models`."
+        if _quoted(other, bookmaker if others else AVERAGE, market, self.bet):
+            swap = "closing prices only: set `at: close`" if early else "early prices only: set `at: early`"
+            remedy = f"It has {swap} under `betting` to bet at them."
+        raise SimulatorError(f"Strategy '{strategy}': the data {problem}. {remedy}")
+
+
+def _quoted(prices: Prices, bookmaker: str, market: Market, rows: Bools) -> bool:
+    return bool(np.isfinite(prices.odds(bookmaker, market)[rows]).any())
+
+
+def chosen_leagues(wanted: list[str] | None, data: Dataset, key: str) -> list[str]:
+    known = {league.casefold(): league for league in sorted(set(data.league))}
+    for league in wanted or ():
+        if league.casefold() not in known:
+            raise SimulatorError(f"{key}: the data has no league '{league}'. {suggest(league, known.values())}")
+    return sorted({known[league.casefold()] for league in wanted}) if wanted else list(known.values())

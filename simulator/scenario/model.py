@@ -1,0 +1,121 @@
+"""What a scenario says."""
+
+import re
+from graphlib import CycleError, TopologicalSorter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
+
+from ..core.choice import ByName
+from ..core.errors import suggest
+from ..core.forecasting import FeatureSet, Forecaster
+from ..core.plugin import File, NameList, Options, mistake
+from ..core.prices import SHARPEST
+from ..data.source import Source
+from ..data.synthetic import Synthetic
+from ..engine.committee import Committee
+from ..engine.money import LARGEST_AMOUNT
+from ..engine.strategy import Bookmaker, Markets, Share, Strategy, Terms
+from ..engine.timeline import Moment, Period
+
+
+def _season_range(value: Any) -> tuple[int, int]:
+    text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+    season = r"(\d{4})(?:/(?:\d{2}|\d{4}))?"
+    match = re.fullmatch(rf"{season}(?:\s*(?:[-–—]|to|\.\.)\s*{season})?", text.strip())
+    if not match or int(match[2] or match[1]) < int(match[1]) or (isinstance(value, list) and len(value) > 1):
+        raise ValueError(f"write one season or a range, such as 2015 or 2015-2024, not {value}; 2015 is 2015/16")
+    return int(match[1]), int(match[2] or match[1])
+
+
+Seasons = Annotated[
+    tuple[int, int],
+    BeforeValidator(_season_range, json_schema_input_type=int | str),
+    PlainSerializer(lambda seasons: "{}-{}".format(*seasons)),
+]
+
+
+class Data(Source):
+    synthetic: Synthetic | None = Field(default=None, description="An invented league, in place of files.")
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.synthetic and self.files is not None:
+            raise mistake("give either `files` or `synthetic`, not both", "synthetic")
+        return self
+
+
+class Betting(Terms):
+    leagues: NameList | None = Field(default=None, description="Forecast and bet on; default: all that are replayed.")
+    seasons: Seasons | None = Field(default=None, description="2015-2024 or 2015; default: all but the first.")
+    warmup: int = Field(default=2, ge=0, description="Earlier seasons that are forecast unscored, to learn from.")
+    matchday: Period = Field(default="round", description="Rounds are Friday to Monday and Tuesday to Thursday.")
+    at: Moment = Field(default="early", description="Bet at the early prices or at the close.")
+    closing: Bookmaker = Field(default=SHARPEST, description="Whose closing prices CLV is measured against.")
+    markets: Markets = Field(default=["1x2"], description="Any of 1x2, totals and handicap.")
+    commission: Share = Field(default=0, description="Charged on net winnings in each market of a match.")
+    haircut: Share = Field(default=0, description="The share of each price's winnings that cannot be had.")
+    bankroll: float = Field(default=1000, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
+    reset: Literal["never", "season"] = Field(default="never", description="When the bankroll starts afresh.")
+
+
+class Scenario(Options):
+    name: str = Field(default="", description="The report's title.")
+    data: Data = Field(default_factory=Data, description="The matches to replay.")
+    plugins: list[File] = Field(default=[], description="Plugin files, besides the installed plugins.")
+    betting: Betting = Field(default_factory=Betting, description="What is bet on, and on what terms.")
+    features: dict[str, Annotated[FeatureSet, ByName()]] = Field(default={}, description="Options of feature sets.")
+    models: dict[str, Annotated[Forecaster, ByName()]] = Field(default={}, description="Forecasters, by your names.")
+    committees: dict[str, Committee] = Field(default={}, description="Forecasters that fuse others.")
+    strategies: dict[str, Strategy] = Field(default={}, description="Ways of betting, each with its own bankroll.")
+    sweep: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(
+        default={}, description="Keys and values to try."
+    )
+
+    @property
+    def forecasters(self) -> list[str]:
+        return [*self.models, *self.committees]
+
+    def in_order(self) -> list[str]:
+        """The committees, each after any that sits in it."""
+        order = TopologicalSorter({name: committee.members for name, committee in self.committees.items()})
+        return [name for name in order.static_order() if name in self.committees]
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if not self.models and not self.strategies:
+            raise mistake("a scenario needs `models` or `strategies`. `simulator init` writes an example")
+        for name, committee in self.committees.items():
+            if name in self.models:
+                raise mistake(f"a model is also named '{name}'. Rename one", "committees", name)
+            if len(set(committee.members)) < len(committee.members):
+                raise mistake("a member is listed twice", "committees", name, "members")
+            for member in committee.members:
+                self._check_forecaster(member, "committees", name, "members")
+        try:
+            self.in_order()
+        except CycleError as error:
+            circle = error.args[1]
+            raise mistake(f"a committee cannot sit in itself: {' > '.join(circle)}", "committees", circle[0]) from None
+        for name, strategy in self.strategies.items():
+            self.strategies[name] = self._checked(name, strategy)
+        return self
+
+    def _checked(self, name: str, strategy: Strategy) -> Strategy:
+        for key, rule in (("pick", strategy.pick), ("stake", strategy.stake)):
+            if other := set(strategy.markets or self.betting.markets) - set(rule.markets):
+                raise mistake(f"'{rule.type}' cannot bet on {min(other)}. Set `markets`", "strategies", name, key)
+            if rule.needs_forecast and strategy.forecast is None:
+                if len(self.forecasters) != 1:
+                    remedy = (
+                        f"Set `forecast` to one of: {', '.join(self.forecasters)}" if self.models else "Add a model"
+                    )
+                    raise mistake(f"the {key} rule '{rule.type}' needs a forecast. {remedy}", "strategies", name)
+                strategy = strategy.model_copy(update={"forecast": self.forecasters[0]})
+        if strategy.forecast is not None:
+            self._check_forecaster(strategy.forecast, "strategies", name, "forecast")
+        return strategy
+
+    def _check_forecaster(self, name: str, *place: str) -> None:
+        if name not in self.forecasters:
+            raise mistake(f"no model or committee is named '{name}'. {suggest(name, self.forecasters)}", *place)

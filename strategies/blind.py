@@ -1,0 +1,56 @@
+"""Rules that need no skill: what a strategy has to beat."""
+
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from simulator import Bools, Offers
+
+from .picks import InRange
+
+
+class Blind(InRange):
+    needs_forecast = False
+
+
+class Everything(Blind):
+    """Every selection on offer."""
+
+    def pick(self, offers: Offers) -> Bools:
+        return self.in_range(offers)
+
+
+class Favourite(Blind):
+    """The shortest price in each market."""
+
+    def pick(self, offers: Offers) -> Bools:
+        return offers.best(-offers.odds) & offers.complete & self.in_range(offers)
+
+
+class Underdog(Blind):
+    """The longer-priced side in each market; never the draw."""
+
+    def pick(self, offers: Offers) -> Bools:
+        sides = np.where(offers.selection == "draw", np.nan, offers.odds)
+        return offers.best(sides) & offers.complete & self.in_range(offers)
+
+
+class Always(Blind):
+    """The same selection in every match."""
+
+    selection: Literal["home", "draw", "away", "over", "under"] = Field(description="What to back.")
+
+    def pick(self, offers: Offers) -> Bools:
+        return np.asarray(offers.selection == self.selection) & self.in_range(offers)
+
+
+class Random(Blind):
+    """One selection in each market, by lot."""
+
+    seed: int = Field(default=0, ge=0, description="The same seed draws the same bets.")
+
+    def pick(self, offers: Offers) -> Bools:
+        # Seeded by the date too, so that a matchday's draw does not depend on how many came before it.
+        lots = np.random.default_rng([self.seed, offers.fixtures.date[0].item().toordinal()])
+        return offers.best(lots.random(offers.odds.shape)) & self.in_range(offers)

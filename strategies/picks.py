@@ -1,0 +1,86 @@
+"""Rules that pick bets from a forecast."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from simulator import Bools, Floats, Offers, Pick, SimulatorError
+
+
+class InRange(Pick):
+    """A rule that bets only within a range of odds."""
+
+    broadcasts = True
+
+    min_odds: float = Field(default=1.0, ge=1, description="No bet at shorter odds.")
+    max_odds: float | None = Field(default=None, gt=1, description="No bet at longer odds.")
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.max_odds is not None and self.max_odds < self.min_odds:
+            raise ValueError("max_odds is below min_odds, so nothing could be picked")
+        return self
+
+    def in_range(self, offers: Offers) -> Bools:
+        long_enough = offers.odds >= self.min_odds
+        return long_enough if self.max_odds is None else long_enough & (offers.odds <= self.max_odds)
+
+
+class Value(InRange):
+    """Bets whose expected return is above `min_edge`."""
+
+    min_edge: float = Field(default=0.0, ge=-1, lt=1, description="0.05 asks for 5% above fair.")
+    outcomes: Literal["best", "all"] = Field(default="best", description="The best in each market of a match, or all.")
+
+    def pick(self, offers: Offers) -> Bools:
+        allowed = self.in_range(offers)
+        if self.outcomes == "best":
+            allowed = offers.best(np.where(allowed, offers.edge, np.nan))
+        return allowed & (offers.edge > self.min_edge + 1e-12)  # not by rounding alone
+
+    def least_edge(self) -> float:
+        return self.min_edge
+
+
+class MostLikely(InRange):
+    """The likeliest selection in each market, whatever its price."""
+
+    min_probability: float = Field(default=0.0, ge=0, le=1, description="No bet on a less likely selection.")
+
+    def pick(self, offers: Offers) -> Bools:
+        return offers.best(offers.probability) & (offers.probability >= self.min_probability) & self.in_range(offers)
+
+
+class Threshold(InRange):
+    """Home above one score, away below another, and the draw inside a band."""
+
+    markets = ("1x2",)
+
+    home: float = Field(default=0.5, description="Back the home side when the model's score is above this.")
+    away: float = Field(default=-0.5, description="Back the away side when it is below this.")
+    draw: tuple[float, float] | None = Field(default=None, description="Back the draw between these two scores.")
+
+    def pick(self, offers: Offers) -> Bools:
+        score = offers.forecast.score[:, None]
+        if (np.isnan(score) & np.isfinite(offers.probability)).any():
+            raise SimulatorError("its forecast gives no score. Use a regressor, a goal model or a committee.")
+        low, high = self.draw or (np.inf, np.inf)
+        home, draw, away = np.eye(3, dtype=bool)
+        backed = home & (score > self.home) | draw & (low <= score) & (score <= high) | away & (score < self.away)
+        return backed & self.in_range(offers)
+
+
+class Agreement(InRange):
+    """The outcome that at least `k` of a committee's members find likeliest."""
+
+    markets = ("1x2",)
+
+    k: int | None = Field(default=None, ge=1, description="Default: all the members.")
+
+    def pick(self, offers: Offers) -> Bools:
+        needed = self.k or len(offers.members)
+        if not 1 <= needed <= len(offers.members):
+            raise SimulatorError(f"its forecast must be a committee with at least {max(needed, 1)} member(s).")
+        votes: Floats = offers.best(np.array(offers.members)).sum(axis=0, dtype=float)
+        return offers.best(votes + offers.probability / 2) & (votes >= needed) & self.in_range(offers)
