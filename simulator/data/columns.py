@@ -36,7 +36,9 @@ _SPELLINGS = {
 # The accepted keys of each fact, the likeliest first.
 FACTS = {fact: (*spellings.split(), key(fact)) for fact, spellings in _SPELLINGS.items()}
 STATS = tuple(_STATS)
-_UNUSED = re.compile(r"time|htr|referee|attendance|[ha](hw|f|fkc|o|y|r|bp)|bb(1x2|ou|ah)|unnamed\d+|")
+_AFTERWARDS = re.compile(r"htr|[ha](hw|f|fkc|o|y|r|bp)")  # cards, fouls and so on
+_UNUSED = re.compile(rf"{_AFTERWARDS.pattern}|time|referee|bb(1x2|ou|ah)|unnamed\d+|")
+_BARE = {"ph", "pd", "pa"}  # outside football-data.co.uk's files, as likely probabilities as Pinnacle's prices
 
 
 @dataclass(frozen=True)
@@ -49,17 +51,24 @@ class Layout:
     own: dict[str, int]
 
 
-def needed(mapping: Mapping[str, str]) -> Needed:
-    """The columns that make a table one of matches. Also checks the keys of `data.columns`."""
+def needed(mapping: Mapping[str, str], known_before: Iterable[str]) -> Needed:
+    """The columns that make a table one of matches. Also checks the names in the two settings."""
     for name in mapping:
         if name not in FACTS and not declared(name):
             hint = suggest(name, [*FACTS, "home_odds", "draw_odds", "away_odds"])
             raise SimulatorError(f"data.columns: '{name}' is not a known fact; write `fact: your column`. {hint}")
+    taken = {*map(key, mapping.values()), *CODED, *(name for names in FACTS.values() for name in names)} - _BARE
+    for name in known_before:
+        if key(name) in taken or recognised(key(name)) or _AFTERWARDS.fullmatch(key(name)):
+            raise SimulatorError(
+                f"data.known_before: '{name}' already names a price or a fact of the match. "
+                "If the column holds something else, rename it."
+            )
     return {fact: (key(mapping.get(fact, fact)), *FACTS[fact]) for fact in ("date", "home", "away")}
 
 
 def layout_of(sheet: Sheet, mapping: Mapping[str, str], known_before: Iterable[str]) -> Layout:
-    keys = [key(name) for name in sheet.header]
+    keys = sheet.keys
     kind = _kind(set(keys))
     mapped = {name: at for name, column in mapping.items() if (at := only_column(sheet, [key(column)])) is not None}
     reserved = {*(keys[at] for at in mapped.values()), *map(key, known_before)}
@@ -72,26 +81,26 @@ def layout_of(sheet: Sheet, mapping: Mapping[str, str], known_before: Iterable[s
         if at in facts.values() or at in mapped.values():
             continue
         if price := None if name in reserved else _price(keys, at, kind):
-            only_column(sheet, [name] if name in CODED or recognised(name) else [])
+            if keys.count(name) > 1 and (name in CODED or recognised(name)):
+                only_column(sheet, [name])  # refuses two that differ
             prices.setdefault(price, at)
-        elif name in reserved or not _UNUSED.fullmatch(name):
+        elif name in reserved or not (_UNUSED.fullmatch(name) or (name == "attendance" and kind == "main")):
             own[sheet.header[at]] = at
-    if kind == "extra" and (
-        "season" in facts or any(sheet.columns[facts["home_goals"]] if "home_goals" in facts else ())
-    ):
+    if kind == "extra" and ("season" in facts or ("home_goals" in facts and any(sheet.columns[facts["home_goals"]]))):
         # This layout's results have only ever held closing prices, once under the names of early ones.
-        mine = set(mapped.values())
-        prices = {
-            price if at in mine else price._replace(closing=True): at
-            for price, at in sorted(prices.items(), key=_moment)
+        misnamed = {
+            price: at for price, at in prices.items() if not price.closing and keys[at] in set(CODED) - reserved
         }
+        rest = {price: at for price, at in prices.items() if price not in misnamed}
+        prices = {price._replace(closing=True): at for price, at in misnamed.items()} | rest
     return Layout(kind, facts, prices, own)
 
 
 def only_column(sheet: Sheet, accepted: Iterable[str]) -> int | None:
     """The position of the first accepted name that the header has."""
     for name in accepted:
-        if places := [at for at, heading in enumerate(sheet.header) if key(heading) == name]:
+        if name in sheet.keys:
+            places = [at for at, other in enumerate(sheet.keys) if other == name]
             if any(sheet.columns[at] != sheet.columns[places[0]] for at in places[1:]):
                 raise SimulatorError(
                     f"{sheet.file}, line {sheet.header_line}: two different columns are called "
@@ -99,10 +108,6 @@ def only_column(sheet: Sheet, accepted: Iterable[str]) -> int | None:
                 )
             return places[0]
     return None
-
-
-def _moment(item: tuple[PriceColumn, int]) -> bool:
-    return item[0].closing
 
 
 def _kind(keys: set[str]) -> Literal["main", "extra", "own"]:
@@ -113,8 +118,10 @@ def _kind(keys: set[str]) -> Literal["main", "extra", "own"]:
 
 def _price(keys: list[str], at: int, kind: str) -> PriceColumn | None:
     name = keys[at]
-    if kind == "own" and name in ("ph", "pd", "pa"):  # as likely to be probabilities as Pinnacle's prices
+    if kind == "own" and name in _BARE:
         return None
+    if name in ("1", "x", "2") and {"1", "x", "2"} <= set(keys):
+        name += "odds"
     if f"{name}h" in CODED and keys.count(name) == 3:  # a header that reads LB,LB,LB
         name += "hda"[keys[:at].count(name)]
     return CODED.get(name) or recognised(name)

@@ -39,6 +39,11 @@ def _order(sheet: Sheet, cells: Cells, spellings: list[str], usual: DateOrder | 
     day_first = [cell for cell, (one, other) in readings.items() if one and not other]
     month_first = [cell for cell, (one, other) in readings.items() if other and not one]
     either = [cell for cell, (one, other) in readings.items() if one and other and one != other]
+    if not usual and _year_may_lead(spellings):
+        raise SimulatorError(
+            f"{sheet.place(cells.index(spellings[0]))}: '{spellings[0]}' and the other dates may start with the year. "
+            f"Set `{setting}` to year-first, day-first or month-first."
+        )
     if day_first and month_first:
         one, other = (f"'{cell}' on line {sheet.lines[cells.index(cell)]}" for cell in (day_first[0], month_first[0]))
         raise SimulatorError(f"{sheet.file}: {one} has the day first, but {other} the month. Use one order.")
@@ -57,6 +62,13 @@ def _order(sheet: Sheet, cells: Cells, spellings: list[str], usual: DateOrder | 
             f"day or the month comes first. Set `{setting}` to day-first or month-first."
         )
     return usual or "day-first"
+
+
+def _year_may_lead(spellings: list[str]) -> bool:
+    """Dates such as 23-08-11, 23-08-12 and 23-08-19 are more likely one month than three years."""
+    ends = [re.match(r"\s*(\d\d)\D\d\d?\D(\d\d?)\b", cell) for cell in spellings]
+    first, last = ({found[end] for found in ends if found} for end in (1, 2))
+    return all(ends) and len(last) > max(len(first), 2) and all(_day(cell, "year-first") for cell in spellings)
 
 
 @lru_cache(maxsize=2**16)

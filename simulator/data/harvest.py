@@ -8,9 +8,10 @@ import numpy as np
 from ..core.errors import SimulatorError, suggest
 from .columns import needed
 from .dataset import Note
+from .divisions import is_unnamed, link_by_clubs, read_leagues
 from .files import DataFile, unpack
 from .leagues import COUNTRIES
-from .part import Part, has_scores, read_leagues, read_part
+from .part import Part, has_scores, read_part
 from .reading import Reading
 from .sheets import NoTableError, key, read_sheets
 from .source import Source
@@ -21,14 +22,20 @@ class Harvest:
     """What the files hold of the source's leagues."""
 
     def __init__(self, files: Iterable[DataFile], source: Source) -> None:
-        self.source = source
+        self.source, self.needed = source, needed(source.columns, source.known_before)
+        self.wanted = {identity(league) for league in source.leagues or ()}
         self.parts: list[Part] = []
+        self.unnamed: list[Part] = []  # whose league is only their file's name
         self.skipped: list[Note] = []
         self.leagues: set[str] = set()  # wanted or not
         self.headings: set[str] = set()
         for file in files:
             for member in unpack(file):
                 self._read(member)
+        for part in link_by_clubs(self.unnamed):
+            self.leagues.add(part.matches.league[0])
+            if self._wants(part.matches.league[0]):
+                self.parts.append(part)
 
     def check_columns(self) -> None:
         """A column that the scenario names and no file has is a misspelling."""
@@ -42,7 +49,7 @@ class Harvest:
 
     def _read(self, file: DataFile) -> None:
         try:
-            sheets = read_sheets(file.name, file.data, needed(self.source.columns))
+            sheets = read_sheets(file.name, file.data, self.needed)
         except NoTableError as error:
             # A folder may hold other things, but an E0.csv that is no table is a season gone missing.
             if file.named or PurePath(file.name).stem.upper() in COUNTRIES:
@@ -51,7 +58,6 @@ class Harvest:
                 Note("file", file.name, 1, f"not read: it {str(error).removeprefix(file.name).strip()}")
             )
             return
-        wanted = {identity(league) for league in self.source.leagues or ()}
         for sheet in sheets:
             reading = Reading(sheet, self.source)
             if not has_scores(reading) and not reading.layout.prices:
@@ -61,11 +67,20 @@ class Harvest:
                     )
                     continue
                 reading.note("column", None, "no column of scores or prices is recognised. Name any in data.columns")
-            league, country = read_leagues(reading)
-            found = set(league)
-            self.leagues |= found - {""}
             self.headings |= set(sheet.header)
-            chosen = {name for name in found if not wanted or identity(name) in wanted}
-            if chosen:
-                part = read_part(reading, league, country, np.array([name in chosen for name in league]))
-                self.parts.append(part)
+            self._take(reading)
+
+    def _take(self, reading: Reading) -> None:
+        league, country = read_leagues(reading)
+        if is_unnamed(reading):
+            part = read_part(reading, league, country, np.ones(len(reading), dtype=bool))
+            if len(part.matches):
+                self.unnamed.append(part)
+            return
+        self.leagues |= set(league) - {""}
+        if chosen := set(filter(self._wants, set(league))):
+            self.parts.append(read_part(reading, league, country, np.array([name in chosen for name in league])))
+
+    def _wants(self, league: str) -> bool:
+        """A blank one too, so that a result without a league is not dropped unseen."""
+        return not self.wanted or not league or identity(league) in self.wanted

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 from ..core.prices import Prices
 from .bookmakers import LINE
 from .dataset import Dataset
@@ -70,23 +70,23 @@ def place(datasets: Sequence[Dataset], slots: Ints) -> Dataset:
 
 
 def _prices(parts: Sequence[Prices], each: Sequence[Ints], matches: int) -> Prices:
-    quoted = [{book: at for book, at in part.books.items() if not np.isnan(part.table[:, at]).all()} for part in parts]
-    books = {book: column for column, book in enumerate(sorted({book for some in quoted for book in some}))}
+    books = {book: column for column, book in enumerate(sorted({book for part in parts for book in part.books}))}
     table = np.full((matches, len(books), 3), np.nan)
     taken = np.zeros(matches, dtype=bool)
-    for part, some, slots in zip(parts, quoted, each, strict=True):
-        columns, lined = [books[book] for book in some], np.array([market != "1x2" for market, _ in some], dtype=bool)
-        quotes, rows = part.table[:, list(some.values())], np.arange(len(slots))
-        while some and len(rows):  # once, unless the part repeats a match
-            now = np.unique(slots[rows], return_index=True)[1]
-            cells, new = np.ix_(slots[rows[now]], columns), quotes[rows[now]]
-            table[cells] = _lower(table[cells], new, lined) if taken[slots[rows[now]]].any() else new
-            taken[slots] = True
+    for part, slots in zip(parts, each, strict=True):
+        held = sorted(part.books, key=part.books.__getitem__)
+        columns, lined = [books[book] for book in held], np.array([market != "1x2" for market, _ in held], dtype=bool)
+        rows = np.arange(len(slots))
+        while held and len(rows):  # once, unless the part repeats a match
+            targets, now = np.unique(slots[rows], return_index=True)
+            cells, new = (targets[:, None], columns), part.table[rows[now]]
+            table[cells] = _lower(table[cells], new, lined) if taken[targets].any() else new
+            taken[targets] = True
             rows = np.delete(rows, now)
     return Prices(table, books)
 
 
-def _lower(one: Floats, other: Floats, lined: NDArray[np.bool_]) -> Floats:
+def _lower(one: Floats, other: Floats, lined: Bools) -> Floats:
     """The choice that cannot flatter, whichever file came first. Prices at different lines are never mixed."""
     line = np.fmin(one[..., LINE], other[..., LINE])
     one, other = (np.where((lined & (quote[..., LINE] != line))[..., None], np.nan, quote) for quote in (one, other))

@@ -48,4 +48,4 @@ def code_in(title: str) -> str | None:
 
 def league_named_by(title: str) -> str:
     """A file's or worksheet's name without its season, so that `liga-2023` and `liga-2024` are one league."""
-    return code_in(title) or _SEASON_OR_COPY.sub("", title).strip(" -_.")
+    return code_in(title) or _SEASON_OR_COPY.sub("", title).strip(" -_.<>")

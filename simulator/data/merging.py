@@ -46,7 +46,7 @@ def merge(parts: Sequence[Part], aliases: Mapping[str, str], history: Dataset | 
     half_time = np.full(len(matches), np.nan)
     np.fmax.at(half_time, slots, np.concatenate([part.half_time for part in parts]))
     awarded = _awarded(matches, half_time)
-    copies = np.flatnonzero(first[slots] != np.arange(len(slots)))
+    copies = np.flatnonzero(first[slots] != np.arange(len(slots))).tolist()
     void = "no half-time score and a side on 0, so taken as awarded or abandoned: bets on it are void"
     notes = [
         *matches.notes,
@@ -55,7 +55,9 @@ def merge(parts: Sequence[Part], aliases: Mapping[str, str], history: Dataset | 
         *(origins.note("name", first[row], advice) for row, advice in look_alikes(matches)),
         *_near_copies(matches, first, origins),
     ]
-    return replace(matches, awarded=awarded, notes=tuple(notes))
+    return replace(
+        matches, awarded=awarded, notes=tuple(sorted(set(notes), key=lambda note: (note.file, note.line, note)))
+    )
 
 
 def _respelt(datasets: list[Dataset], aliases: Mapping[str, str], history: Dataset | None) -> list[Dataset]:
@@ -82,14 +84,16 @@ def _check_scores(datasets: Sequence[Dataset], slots: Ints, origins: Origins) ->
     home, away = stacked(datasets, "home_goals"), stacked(datasets, "away_goals")
     rows = np.flatnonzero(~np.isnan(home))
     rows = rows[np.argsort(slots[rows], kind="stable")]
-    for at in np.flatnonzero((np.diff(slots[rows]) == 0) & ((np.diff(home[rows]) != 0) | (np.diff(away[rows]) != 0))):
+    for at in np.flatnonzero(
+        (np.diff(slots[rows]) == 0) & ((np.diff(home[rows]) != 0) | (np.diff(away[rows]) != 0))
+    ).tolist():
         one, other = (f"{home[row]:g}-{away[row]:g} in {origins.place(row)}" for row in rows[at : at + 2])
         date, host, guest = (stacked(datasets, column)[rows[at]] for column in ("date", "home", "away"))
         raise SimulatorError(f"{host} v {guest} on {date} has two scores: {one} and {other}. Mend or remove one.")
 
 
 def _check_names(matches: Dataset, first: Ints, origins: Origins) -> None:
-    for row in np.flatnonzero(matches.home == matches.away):
+    for row in np.flatnonzero(matches.home == matches.away).tolist():
         raise SimulatorError(
             f"{origins.place(first[row])}: {matches.home[row]} plays itself. Mend the row or data.aliases."
         )
@@ -111,6 +115,6 @@ def _near_copies(matches: Dataset, first: Ints, origins: Origins) -> Iterator[No
     one, other = order[:-1], order[1:]
     abroad = (country[one] != country[other]) & (matches.country[one] != "") & (matches.country[other] != "")
     close = (matches.date[other] - matches.date[one]).astype(int) <= 1
-    for at in np.flatnonzero((home[one] == home[other]) & (away[one] == away[other]) & close & ~abroad):
+    for at in np.flatnonzero((home[one] == home[other]) & (away[one] == away[other]) & close & ~abroad).tolist():
         reason = f"may repeat {origins.place(first[one[at]])} under another date or league. Both are counted"
         yield origins.note("repeat", first[other[at]], reason)

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from operator import itemgetter
 
 import numpy as np
 
@@ -17,18 +18,21 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _SCORE = re.compile(r"\s*(\d+)\s*[-–—:]\s*(\d+)\s*(\(\d+\s*[-–—:]\s*\d+\))?\s*")
 
 
-class Parsed(dict[str, float]):
+class Parsed:
     """Parses each spelling once: millions of cells hold only a few thousand."""
 
     def __init__(self, parser: Callable[[str], float]) -> None:
-        self.parser = parser
+        self.parser, self.known = parser, {"": math.nan}
 
-    def __missing__(self, cell: str) -> float:
-        self[cell] = value = self.parser(cell) if cell.strip() else math.nan
-        return value
-
-    def read(self, cells: Sequence[str]) -> Floats:
-        return np.fromiter(map(self.__getitem__, cells), float, len(cells))
+    def read(self, cells: Cells) -> Floats:
+        look_up = itemgetter("", "", *cells)  # given fewer than two keys it would not return a tuple
+        try:
+            values = look_up(self.known)
+        except KeyError:
+            new = set(cells).difference(self.known)
+            self.known |= {cell: self.parser(cell) if cell.strip() else math.nan for cell in new}
+            values = look_up(self.known)
+        return np.fromiter(values, float, len(values))[2:]
 
 
 def number(cell: str) -> float:
@@ -47,6 +51,11 @@ def goals(cell: str) -> float:
 def goals_in_score(side: int) -> Callable[[str], float]:
     """One side of `2-1`, `2:1` or `2-1 (1-0)`."""
     return lambda cell: goals(score[side + 1]) if (score := _SCORE.fullmatch(cell)) else JUNK
+
+
+def winner(cell: str) -> float:
+    """The sign of the home team's margin. Only a check on the score, so nothing is junk."""
+    return {"H": 1, "D": 0, "A": -1}.get(cell.strip().upper(), math.nan)
 
 
 def line(cell: str) -> float:

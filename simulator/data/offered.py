@@ -8,7 +8,7 @@ from ..core.arrays import Floats
 from ..core.prices import AVERAGE, BEST, Prices
 from ..core.settlement import SELECTIONS, Market
 from .bookmakers import LINE
-from .screening import Fault, middle, real_bookmakers, screen, tainted_averages
+from .screening import Fault, across, middle, real_bookmakers, screen, tainted_averages
 
 
 def offered(
@@ -22,7 +22,8 @@ def offered(
         bookmakers = sorted(name for quoted, name in quotes if quoted == market)
         if not bookmakers:
             continue
-        table = np.stack([quotes[market, name] for name in bookmakers], axis=1)
+        # Each bookmaker's quotes lie together in memory, which makes comparing bookmakers quick.
+        table = np.array([quotes[market, name] for name in bookmakers]).swapaxes(0, 1)
         odds = table[..., : len(selections)]
         quoted = ~np.isnan(odds)
         labels = [f"{name} {moment} {market}" for name in bookmakers]
@@ -33,10 +34,11 @@ def offered(
         books = dict(zip(bookmakers, table.swapaxes(0, 1), strict=True))
         books |= _summaries(market, table[:, real_bookmakers(bookmakers)], books)
         usable |= {(market, name): quote for name, quote in books.items() if not np.isnan(quote).all()}
-        if market == "1x2":
+        if market == "1x2" and any(quoted == "handicap" for quoted, _ in quotes):
             implied = 1 / middle(table)[0][:, 0]
-            # The margin falls mostly on outsiders, so it is taken off evenly rather than in proportion.
-            chances = implied - (implied.sum(axis=1, keepdims=True) - 1) / 3
+            # Outsiders carry more than their share of the margin: half comes off evenly, and half in proportion.
+            book = implied.sum(axis=1, keepdims=True)
+            chances = (implied - (book - 1) / 3 + implied / book) / 2
     return Prices.of(usable, matches), reasons
 
 
@@ -58,7 +60,9 @@ def _summaries(market: Market, real: Floats, given: Mapping[str, Floats]) -> dic
     summaries, width = {}, len(SELECTIONS[market])
     for name in (AVERAGE, BEST):
         quote = given[name].copy() if name in given else np.full((len(real), 3), np.nan)
-        gaps = np.flatnonzero(np.isnan(quote.sum(axis=1)))
+        gaps = np.flatnonzero(np.isnan(across(np.add, quote)))
+        if not len(gaps):
+            continue
         found, peers = quote[gaps], real[gaps]
         if market != "1x2":
             found[:, LINE] = np.where(np.isnan(found[:, LINE]), middle(peers[..., LINE])[0][:, 0], found[:, LINE])

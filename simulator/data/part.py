@@ -6,16 +6,17 @@ import numpy as np
 
 from ..core.arrays import Bools, Dates, Floats, Ints, Names
 from ..core.errors import SimulatorError
+from ..core.prices import Prices
 from . import numbers
 from .columns import STATS
 from .dataset import Dataset
 from .dates import read_dates
-from .leagues import COUNTRIES, EXTRA_CODES
 from .quotes import read_prices
 from .reading import Reading
 from .seasons import UNKNOWN, labelled_season
 from .sheets import key
-from .teams import identity, tidy
+from .source import DateOrder
+from .teams import tidy
 
 _SCORE_SIDES = (numbers.goals_in_score(0), numbers.goals_in_score(1))
 
@@ -28,29 +29,9 @@ class Part:
     half_time: Floats  # 1 if the row has a half-time score, 0 if not, NaN if the sheet has no such column
 
 
-def read_leagues(reading: Reading) -> tuple[Names, Names]:
-    """Each row's league and country."""
-    pairs = list(zip(tidy(reading.cells("league")), tidy(reading.cells("country")), strict=True))
-    given = {pair for pair in pairs if pair[0]}
-    # A row that leaves the league blank belongs to the sheet's only one.
-    only = min(given)[0] if len({identity(league) for league, _ in given}) == 1 else ""
-    fallback = only if given else reading.source.league or reading.sheet.title.strip("<>") or "league"
-    names = {}
-    for league, country in set(pairs):
-        name = league or fallback
-        if reading.layout.kind == "extra" and country.casefold() in EXTRA_CODES:
-            name = EXTRA_CODES[country.casefold()]
-        elif len({identity(other) for same, other in given if same == league and other}) > 1:
-            name = f"{country} {name}"
-        name = name.upper() if name.upper() in COUNTRIES else name
-        names[league, country] = name, COUNTRIES.get(name, country)
-    table = np.array(list(map(names.__getitem__, pairs)), dtype=object).reshape(-1, 2)
-    return table[:, 0], table[:, 1]
-
-
 def read_part(reading: Reading, league: Names, country: Names, wanted: Bools) -> Part:
     sheet, source = reading.sheet, reading.source
-    usual = None if reading.layout.kind == "own" else "day-first"
+    usual: DateOrder | None = None if reading.layout.kind == "own" else "day-first"
     date = read_dates(sheet, reading.cells("date"), source.date_order, usual, "data.date_order")
     home, away = tidy(reading.cells("home")), tidy(reading.cells("away"))
     goals = _goals(reading)
@@ -71,10 +52,17 @@ def read_part(reading: Reading, league: Names, country: Names, wanted: Bools) ->
             reading.fact(f"half_time_{side}_goals", numbers.goals, "a number of goals") for side in ("home", "away")
         )
         half_time = 1.0 - np.isnan(np.fmax(*halves))
-    rows = slice(None) if (complete & wanted).all() else complete & wanted
-    others = set(sheet.lines[complete & ~wanted].tolist())
+    rows, others = complete & wanted, set(sheet.lines[complete & ~wanted].tolist())
+    if not rows.all():
+        matches = matches[rows]
+        matches = replace(matches, early=_still_quoted(matches.early), closing=_still_quoted(matches.closing))
     notes = tuple(note for note in reading.notes if note.line not in others)
-    return Part(replace(matches[rows], notes=notes), sheet.file, sheet.lines[rows], half_time[rows])
+    return Part(replace(matches, notes=notes), sheet.file, sheet.lines[rows], half_time[rows])
+
+
+def _still_quoted(prices: Prices) -> Prices:
+    quotes = {book: prices.table[:, at] for book, at in prices.books.items()}
+    return Prices.of({book: quote for book, quote in quotes.items() if not np.isnan(quote).all()}, len(prices.table))
 
 
 def has_scores(reading: Reading) -> bool:
@@ -90,11 +78,11 @@ def _goals(reading: Reading) -> tuple[Floats, Floats]:
         home, away = (reading.fact("score", side, "a score such as 2-1") for side in _SCORE_SIDES)
     else:
         home, away = (reading.fact(fact, numbers.goals, "a number of goals") for fact in ("home_goals", "away_goals"))
-    for row in np.flatnonzero(np.isnan(home) != np.isnan(away)):
+    for row in np.flatnonzero(np.isnan(home) != np.isnan(away)).tolist():
         reading.note("value", row, "only one side's goals are given, so the match counts as not played")
         home[row] = away[row] = np.nan
-    stated = np.array([{"H": 1, "D": 0, "A": -1}.get(cell, np.nan) for cell in reading.cells("result")])
-    for row in np.flatnonzero(abs(stated - np.sign(home - away)) > 0):
+    stated = reading.fact("result", numbers.winner, "a result")
+    for row in np.flatnonzero(abs(stated - np.sign(home - away)) > 0).tolist():
         reading.note(
             "value", row, f"the result contradicts the score {home[row]:g}-{away[row]:g}, which is what counts"
         )
@@ -104,7 +92,7 @@ def _goals(reading: Reading) -> tuple[Floats, Floats]:
 def _complete(reading: Reading, blanks: dict[str, Bools], scored: Bools) -> Bools:
     """The rows that are matches. A footer or a remark is set aside, but a result is never dropped."""
     incomplete: Bools = np.any(list(blanks.values()), axis=0)
-    for row in np.flatnonzero(incomplete):
+    for row in np.flatnonzero(incomplete).tolist():
         missing = [fact for fact, blank in blanks.items() if blank[row]]
         if scored[row] and len(set(missing) - {"league"}) < 2:
             raise SimulatorError(
@@ -116,10 +104,12 @@ def _complete(reading: Reading, blanks: dict[str, Bools], scored: Bools) -> Bool
 
 def _seasons(reading: Reading, date: Dates) -> Ints:
     seasons = np.full(len(reading), UNKNOWN)
-    labels = np.where(np.isnat(date), "", tidy(reading.cells("season"))) if "season" in reading.layout.facts else []
+    if "season" not in reading.layout.facts:
+        return seasons
+    labels = np.where(np.isnat(date), "", tidy(reading.cells("season")))
     for label in sorted(set(labels) - {""}):
         rows = np.flatnonzero(labels == label)
-        seasons[rows] = labelled_season(label, date[rows].min())
+        seasons[rows] = labelled_season(label, date[rows].min().item())
         if seasons[rows[0]] == UNKNOWN:
             reading.note("value", rows[0], f"'{label}' is not a season that fits its dates, so the dates decide")
     return seasons

@@ -54,7 +54,7 @@ def _moment(reading: Reading, closing: bool) -> Prices:
         if market != "1x2" and line is not None:
             quote[:, LINE] = line
             lineless = ~(quote[:, LINE] > (0 if market == "totals" else -np.inf))
-            for row in np.flatnonzero(lineless & ~np.isnan(np.fmax(quote[:, 0], quote[:, 1]))):
+            for row in np.flatnonzero(lineless & ~np.isnan(np.fmax(quote[:, 0], quote[:, 1]))).tolist():
                 reading.note(
                     "price", row, f"{bookmaker} {'closing' if closing else 'early'} {market}: there is no line"
                 )

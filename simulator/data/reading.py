@@ -41,7 +41,7 @@ class Reading:
         return self.without_junk(at, _parsed(parser).read(self.sheet.columns[at]), kind, expected)
 
     def without_junk(self, at: int, values: Floats, kind: str, expected: str) -> Floats:
-        for row in np.isinf(values).nonzero()[0]:
+        for row in np.isinf(values).nonzero()[0].tolist():
             self.note(kind, row, f"{self.sheet.header[at]} is '{self.sheet.columns[at][row].strip()}', not {expected}")
             values[row] = np.nan
         return values

@@ -1,5 +1,6 @@
 """Which season a match belongs to, from dates and clubs alone: never from results or file names."""
 
+import datetime
 import re
 
 import numpy as np
@@ -17,9 +18,9 @@ YEAR_GONE = 330  # days; 2019/20 resumed 323 days after it began
 LONGEST_SEASON = 400  # days
 
 
-def labelled_season(label: str, first: np.datetime64) -> int:
+def labelled_season(label: str, first: datetime.date) -> int:
     """The starting year in `2019/2020`, `2019-20`, `19/20`, `1920` or `2019`, given the season's first date."""
-    year, month = first.item().year, first.item().month
+    year, month = first.year, first.month
     text = label.strip().removesuffix(".0")
     starts = []
     if span := re.fullmatch(r"\D*(\d{4}|\d\d?)\s*[-–/_]?\s*(\d{4}|\d\d)", text):
@@ -62,10 +63,8 @@ def _league_seasons(date: Dates, home: Names, away: Names, given: Ints, winter: 
             season[:end] = given[end] if follows else year
             continue
         current = np.flatnonzero(season[:start] == season[start - 1])
-        next_ones = day <= day[min(start + NEWCOMER_WITHIN, end) - 1]
-        newcomer = bool(
-            {*home[start:][next_ones[start:]], *away[start:][next_ones[start:]]} - {*home[current], *away[current]}
-        )
+        soon = slice(start, np.searchsorted(day, day[min(start + NEWCOMER_WITHIN, end) - 1], side="right"))
+        newcomer = bool({*home[soon], *away[soon]} - {*home[current], *away[current]})
         age = day[start] - day[current[0]]
         summer = date[start - 1] < np.datetime64(f"{opening.year}-07-01") <= date[start]
         # A club that is new after a short winter break is a respelling, not a promotion.

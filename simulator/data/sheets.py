@@ -1,7 +1,6 @@
 """From the bytes of a CSV or workbook to columns of text under a header."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,6 +39,15 @@ class Sheet:
     def place(self, row: int) -> str:
         return f"{self.file}, line {self.lines[row]}"
 
+    @property
+    def is_tab(self) -> bool:
+        """Whether it is one of several worksheets."""
+        return self.file.endswith("]")
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [key(name) for name in self.header]
+
     @cached_property
     def decimal_comma(self) -> bool:
         proof = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|0,\d+)\s*")
@@ -73,21 +81,29 @@ def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
     text = from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
     if text is None:
         raise NoTableError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
-    top = str(text)[:200_000]
-    tops = {mark: _top_rows(top, mark) for mark in ",;\t|" if mark in top[:5000] or mark == ","}
-    mark = min(tops, key=lambda mark: (len(_lacking(tops[mark], needed)[0]), -top.count(mark)))
-    if _lacking(tops[mark], needed)[0]:
-        raise _no_table(name, tops[mark], needed)
-    return list(_split(name, title, _csv_rows(name, str(text), mark), needed))
+    lines = str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    top = [line[:50_000] for line in lines[:HEADER_WITHIN]]
+    marks = sorted(",;\t|", key="".join(top).count, reverse=True)
+    for mark in marks:
+        if not _lacking(_loose_rows(top, mark), needed)[0]:
+            return list(_split(name, title, _csv_rows(name, lines, mark), needed))
+    raise _no_table(
+        name,
+        min((list(_loose_rows(top, mark)) for mark in marks), key=lambda rows: len(_lacking(rows, needed)[0])),
+        needed,
+    )
 
 
-def _top_rows(text: str, mark: str) -> list[Row]:
-    lines = islice(io.StringIO(text, newline=None), HEADER_WITHIN)
-    return [(0, next(csv.reader([line[:50_000]], delimiter=mark, skipinitialspace=True))) for line in lines]
+def _loose_rows(lines: list[str], mark: str) -> Iterator[Row]:
+    """Each line by itself, so that a stray quotation mark in a title cannot hide the header."""
+    return ((0, next(csv.reader([line], delimiter=mark, skipinitialspace=True))) for line in lines)
 
 
-def _csv_rows(name: str, text: str, mark: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=mark, skipinitialspace=True)
+def _csv_rows(name: str, lines: list[str], mark: str) -> Iterator[Row]:
+    if not any('"' in line for line in lines):  # the same result, twice as fast
+        yield from enumerate([line.split(mark) for line in lines], 1)
+        return
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=mark, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
@@ -102,14 +118,17 @@ def _csv_rows(name: str, text: str, mark: str) -> Iterator[Row]:
 
 def _split(file: str, title: str, rows: Iterable[Row], needed: Needed) -> Iterator[Sheet]:
     tables: list[list[Row]] = []
-    landmark, first = "", next(iter(needed.values()))
+    landmark, reach, first = "", 0, next(iter(needed.values()))
     for row in rows:
         cells = row[1]
-        if (not tables or landmark in cells) and not _lacking([row], needed)[0]:
+        if (not tables or landmark in cells[:reach]) and not _lacking([row], needed)[0]:
             landmark = next(cell for cell in cells if key(cell) in first)
+            reach = cells.index(landmark) + 5  # layouts differ by a few columns, and searching every cell is slow
             tables.append([row])
         elif tables and any(map(str.strip, cells)):
             tables[-1].append(row)
+    if not tables:
+        raise SimulatorError(f"{file}: a quotation mark above the header is not closed. Close or delete it.")
     for (header_line, header), *body in tables:
         width = max(len(header), *(len(cells) for _, cells in body), 0)
         check_cells(file, len(body), width)
@@ -119,15 +138,15 @@ def _split(file: str, title: str, rows: Iterable[Row], needed: Needed) -> Iterat
         yield Sheet(file, title, header_line, names, columns, np.array([line for line, _ in body], dtype=int))
 
 
-def _lacking(rows: Sequence[Row], needed: Needed) -> tuple[list[str], list[str]]:
+def _lacking(rows: Iterable[Row], needed: Needed) -> tuple[list[str], list[str]]:
     """What the top row most like a header lacks, and that row."""
-    best: tuple[list[str], list[str]] = (list(needed), max((cells for _, cells in rows[:5]), key=len, default=[]))
-    for _, cells in rows[:HEADER_WITHIN]:
+    best: tuple[list[str], list[str]] = (list(needed), [])
+    for _, cells in islice(rows, HEADER_WITHIN):
         keys = set(map(key, cells))
         missing = [name for name, accepted in needed.items() if keys.isdisjoint(accepted)]
         if not missing:
             return missing, cells
-        best = min(best, (missing, cells), key=lambda pair: len(pair[0]))
+        best = min(best, (missing, cells), key=lambda pair: (len(pair[0]), -len(pair[1])))
     return best
 
 

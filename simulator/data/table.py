@@ -54,6 +54,6 @@ def _read(sheet: Sheet, column: str, kind: Kind, cells: Cells, date_order: DateO
     if kind == "text":
         return tidy(cells)
     values = read_dates(sheet, cells, date_order, None, "date_order") if kind == "date" else own_numbers(sheet, cells)
-    for row in np.flatnonzero(np.isnat(values) if kind == "date" else np.isinf(values)):
+    for row in np.flatnonzero(np.isnat(values) if kind == "date" else np.isinf(values)).tolist():
         raise SimulatorError(f"{sheet.place(row)}: {column} is '{cells[row]}', not a {kind}. Mend or delete that row.")
     return values

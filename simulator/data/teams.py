@@ -2,9 +2,8 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import combinations
 
 import numpy as np
 
@@ -15,9 +14,8 @@ from .dataset import Dataset
 _MARKS = str.maketrans({"’": "'", "‘": "'", "`": "'", "´": "'", "\u200b": None, "\ufeff": None})
 
 
-def tidy(cells: Iterable[str]) -> Names:
+def tidy(cells: Sequence[str]) -> Names:
     """Text without stray spaces."""
-    cells = list(cells)
     clean = {cell: " ".join(unicodedata.normalize("NFC", cell).split()) for cell in set(cells)}
     return np.array(list(map(clean.__getitem__, cells)), dtype=object)
 
@@ -62,13 +60,14 @@ def look_alikes(matches: Dataset) -> Iterator[tuple[int, str]]:
     for name in sorted(names, key=lambda name: len(rows[name])):
         groups[matches.country[rows[name][0]], _letters(name)[:2]].append(name)
     for group in groups.values():
-        for rare, common in combinations(group[:200], 2):
-            if (
-                _alike(rare, common, len(rows[rare]))
-                and not np.isin(matches.date[rows[rare]], matches.date[rows[common]]).any()
-            ):
-                advice = f"'{rare}' may be '{common}'. If so, add `{rare}: {common}` to data.aliases"
-                yield int(rows[rare].min()), advice
+        for at, rare in enumerate(group[:200]):
+            # The commonest first. Two names that play on one day are two clubs.
+            for common in group[:at:-1][:200]:
+                days = matches.date[rows[rare]], matches.date[rows[common]]
+                if _alike(rare, common, len(rows[rare])) and not np.isin(*days).any():
+                    advice = f"'{rare}' may be '{common}'. If so, add `{rare}: {common}` to data.aliases"
+                    yield int(rows[rare].min()), advice
+                    break
 
 
 def _letters(name: str) -> str:

@@ -19,7 +19,7 @@ def worksheets(name: str, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
     try:
         if data.startswith(ZIP):
             _check_extent(name, data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         for title in book.sheet_names:
             rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
             yield (

@@ -1,0 +1,64 @@
+"""What a dataset covers, and what was set aside on the way."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Ints
+from ..core.prices import Prices
+from ..core.settlement import SELECTIONS
+from .dataset import Dataset, Note
+from .teams import numbered
+
+KINDS = {
+    "price": ("price set aside", "prices set aside"),
+    "value": ("doubtful value", "doubtful values"),
+    "awarded": ("awarded match", "awarded matches"),
+    "duplicate": ("duplicate counted once", "duplicates counted once"),
+    "repeat": ("match that may be counted twice", "matches that may be counted twice"),
+    "name": ("possible respelling", "possible respellings"),
+    "league": ("file joined to another's league", "files joined to another's league"),
+    "row": ("odd row", "odd rows"),
+    "column": ("column not used", "columns not used"),
+    "file": ("file not read", "files not read"),
+}
+
+
+def set_aside(notes: Iterable[Note]) -> str:
+    """One line, such as `12 prices set aside, 1 awarded match`. Empty if there is nothing to say."""
+    counts = Counter(note.kind for note in notes)
+    return ", ".join(f"{counts[kind]:,} {words[counts[kind] > 1]}" for kind, words in KINDS.items() if counts[kind])
+
+
+def coverage(matches: Dataset) -> list[dict[str, Any]]:
+    """For each league's season: its matches and goals, and how many matches each bookmaker prices in full."""
+    leagues, codes = numbered(matches.league)
+    _, first, group = np.unique(codes * 10_000 + matches.season, return_index=True, return_inverse=True)
+    scored = ~np.isnan(matches.home_goals)
+    totals = {
+        "matches": scored,
+        "home_goals": np.nan_to_num(matches.home_goals),
+        "away_goals": np.nan_to_num(matches.away_goals),
+        "awarded": matches.awarded,
+        "unplayed": ~scored,
+    }
+    sums = {name: np.bincount(group, values).astype(int).tolist() for name, values in totals.items()}
+    early, closing = _priced(matches.early, group), _priced(matches.closing, group)
+    return [
+        {"league": leagues[codes[row]], "season": int(matches.season[row])}
+        | {name: values[at] for name, values in sums.items()}
+        | {"early": early[at], "closing": closing[at]}
+        for at, row in enumerate(first)
+    ]
+
+
+def _priced(prices: Prices, group: Ints) -> list[dict[str, dict[str, int]]]:
+    found: list[dict[str, dict[str, int]]] = [{} for _ in range(group.max() + 1)]
+    for market in SELECTIONS:
+        for bookmaker in prices.bookmakers(market):
+            full = ~np.isnan(prices.quote(bookmaker, market)).any(axis=1)
+            for at, count in zip(*np.unique(group[full], return_counts=True), strict=True):
+                found[at].setdefault(market, {})[bookmaker] = int(count)
+    return found

@@ -1,0 +1,143 @@
+import random
+
+import numpy as np
+import pytest
+
+from simulator.core.errors import SimulatorError
+from simulator.data.joining import join
+from simulator.data.load import load, load_fixtures
+from simulator.data.source import Source
+
+HEADER = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG"
+
+
+def table(*rows, more=""):
+    return "\n".join([HEADER + more, *rows])
+
+
+@pytest.mark.parametrize("league", ["E0", "Mine"])
+def test_pasted_seasons_with_a_pause_and_a_july_start(read, season, league):
+    rows = [
+        *season("2018-07-20", "2019-05-12", "ABCDEF", league),
+        *season("2019-08-09", "2020-03-09", "ABCDEG", league),
+        *season("2020-06-17", "2020-08-02", "ABCDEG", league),
+        *season("2020-09-12", "2021-05-23", "ABCDEH", league),
+        *season("2021-08-14", "2022-05-22", "ABCDEH", league),  # nobody is promoted
+    ]
+    assert read(table(*rows)).season.tolist() == [2018] * 30 + [2019] * 60 + [2020] * 30 + [2021] * 30
+
+
+@pytest.mark.parametrize(
+    ("spans", "years"),
+    [
+        ([("2021-03-01", "2021-11-20", "ABCDEF"), ("2022-02-20", "2022-11-20", "ABCDEG")], [2021, 2022]),
+        ([("2021-01-10", "2021-05-20", "ABCDEF"), ("2021-08-20", "2022-05-20", "ABCDEG")], [2020, 2021]),
+        ([("2021-08-10", "2021-12-15", "ABCDEF"), ("2022-01-25", "2022-05-20", "ABCDEf2")], [2021, 2021]),
+        ([("2021-08-01", "2022-07-10", "ABCDEF"), ("2022-08-01", "2023-06-01", "ABCDEF")], [2021, 2022]),
+    ],
+    ids=["calendar years", "starts in spring", "new name in winter", "hardly a break"],
+)
+def test_seasons_of_an_unknown_league(read, season, spans, years):
+    runs = [season(*span, league="Mine") for span in spans]
+    assert read(table(*runs[0], *runs[1])).season.tolist() == [years[0]] * len(runs[0]) + [years[1]] * len(runs[1])
+
+
+@pytest.mark.parametrize("label", ["2020/2021", "2020-21", "20/21", "2021", "2020", "2020.0", "Season 2020/21", "Oct"])
+def test_a_season_column(read, label):
+    rows = f"X,13/09/2020,A,B,1,0,{label}", f"X,13/05/2021,B,A,1,0,{label}"
+    assert read(table(*rows, more=",Season")).season.tolist() == [2020, 2020]
+
+
+@pytest.mark.parametrize("columns", [slice(None), slice(1, None)], ids=["named league", "unnamed league"])
+def test_the_order_and_division_of_rows_changes_nothing(write, season, assert_same, tmp_path, columns):
+    rows = season("2018-08-20", "2019-05-12") + season("2019-08-20", "2020-05-12", "ABCDEG")
+    header, *rows = (",".join(row.split(",")[columns]) for row in [HEADER, *rows])
+    whole = load(Source(files=write("\n".join([header, *rows]), "all/a.csv")))
+    random.Random(1).shuffle(rows)
+    paths = [write("\n".join([header, *some]), f"{name}.csv") for name, some in (("b", rows[:40]), ("a", rows[20:]))]
+    assert_same(load(Source(files=paths)), whole)
+    assert_same(load(Source(files=paths[::-1])), whole)
+
+
+def test_a_match_in_two_files_is_counted_once_at_the_lower_price(write, tmp_path):
+    write(table("E0,13/08/2023,Ash,Birch,,,2.2,3.3,3.5", more=",B365H,B365D,B365A"), "fixtures.csv")
+    write(
+        table("E0,13/08/2023,ASH,Birch ,1,0,2.1,3.4,3.6,7", "E0,20/08/2023,Ash,Birch,2,2", more=",B365H,B365D,B365A,HS")
+    )
+    matches = load(Source(files=tmp_path))
+    assert (matches.home.tolist(), matches.home_goals.tolist()) == (["Ash", "Ash"], [1, 2])
+    assert (matches.early.odds("bet365")[0].tolist(), matches.stats["home_shots"][0]) == ([2.1, 3.3, 3.5], 7)
+    assert [note.kind for note in matches.notes] == ["duplicate"]
+
+
+def test_two_scores_are_an_error_naming_both_places(write):
+    paths = [write(table(f"E0,13/08/2023,A,B,{goals},0"), f"{goals}.csv") for goals in (1, 2)]
+    with pytest.raises(SimulatorError, match=r"1-0 in .*1.csv, line 2 and 2-0 in .*2.csv, line 2"):
+        load(Source(files=paths))
+
+
+def test_a_match_a_day_later_is_reported(read):
+    assert [note.kind for note in read(table("E0,13/08/2023,A,B,1,0", "E0,14/08/2023,A,B,1,0")).notes] == ["repeat"]
+
+
+def test_respellings_are_reported_and_mended_only_by_an_alias(read):
+    text = table("E0,13/08/2023,Ashfield,B,1,0", "E0,20/08/2023,Ashfield,C,1,0", "E0,27/08/2023,Ashfeld,D,1,0")
+    matches = read(text)
+    assert set(matches.home) == {"Ashfield", "Ashfeld"}
+    assert [(note.line, "`Ashfeld: Ashfield`" in note.reason) for note in matches.notes] == [(4, True)]
+    assert set(read(text, aliases={"ashfeld": "Ashfield"}).home) == {"Ashfield"}
+
+
+def test_names_stay_text_and_divisions_share_a_country(read):
+    matches = read(table("E1,13/08/2022,=1+1,<b>x,1,0", "e0,13/08/2023,=1+1,NA,1,0"))
+    assert (set(matches.home), set(matches.away), set(matches.country)) == ({"=1+1"}, {"<b>x", "NA"}, {"England"})
+
+
+@pytest.mark.parametrize(("year", "awarded"), [(2023, [False, False, True, False, False]), (1998, [False] * 5)])
+def test_awarded_matches(read, year, awarded):
+    scores = ["1,0,0,0", "2,0,1,0", "3,0,,", "2,1,,", ",,,"]
+    rows = [f"E0,{13 + at}/08/{year},A,{'BCDEF'[at]},{score}" for at, score in enumerate(scores)]
+    assert read(table(*rows, more=",HTHG,HTAG")).awarded.tolist() == awarded
+
+
+def test_a_season_without_half_time_scores_has_no_awarded_matches(read, season):
+    rows = [f"{row},0,0" for row in season("2018-08-20", "2019-05-12")] + season("2019-08-20", "2020-05-12")
+    assert not read(table(*rows, more=",HTHG,HTAG")).awarded.any()
+
+
+@pytest.mark.parametrize("score", [",", "1,", "P,P", "-1,0", "1.5,0", "100,0"])
+def test_a_match_without_a_usable_score_stays_unplayed(read, score):
+    matches = read(table(f"E0,13/08/2023,A,B,{score}"))
+    assert np.isnan([matches.home_goals, matches.away_goals]).all()
+    assert bool(matches.notes) == (score != ",")
+
+
+@pytest.fixture
+def fixtures(read, write, season):
+    teams = ["Ash", "Birch", "Cedar", "Damson", "Elm", "Fir"]
+    history = read(table(*season("2022-08-10", "2023-04-30", teams), *season("2022-08-10", "2023-04-30", league="E1")))
+    source = Source(aliases={"The Elms": "Elm"})
+    return lambda text: (history, load_fixtures(write(text, "next.csv"), source, history))
+
+
+def test_fixtures_follow_the_history_and_hold_nothing_from_after_kick_off(fixtures):
+    rows = "E0,06/05/2023,ASH,the elms,1,0,9,2,3.4,4,2,3.4,4", "E0,12/08/2023,Gum,Ash", "I1,06/05/2023,X,Y"
+    history, found = fixtures(table(*rows, more=",HS,B365H,B365D,B365A,PSCH,PSCD,PSCA"))
+    assert (found.home.tolist(), found.away.tolist()) == (["Ash", "Gum"], ["Elm", "Ash"])
+    assert found.season.tolist() == [2022, 2023]
+    assert not (found.played.any() or found.stats or found.closing.books)
+    both = join(found, history)
+    assert (len(both), both.played.sum()) == (62, 60)
+    np.testing.assert_array_equal(both.early.odds("bet365")[-3:], [[np.nan] * 3, [2, 3.4, 4], [np.nan] * 3])
+
+
+def test_fixtures_without_a_league_take_their_teams(fixtures):
+    _, found = fixtures("date,home,away\n2023-05-06,ash,The Elms\n2023-05-07,A,B")
+    assert (found.league.tolist(), found.country.tolist()) == (["E0", "E1"], ["England"] * 2)
+    with pytest.raises(SimulatorError, match=r"line 2.*Add a league column"):
+        fixtures("date,home,away\n2023-05-06,Ash,B")
+
+
+def test_a_fixture_list_of_other_leagues(fixtures):
+    with pytest.raises(SimulatorError, match=r"no match of the scenario's leagues \(E0, E1\). It has I1"):
+        fixtures(table("I1,06/05/2023,X,Y"))
