@@ -1,15 +1,17 @@
 """The two goal models and their options."""
 
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from simulator import Fixtures, Forecast, Model, Results
+from simulator import Bools, Fixtures, Forecast, Model, Results
 
 from .league import League
-from .scores import outcomes, score_grid
+from .scores import SIZE, outcomes, score_grid
 from .tally import Tally
+
+Matches = TypeVar("Matches", bound=Fixtures)
 
 _FEWEST_ROUNDS = 3
 
@@ -41,25 +43,24 @@ class Poisson(Model):
 
     def update(self, history: Results, new: Results) -> None:
         earlier, self.leagues = self.leagues, {}
-        for league, results, elsewhere in _by_league(history):
+        for league, _, results in _by_league(history):
             tally = Tally.of(results, self.decay)
             if len(results) >= max(self.min_history, _FEWEST_ROUNDS * (len(tally.clubs) // 2)):
-                self.leagues[league] = League(tally, elsewhere, self.spread, self.low_scores, earlier.get(league))
+                self.leagues[league] = League(tally, self.spread, self.low_scores, earlier.get(league))
 
     def predict(self, fixtures: Fixtures) -> Forecast:
-        grid, score = np.zeros((len(fixtures), 11, 11)), np.full(len(fixtures), np.nan)
-        ids = fixtures.league_id
-        for league in self.leagues.keys() & ids.tolist():
-            rows = slice(None) if (ids == league).all() else ids == league
-            means = self.leagues[league].expected_goals(fixtures)[:, rows]
-            grid[rows], score[rows] = score_grid(means, self.leagues[league].rho), means[0] - means[1]
+        grid, score = np.zeros((len(fixtures), SIZE, SIZE)), np.full(len(fixtures), np.nan)
+        for league, rows, matches in _by_league(fixtures):
+            if fitted := self.leagues.get(league):
+                means = fitted.expected_goals(matches)
+                grid[rows], score[rows] = score_grid(means, fitted.rho), means[0] - means[1]
         return Forecast(outcomes(grid), score, lambda: grid, abstain=np.isnan(score))
 
     def explain(self) -> dict[str, Any]:
         """The fitted constants; with several leagues, their means."""
         if not self.leagues:
             return {}
-        constants = [[*league.log_rates, *league.newcomer(), league.rho] for league in self.leagues.values()]
+        constants = [[*league.log_rates, *league.newcomer, league.rho] for league in self.leagues.values()]
         home, away, attack, leakiness, rho = np.mean(constants, axis=0).tolist()
         settings = {"home advantage": home - away, "newcomer attack": attack, "newcomer leakiness": leakiness}
         return {"settings": settings | ({"rho": rho} if self.low_scores else {})}
@@ -71,15 +72,9 @@ class DixonColes(Poisson):
     low_scores: ClassVar[bool] = True
 
 
-def _by_league(history: Results) -> list[tuple[int, Results, dict[int, int]]]:
-    """Each league, its matches, and for each club that has played outside it, the last league in which it did."""
-    ids = history.league_id
-    if (ids == ids[0]).all():
-        return [(int(ids[0]), history, {})]
-    spells = np.stack([history.home_id, history.away_id], axis=1).ravel() * (ids.max() + 1) + ids.repeat(2)
-    spells, age = np.unique(spells[::-1], return_index=True)
-    clubs, leagues = np.divmod(spells[age.argsort()[::-1]], ids.max() + 1)
-    return [
-        (league, history[ids == league], dict(np.stack([clubs, leagues], axis=1)[leagues != league].tolist()))
-        for league in np.unique(ids).tolist()
-    ]
+def _by_league(matches: Matches) -> list[tuple[int, slice | Bools, Matches]]:
+    """Each league, with its rows and its matches."""
+    ids = matches.league_id
+    if len(ids) and not np.count_nonzero(ids != ids[0]):
+        return [(int(ids[0]), slice(None), matches)]
+    return [(league, ids == league, matches[ids == league]) for league in np.unique(ids).tolist()]

@@ -61,4 +61,5 @@ class Posterior:
         diagonal = beside.sum(axis=1) / 2  # each mean has three parameters, so it is met twice beside the diagonal
         if self._low_scores:
             diagonal[-1] = (self._tally.low_scores * self._by_rho**2).sum()
-        return self._prior.precision + beside + np.diag(diagonal)
+        curvature: Floats = self._prior.precision + beside + np.diag(diagonal)
+        return curvature

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator import Floats, Ints
+from simulator import Floats
 
 # The league's constants: the logs of the home and away scoring rates, and ρ. The rates' common level is vague,
 # and their difference, the home advantage, much less so.
@@ -18,23 +18,21 @@ class Prior:
 
     A club's ratings lie around newness × m, with standard deviation `spread`. Newness is 0 for a club that was there
     throughout the window, and 1 for one that missed a third of it or more, so m rates the clubs that come and go.
-    Each group of clubs has its own m, which is learned with the ratings: it has a normal prior too, and is
-    integrated out.
+    It is learned with the ratings: it has a normal prior too, and is integrated out.
     """
 
-    def __init__(self, played: Floats, group: Ints, spread: float) -> None:
+    def __init__(self, played: Floats, spread: float) -> None:
         rated = 2 * len(played)
         newness = np.minimum(3 - played * (3 / played.max()), 1)
-        together = group[:, None] == group
-        self._group, self._say = group, newness / (together @ (newness * newness) + _USUAL_NEWCOMER_CLUBS)
+        self._say = newness / (newness.dot(newness) + _USUAL_NEWCOMER_CLUBS)  # each club's, in m
         self._usual = _USUAL_NEWCOMER * newness
         self.mean = np.concatenate([*self._usual, _CONSTANTS])
-        clubs = (np.eye(len(played)) - together * (newness[:, None] * self._say)) / spread**2
+        clubs = (np.eye(len(played)) - newness[:, None] * self._say) / spread**2
         self.precision = np.zeros((rated + 3, rated + 3))
         self.precision[:rated, :rated] = (_RATINGS_PRECISION[:, None, :, None] * clubs[:, None]).reshape(rated, rated)
         self.precision[rated:, rated:] = _CONSTANTS_PRECISION
 
-    def newcomer(self, ratings: Floats, group: int) -> Floats:
-        """The most probable m of a group, given ratings[attack or leakiness, club]."""
-        learned: Floats = (ratings - self._usual) @ (self._say * (self._group == group))
-        return _USUAL_NEWCOMER[:, 0] + learned
+    def newcomer(self, ratings: Floats) -> Floats:
+        """The most probable m, given ratings[attack or leakiness, club]."""
+        newcomer: Floats = _USUAL_NEWCOMER[:, 0] + (ratings - self._usual).dot(self._say)
+        return newcomer

@@ -4,7 +4,8 @@ import numpy as np
 
 from simulator import Floats
 
-_GOALS = np.arange(11.0)  # the last stands for ten or more
+SIZE = 11  # the last row and column stand for ten goals or more
+_GOALS = np.arange(SIZE, dtype=float)
 _LOG_FACTORIAL = np.log(np.maximum(_GOALS, 1)).cumsum()
 _IN_OUTCOME = np.eye(3)[1 - np.sign(_GOALS[:, None] - _GOALS).astype(int).ravel()]
 _TRANSFER = np.array([[-1.0, 1.0], [1.0, -1.0]])
@@ -28,4 +29,4 @@ def score_grid(means: Floats, rho: float) -> Floats:
 
 
 def outcomes(grid: Floats) -> Floats:
-    return np.einsum("nc,co->no", grid.reshape(len(grid), -1), _IN_OUTCOME)  # type: ignore[no-any-return]
+    return np.asarray(np.einsum("nc,co->no", grid.reshape(-1, SIZE * SIZE), _IN_OUTCOME))

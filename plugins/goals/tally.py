@@ -33,7 +33,7 @@ class Tally:
 
     @property
     def played(self) -> Floats:
-        return np.add.reduce(self.matches + self.matches.T)  # type: ignore[no-any-return]
+        return np.asarray((self.matches + self.matches.T).sum(axis=0))
 
 
 def _sums(cell: Ints, weight: Floats, shape: tuple[int, ...]) -> Floats:

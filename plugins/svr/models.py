@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 _SEARCH_TOL = 0.01  # of the target's standard deviation; enough to tell settings apart
-P = dict(C=0.6, g=0.3, e=0.18, nu=0.8)
+_USUAL_GAMMA = 0.02  # over the number of inputs. Football is close to linear, and so is a kernel this wide
 
 
 class Svr(Regressor):
@@ -36,11 +36,12 @@ class Svr(Regressor):
         self.settings: Settings = {}
 
     def design(self, x: Floats, y: Floats) -> None:
-        # C and ε are in the target's units, and squared distances grow with the number of inputs.
-        spread = float(y.std()) or 1.0
+        spread = float(y.std()) or 1.0  # C and ε are in the target's units
+        # A wide rbf kernel acts like 2γ times the linear one, which has no γ to temper it.
+        usual_C = 0.6 * spread * (2 * _USUAL_GAMMA / x.shape[1] if self.kernel == "linear" else 1)
         candidates = {
             "gamma": self._gammas(x),
-            "C": _unless_set(self.C, P["C"] * spread, 1 / 4, 4),
+            "C": _unless_set(self.C, usual_C, 1 / 4, 4),
             **self.tube_candidates(spread),
         }
         start = {name: values[0] for name, values in candidates.items()}
@@ -67,7 +68,9 @@ class Svr(Regressor):
             return [1 / (inputs * float(x.var()) or 1.0)]
         if self.gamma == "auto" or self.kernel == "linear":
             return [1 / inputs]
-        return _unless_set(self.gamma, P["g"] / inputs, 1 / 4, 4)
+        if self.kernel == "poly":  # a small γ would vanish in the power
+            return _unless_set(self.gamma, 0.3 / inputs, 1 / 4, 4)
+        return _unless_set(self.gamma, _USUAL_GAMMA / inputs, 4, 16)
 
     def _build(self, settings: Settings, tol: float) -> "Machine":
         from .kernel import Kernel
@@ -83,7 +86,7 @@ class EpsilonSvr(Svr):
     epsilon: float | None = Field(default=None, ge=0, description="The tube's half width; unset: chosen each season.")
 
     def tube_candidates(self, spread: float) -> dict[str, list[float]]:
-        return {"epsilon": _unless_set(self.epsilon, P["e"] * spread, 1 / 3, 3)}
+        return {"epsilon": _unless_set(self.epsilon, 0.18 * spread, 1 / 3, 3)}
 
 
 class NuSvr(Svr):
@@ -92,7 +95,7 @@ class NuSvr(Svr):
     nu: float | None = Field(default=None, gt=0, le=1, description="That share; unset: chosen each season.")
 
     def tube_candidates(self, spread: float) -> dict[str, list[float]]:
-        return {"nu": _unless_set(self.nu, P["nu"], 1 / 2, 1.25)}
+        return {"nu": _unless_set(self.nu, 0.9, 2 / 3, 1 / 3)}
 
 
 def _unless_set(given: float | None, usual: float, *factors: float) -> list[float]:

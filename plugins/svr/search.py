@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 Settings = dict[str, float]
 
 _LATEST = 900  # matches that the search uses
-_STANDARD_ERRORS = 2.0
-_NOTICEABLE = 0.005  # of the squared error
+_STANDARD_ERRORS = 3
+_NOTICEABLE = 0.01  # of the squared error
 
 
 def search(
@@ -23,7 +23,7 @@ def search(
     """Try each setting's other values in turn, learning from two thirds of the matches and scoring the last third.
 
     Results are so noisy that the lowest error is mostly luck. A value therefore replaces the present one only if its
-    mean gain in squared error, match by match, is noticeable and exceeds two standard errors.
+    mean gain in squared error, match by match, is noticeable and exceeds three standard errors.
     """
     x, y = x[-_LATEST:], y[-_LATEST:]
     split = 2 * len(y) // 3
@@ -43,5 +43,4 @@ def search(
             gain = least - theirs
             if gain.mean() > max(_STANDARD_ERRORS * gain.std() / np.sqrt(len(gain)), _NOTICEABLE * least.mean()):
                 best, least = rival, theirs
-                break
     return best

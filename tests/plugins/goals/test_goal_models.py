@@ -4,10 +4,10 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from pydantic import ValidationError
 from scipy.optimize import minimize
 from scipy.stats import poisson
 
+import simulator
 from simulator.core.matches import Fixtures, Known, Results
 from simulator_plugins.goals import DixonColes, Poisson
 from simulator_plugins.goals.scores import score_grid
@@ -177,22 +177,40 @@ def test_pooled_leagues_keep_their_own_ratings_and_scoring_rates():
     assert mixed.abstain.tolist() == [False, False, True]
 
 
-def test_pooling_tells_relegated_clubs_from_promoted_ones():
-    rows = []
-    for year in range(5):
-        down, up = (range(first + 3 * year, first + 3 * year + 3) for first in (100, 200))
-        rows += season(year, dict.fromkeys(range(8), 0) | dict.fromkeys(down, 0.4) | dict.fromkeys(up, -0.4), league=1)
-        rows += season(year, dict.fromkeys([*range(10, 16), *(club + 3 for club in down)], 0), league=0)
-        rows += season(year, dict.fromkeys([*range(20, 26), *(club + 3 for club in up)], 0), league=2)
-    model = fitted(DixonColes, sorted(rows), pool="all")
-    relegated, settled, promoted = forecast(model, (115, 0), (1, 0), (215, 0), league=1).score
-    assert relegated - 0.3 > settled > promoted + 0.3
+def test_a_replay_forecasts_every_match_and_prices_goals_markets():
+    scenario = {
+        "data": {"synthetic": {"leagues": 2, "seasons": 3, "seed": 1}},
+        "models": {"own": "dixon-coles", "pooled": {"type": "poisson", "pool": "all"}, "base": "base-rates"},
+        "strategies": {"goals": {"forecast": "own", "pick": "value", "stake": "flat", "markets": ["totals"]}},
+    }
+    run = simulator.run(scenario, cache=False)
+    own, pooled, base = (run.scores.loc[name] for name in scenario["models"])
+    assert own["matches"] == pooled["matches"] == base["matches"]
+    assert max(own["rps"], pooled["rps"]) < base["rps"]
+    assert set(run.bets["selection"]) == {"over", "under"}
 
 
-@pytest.mark.parametrize("options", [{"features": ["elo_diff"]}, {"features": ["form"], "window": 500}])
+def test_beats_the_stored_dixon_coles_forecasts(shared):
+    stored = {"type": "file", "path": str(shared / "cases/ledger/forecasts.csv")}
+    scenario = {
+        "data": {"files": str(shared / "data/football-data/*/E0.csv")},
+        "betting": {"seasons": "2019-2023"},
+        "models": {"ours": "dixon-coles", "stored": stored},
+    }
+    run, match = simulator.run(scenario, cache=False), ["date", "home", "away"]
+    said = run.forecasts.dropna(subset="p_home")
+    ours = said[said["forecaster"] == "ours"].merge(said.loc[said["forecaster"] == "stored", match])
+    played = ours[match].merge(run.matches)
+    happened = np.eye(3)[1 - np.sign(played["home_goals"] - played["away_goals"]).astype(int)]
+    misses = (ours[["p_home", "p_draw", "p_away"]].to_numpy() - happened).cumsum(axis=1)[:, :2]
+    assert len(ours) == 1890
+    assert np.mean(misses**2) < 0.203786
+
+
+@pytest.mark.parametrize("options", [{"features": ["elo_diff"]}, {"select": {"by": "info-gain"}}])
 def test_features_are_refused(options):
-    with pytest.raises(ValidationError, match="learns from scores alone"):
-        DixonColes(**options)
+    with pytest.raises(simulator.SimulatorError, match="learns from scores alone"):
+        simulator.run({"data": {"synthetic": {"seasons": 2}}, "models": {"goals": {"type": "poisson", **options}}})
 
 
 def test_no_heavy_library_is_loaded():
