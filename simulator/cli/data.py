@@ -10,6 +10,7 @@ import click
 
 if TYPE_CHECKING:
     from ..data.dataset import Dataset, Note
+    from ..data.source import Source
 
 SHOWN = 20  # notes of each kind, without --all
 
@@ -35,14 +36,14 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 def data(paths: tuple[str, ...], as_json: bool, in_full: bool, no_cache: bool, **options: Any) -> None:
     """Show what was read from data files, and what was set aside and why.
 
-    A PATH is a file, folder or glob. Default: the folder that `fetch` fills.
+    A PATH is a file, a folder or a glob, or a scenario file for its `data` block. Default: the folder that `fetch`
+    fills.
     """
     from ..data.coverage import coverage
     from ..data.load import load
-    from ..data.source import Source
 
     given = {name: value for name, value in options.items() if value}
-    matches = load(Source(files=[Path(path) for path in paths] or None, **given), cache=not no_cache)
+    matches = load(_source([Path(path) for path in paths], given), cache=not no_cache)
     seasons = coverage(matches)
     if as_json:
         click.echo(json.dumps({"seasons": seasons, "notes": [note._asdict() for note in matches.notes]}, indent=1))
@@ -51,6 +52,20 @@ def data(paths: tuple[str, ...], as_json: bool, in_full: bool, no_cache: bool, *
     _show_bookmakers(seasons)
     _show_notes(matches.notes, None if in_full else SHOWN)
     _show_totals(matches, seasons)
+
+
+def _source(paths: list[Path], given: dict[str, Any]) -> "Source":
+    from ..data.source import Source
+
+    if not paths or paths[0].suffix.lower() not in (".yaml", ".yml"):
+        return Source(files=paths or None, **given)
+    from ..scenario.draft import Draft
+
+    draft = Draft.of(paths[0], paths[1:] or None, {f"data.{name}": value for name, value in given.items()})
+    source = draft.scenario(draft.registry()).data
+    if source.synthetic:
+        raise click.UsageError(f"{paths[0]} uses an invented league, so it reads no files.")
+    return source
 
 
 def _show_seasons(seasons: list[dict[str, Any]]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable
 from operator import itemgetter
 
@@ -36,7 +37,7 @@ class Parsed:
 
 
 def number(cell: str) -> float:
-    text = cell.strip().lstrip("'").replace("−", "-").replace(",", ".").lower()
+    text = unicodedata.normalize("NFKC", cell).strip().lstrip("'").replace("−", "-").replace(",", ".").lower()
     return float(text) if _NUMBER.fullmatch(text) and len(text) < 40 else JUNK
 
 

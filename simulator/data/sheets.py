@@ -1,6 +1,7 @@
 """From the bytes of a CSV or workbook to columns of text under a header."""
 
 import csv
+import math
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from .workbook import SIGNATURES, check_cells, worksheets
 Cells: TypeAlias = Sequence[str]
 Row: TypeAlias = tuple[int, list[str]]  # with its line number
 Needed: TypeAlias = Mapping[str, Collection[str]]  # each column that a header must have, and its accepted keys
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 HEADER_WITHIN = 50  # rows from the top
 
 
@@ -78,7 +80,9 @@ def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
             return list(_split(name, title, tables[0][1], needed))
         named = [(f"{name}[{tab}]", league_named_by(tab) or title, rows) for tab, rows in tables]
         return [sheet for file, title, rows in named for sheet in _split(file, title, rows, needed)]
-    text = from_bytes(data, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
+    # The first that decodes wins: by looks alone, a page of numbers in UTF-8 can pass for Windows-1252.
+    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
     if text is None:
         raise NoTableError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
     lines = str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")

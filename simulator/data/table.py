@@ -11,7 +11,7 @@ from .columns import FACTS, only_column
 from .dates import read_dates
 from .files import MAX_FILE_BYTES, check_size
 from .numbers import own_numbers
-from .sheets import Cells, Sheet, key, read_sheets
+from .sheets import Needed, Sheet, key, read_sheets
 from .source import DateOrder
 from .teams import tidy
 
@@ -32,28 +32,39 @@ def read_table(
     check_size(name, len(data), MAX_FILE_BYTES)
     accepted = {column: (key(column), *FACTS.get(column, ())) for column in columns}
     sheets = read_sheets(name, data, {column: keys for column, keys in accepted.items() if column not in optional})
-    pieces: dict[str, list[NDArray[Any]]] = {"line": [sheet.lines for sheet in sheets]}
-    for sheet in sheets:
-        if rows := sheet.overflowing():
-            raise SimulatorError(
-                f"{sheet.place(rows[0])} has more cells than the header. Put quotes around a cell that holds a comma."
-            )
+    tables = [_read(sheet, columns, accepted, optional, date_order) for sheet in sheets]
+    present = [
+        column for column in columns if any(only_column(sheet, accepted[column]) is not None for sheet in sheets)
+    ]
+    return {column: np.concatenate([table[column] for table in tables]) for column in ("line", *present)}
+
+
+def _read(
+    sheet: Sheet, columns: Mapping[str, Kind], accepted: Needed, optional: Collection[str], date_order: DateOrder | None
+) -> dict[str, NDArray[Any]]:
+    for row in sheet.overflowing():
+        raise SimulatorError(
+            f"{sheet.place(row)} has more cells than the header. Put quotes around a cell that holds a comma."
+        )
+    table: dict[str, NDArray[Any]] = {"line": sheet.lines}
+    cells, unusable = {}, {}
     for column, kind in columns.items():
-        places = [only_column(sheet, accepted[column]) for sheet in sheets]
-        if any(place is not None for place in places):
-            pieces[column] = [
-                _read(
-                    sheet, column, kind, [""] * len(sheet.lines) if place is None else sheet.columns[place], date_order
-                )
-                for sheet, place in zip(sheets, places, strict=True)
-            ]
-    return {column: np.concatenate(arrays) for column, arrays in pieces.items()}
-
-
-def _read(sheet: Sheet, column: str, kind: Kind, cells: Cells, date_order: DateOrder | None) -> NDArray[Any]:
-    if kind == "text":
-        return tidy(cells)
-    values = read_dates(sheet, cells, date_order, None, "date_order") if kind == "date" else own_numbers(sheet, cells)
-    for row in np.flatnonzero(np.isnat(values) if kind == "date" else np.isinf(values)).tolist():
-        raise SimulatorError(f"{sheet.place(row)}: {column} is '{cells[row]}', not a {kind}. Mend or delete that row.")
-    return values
+        at = only_column(sheet, accepted[column])
+        cells[column] = [""] * len(sheet.lines) if at is None else sheet.columns[at]
+        if kind == "date":
+            table[column] = read_dates(sheet, cells[column], date_order, None, "date_order")
+            unusable[column] = np.isnat(table[column]) & (column not in optional)
+        elif kind == "text":
+            table[column] = tidy(cells[column])
+            unusable[column] = (table[column] == "") & (column not in optional)
+        else:
+            table[column] = own_numbers(sheet, cells[column])
+            unusable[column] = np.isinf(table[column])
+    # A row with none of several dates and names, such as a row of totals, is about no match.
+    labels = [unusable[column] for column, kind in columns.items() if kind != "number" and column not in optional]
+    rows = ~np.all(labels, axis=0) if len(labels) > 1 else np.ones(len(sheet.lines), dtype=bool)
+    for column, kind in columns.items():
+        for row in np.flatnonzero(unusable[column] & rows).tolist():
+            fault = f"is '{cells[column][row]}', not a {kind}" if cells[column][row].strip() else "is blank"
+            raise SimulatorError(f"{sheet.place(row)}: {column} {fault}. Mend or delete that row.")
+    return {column: values[rows] for column, values in table.items()}

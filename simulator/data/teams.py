@@ -1,5 +1,6 @@
 """One name for each team, and a warning where one club seems to have two."""
 
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -11,18 +12,22 @@ from ..core.arrays import Ints, Names
 from ..core.errors import SimulatorError
 from .dataset import Dataset
 
-_MARKS = str.maketrans({"’": "'", "‘": "'", "`": "'", "´": "'", "\u200b": None, "\ufeff": None})
+_MARKS = str.maketrans({"’": "'", "‘": "'", "`": "'"})
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\xad\u200b\u200e\u200f\ufeff]")
 
 
 def tidy(cells: Sequence[str]) -> Names:
-    """Text without stray spaces."""
-    clean = {cell: " ".join(unicodedata.normalize("NFC", cell).split()) for cell in set(cells)}
+    """Text without stray spaces or invisible marks."""
+    clean = {
+        cell: " ".join(unicodedata.normalize("NFKC", _UNSEEN.sub("", cell.replace("´", "'"))).split())
+        for cell in set(cells)
+    }
     return np.array(list(map(clean.__getitem__, cells)), dtype=object)
 
 
 def identity(name: str) -> str:
     """What stays the same when a name is typed in another case, or with another apostrophe or spacing."""
-    return " ".join(unicodedata.normalize("NFC", name).translate(_MARKS).split()).casefold()
+    return str(tidy([name.translate(_MARKS)])[0]).casefold()
 
 
 def spellings(names: Iterable[str], aliases: Mapping[str, str], settled: Iterable[str] = ()) -> dict[str, str]:

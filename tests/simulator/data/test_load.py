@@ -111,3 +111,9 @@ def test_the_data_command(write):
     text = CliRunner().invoke(data, [path, "--column", "home_corners=HS"]).output
     assert "line 3: bet365 early 1x2 21/3.4/3.6" in text
     assert text.endswith("home_corners\n2 played and 1 unplayed; 1 price set aside.\n")
+
+
+def test_the_data_command_takes_a_scenarios_data_block(write):
+    write(SEASON.replace("HomeTeam", "Hosts"))
+    scenario = write("data: {files: E0.csv, columns: {home: Hosts}}\nmodels: {market: market}", "mine.yaml")
+    assert "2 played" in CliRunner().invoke(data, [str(scenario)], catch_exceptions=False).output

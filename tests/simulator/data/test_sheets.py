@@ -59,6 +59,8 @@ RESAVED = {
     "utf-16 tabs": PLAIN.replace(",", "\t").encode("utf-16"),
     "decimal commas": PLAIN.replace(",", ";").replace(".", ","),
     "quoted decimal commas": re.sub(r"(\d)\.(\d)", r'"\1,\2"', PLAIN),
+    "minus sign": PLAIN.replace("HS,", "HS,Remark,").replace("12,", "12,−−,").replace(",9,", ",9,−,"),
+    "invisible marks": PLAIN.replace("Birch", "Birch\x00\u200b").replace("2.1", "２．１"),
     "old mac": PLAIN.replace("\n", "\r"),
     "title": f"sep=,\nMy results, 2023\n\n{PLAIN}",
     "empty rows": f"{HEADER}\n,,,,\n{FIRST}\n\n \n{SECOND}\n,,,,,,,,,,,,,,\n",
@@ -172,6 +174,7 @@ FORECASTS = {"date": "date", "home": "text", "p_home": "number", "score": "numbe
 
 def test_a_table_of_forecasts():
     text = "My model\nDate;Home Team;P Home\n13.08.2023; Ash  Town ;0,45\n\n14.08.2023;Birch;40%\n15.08.2023;Cedar;"
+    text += "\nTotal;;0,85"
     table = read_table("mine.csv", text.encode("utf-16"), FORECASTS, optional=["score"])
     assert (table["line"].tolist(), table["home"].tolist()) == ([3, 5, 6], ["Ash Town", "Birch", "Cedar"])
     assert table["date"][0] == np.datetime64("2023-08-13")
@@ -181,7 +184,7 @@ def test_a_table_of_forecasts():
 
 @pytest.mark.parametrize(
     ("row", "message"),
-    [("2023-08-13,A,high", "p_home is 'high'"), (",A,0.4", "not a date"), ("2023-08-13,A,0,45", "more cells")],
+    [("2023-08-13,A,high", "p_home is 'high'"), (",A,0.4", "date is blank"), ("2023-08-13,A,0,45", "more cells")],
 )
 def test_junk_in_a_table_is_refused(row, message):
     with pytest.raises(SimulatorError, match=f"mine.csv, line 2.*{message}"):
