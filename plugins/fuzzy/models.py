@@ -27,7 +27,6 @@ class FuzzyModel(FuzzyOptions, Regressor):
     def design(self, x: Floats, y: Floats) -> None:
         self.system = RuleSystem(x, y, self, self._order())
         self.varying = np.flatnonzero(np.ptp(x, axis=0))
-        self.target_mean, self.target_deviation = float(y.mean()), float(y.std()) or 1.0
 
     def solve(self, x: Floats, y: Floats) -> None:
         self.system.solve(x, y)
@@ -64,7 +63,7 @@ class Mamdani(FuzzyModel):
     """Mamdani fuzzy rules: fuzzy output sets, max aggregation and centre of area."""
 
     implication: Literal["min", "product"] = Field(
-        default="product", description="Whether a rule's strength clips its output set or scales it."
+        default="min", description="Whether a rule's strength clips its output set or scales it."
     )
     spread: float = Field(
         default=0.1, ge=0.01, le=1, description="The output sets' σ, as a share of the range of their centres."
@@ -73,10 +72,16 @@ class Mamdani(FuzzyModel):
     def _order(self) -> int:
         return 0  # the constants become the centres of the output sets
 
+    def solve(self, x: Floats, y: Floats) -> None:
+        super().solve(x, y)
+        # Conclusions are worded against the spread of forecasts. Against that of results, all would be "medium".
+        fitted = self.system.predict(x)
+        self.usual, self.deviation = float(fitted.mean()), float(fitted.std()) or 1.0
+
     def scores(self, x: Floats) -> Floats:
         outputs = OutputSets(SHAPES[self.membership], self.system.coefficients[:, 0], self.spread)
         return outputs.centre_of_area(self.system.premises.weights(x.T), self.implication)
 
     def _conclusion(self, centre: Floats, coefficients: Floats) -> str:
-        word = level((coefficients[0] - self.target_mean) / self.target_deviation)
+        word = level((coefficients[0] - self.usual) / self.deviation)
         return f"{spoken(self.target).replace('-', ' ')} is {word} (about {amount(coefficients[0], self.target)})"

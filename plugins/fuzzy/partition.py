@@ -13,8 +13,7 @@ from .premises import HALF_WIDTH, SHAPES, Premises
 
 MOST_COEFFICIENTS = 2048  # they are solved for together, after every matchday
 MOST_CLUSTERED = 2000  # rows; clustering takes time in proportion to their square
-AUTOMATIC_RULES = 8
-AUTOMATIC_RADIUS = 1.0  # times the root mean square distance of the points from their mean
+FEWEST_RULES, MOST_RULES = 3, 8  # when the radius is left to the data
 
 
 def partition(x: Floats, y: Floats, options: FuzzyOptions, order: int) -> Premises:
@@ -46,9 +45,10 @@ def _subtractive(x: Floats, y: Floats, options: FuzzyOptions, room: int) -> Prem
     ranges = np.ptp(points, axis=0)
     ranges[ranges == 0] = 1
     cube = (points - points.min(axis=0)) / ranges
-    # Distances grow with the number of inputs, so no fixed radius suits every model.
-    radius = options.radius or AUTOMATIC_RADIUS * math.sqrt(cube.var(axis=0).sum()) or 1.0
-    centres = cluster_centres(cube, radius, options.squash, room + 1 if options.radius else min(AUTOMATIC_RULES, room))
+    if options.radius:
+        radius, centres = options.radius, cluster_centres(cube, options.radius, options.squash, room + 1)
+    else:
+        radius, centres = _suitable_clusters(cube, options.squash, min(MOST_RULES, room))
     if len(centres) > room:
         raise SimulatorError(
             f"a radius of {radius:g} on {len(x)} inputs makes more than the {room} rules that can be fitted. "
@@ -56,3 +56,16 @@ def _subtractive(x: Floats, y: Floats, options: FuzzyOptions, room: int) -> Prem
         )
     rules = np.tile(np.arange(len(centres))[:, None], len(x))
     return SHAPES[options.membership].around(points[centres, :-1], radius * ranges[:-1] / math.sqrt(8), rules)
+
+
+def _suitable_clusters(cube: Floats, squash: float, most: int) -> tuple[float, list[int]]:
+    """A radius and its centres. Distances grow with the number of inputs, so it starts from the points' own spread.
+
+    It shrinks while there are too few rules: a single constant rule would give every match the same score.
+    """
+    spread = math.sqrt(cube.var(axis=0).sum()) or 1.0
+    for radius in (spread * 0.8**shrunk for shrunk in range(6)):
+        centres = cluster_centres(cube, radius, squash, most)
+        if len(centres) >= min(FEWEST_RULES, most):
+            break
+    return radius, centres

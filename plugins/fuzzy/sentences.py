@@ -22,9 +22,9 @@ def level(deviations: float) -> str:
 
 
 def condition(names: Sequence[str], centres: Floats) -> str:
-    """A rule's IF part, from the centres of its sets in standard deviations. The most unusual inputs come first."""
+    """A rule's IF part, from the centres of its sets in standard deviations. It names the most unusual inputs."""
     notable = [j for j in np.argsort(-np.abs(centres), kind="stable") if level(centres[j]) != "medium"]
-    clauses = [f"{spoken(names[j])} is {level(centres[j])}" for j in notable[:MOST_CLAUSES]]
+    clauses = [f"{spoken(names[j])} is {level(centres[j])}" for j in sorted(notable[:MOST_CLAUSES])]
     rest = len(names) - len(clauses)
     if len(notable) > MOST_CLAUSES:
         clauses.append(f"{rest} more condition{'s' * (rest > 1)}")

@@ -69,3 +69,10 @@ def test_too_many_rules_are_refused(options, remedy):
     x = np.random.default_rng(4).normal(size=(100, 200))
     with pytest.raises(SimulatorError, match=remedy):
         partition(x, x[0], FuzzyOptions(**options), 1)
+
+
+@pytest.mark.parametrize("inputs", [1, 3, 12])
+def test_without_a_radius_there_are_a_few_rules(inputs):
+    for seed in range(5):
+        *x, y = np.random.default_rng(seed).standard_t(4, size=(inputs + 1, 300))
+        assert 3 <= len(partition(np.array(x), y, FuzzyOptions(), 0).rules) <= 8
