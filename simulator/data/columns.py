@@ -7,7 +7,8 @@ from typing import Literal
 
 from ..core.errors import SimulatorError, suggest
 from .bookmakers import CODED, PriceColumn, declared, recognised
-from .sheets import Needed, Sheet, key
+from .parsing import Needed
+from .sheet import Sheet, key
 
 _STATS = {
     "home_shots": "hs",
@@ -86,7 +87,7 @@ def layout_of(sheet: Sheet, mapping: Mapping[str, str], known_before: Iterable[s
             prices.setdefault(price, at)
         elif name in reserved or not (_UNUSED.fullmatch(name) or (name == "attendance" and kind == "main")):
             own[sheet.header[at]] = at
-    if kind == "extra" and ("season" in facts or ("home_goals" in facts and any(sheet.columns[facts["home_goals"]]))):
+    if kind == "extra" and ("season" in facts or ("home_goals" in facts and any(sheet.column(facts["home_goals"])))):
         # This layout's results have only ever held closing prices, once under the names of early ones.
         misnamed = {
             price: at for price, at in prices.items() if not price.closing and keys[at] in set(CODED) - reserved
@@ -101,7 +102,7 @@ def only_column(sheet: Sheet, accepted: Iterable[str]) -> int | None:
     for name in accepted:
         if name in sheet.keys:
             places = [at for at, other in enumerate(sheet.keys) if other == name]
-            if any(sheet.columns[at] != sheet.columns[places[0]] for at in places[1:]):
+            if any(sheet.column(at) != sheet.column(places[0]) for at in places[1:]):
                 raise SimulatorError(
                     f"{sheet.file}, line {sheet.header_line}: two different columns are called "
                     f"'{sheet.header[places[0]]}'. Rename or delete one."

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.arrays import Dates
 from ..core.errors import SimulatorError
-from .sheets import Cells, Sheet
+from .sheet import Cells, Sheet
 from .source import DateOrder
 
 _NAMES = "january february march april may june july august september october november december"

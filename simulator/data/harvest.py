@@ -11,9 +11,10 @@ from .dataset import Note
 from .divisions import is_unnamed, link_by_clubs, read_leagues
 from .files import DataFile, unpack
 from .leagues import COUNTRIES
+from .parsing import NoTableError, read_sheets
 from .part import Part, has_scores, read_part
 from .reading import Reading
-from .sheets import NoTableError, key, read_sheets
+from .sheet import key
 from .source import Source
 from .teams import identity
 

@@ -4,14 +4,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable
-from operator import itemgetter
+from functools import cache, lru_cache
 
 import numpy as np
 
 from ..core.arrays import Floats
-from .sheets import Cells, Sheet
+from .sheet import Cells, Sheet
 
-# Each parser gives NaN for an empty cell and JUNK for one that it cannot accept.
+# What a parser gives for a cell that it cannot accept.
 JUNK = math.inf
 MAX_ODDS, MAX_GOALS, MAX_LINE = 1001, 40, 12
 NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
@@ -19,21 +19,10 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _SCORE = re.compile(r"\s*(\d+)\s*[-–—:]\s*(\d+)\s*(\(\d+\s*[-–—:]\s*\d+\))?\s*")
 
 
-class Parsed:
-    """Parses each spelling once: millions of cells hold only a few thousand."""
-
-    def __init__(self, parser: Callable[[str], float]) -> None:
-        self.parser, self.known = parser, {"": math.nan}
-
-    def read(self, cells: Cells) -> Floats:
-        look_up = itemgetter("", "", *cells)  # given fewer than two keys it would not return a tuple
-        try:
-            values = look_up(self.known)
-        except KeyError:
-            new = set(cells).difference(self.known)
-            self.known |= {cell: self.parser(cell) if cell.strip() else math.nan for cell in new}
-            values = look_up(self.known)
-        return np.fromiter(values, float, len(values))[2:]
+@cache
+def remembering(parser: Callable[[str], float]) -> Callable[[str], float]:
+    """The parser, for blank cells too. Millions of cells hold only a few thousand spellings."""
+    return lru_cache(maxsize=2**16)(lambda cell: parser(cell) if cell.strip() else math.nan)
 
 
 def number(cell: str) -> float:
@@ -108,4 +97,4 @@ def own_numbers(sheet: Sheet, cells: Cells) -> Floats:
             text = text.replace(grouped[1], "")
         return number(text)
 
-    return Parsed(parse).read(cells)
+    return np.fromiter(map(cache(parse), cells), float, len(cells))

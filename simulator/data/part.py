@@ -14,7 +14,7 @@ from .dates import read_dates
 from .quotes import read_prices
 from .reading import Reading
 from .seasons import UNKNOWN, labelled_season
-from .sheets import key
+from .sheet import key
 from .source import DateOrder
 from .teams import tidy
 
@@ -120,7 +120,7 @@ def _own_columns(reading: Reading) -> tuple[dict[str, Floats], dict[str, Floats]
     declared = {key(name): name for name in reading.source.known_before}
     after, before = {}, {}
     for name, at in reading.layout.own.items():
-        values = numbers.own_numbers(reading.sheet, reading.sheet.columns[at])
+        values = numbers.own_numbers(reading.sheet, reading.sheet.column(at))
         if key(name) in declared:
             before[declared[key(name)]] = reading.without_junk(at, values, "value", "a number")
         elif np.isfinite(values).sum() > np.isinf(values).sum():

@@ -13,7 +13,7 @@ from . import numbers
 from .bookmakers import EVERY, LINE, PriceColumn
 from .offered import offered
 from .reading import Reading
-from .sheets import key
+from .sheet import key
 
 _PARSERS = {"decimal": numbers.decimal, "fractional": numbers.fractional, "american": numbers.american}
 
@@ -73,7 +73,7 @@ def _is_line(column: PriceColumn) -> bool:
 def _check_format(reading: Reading) -> None:
     """Prices in another format than the declared one are a setting to change, not so many typos."""
     places = [at for column, at in reading.layout.prices.items() if not _is_line(column)]
-    sample = [cell for at in places[:6] for cell in reading.sheet.columns[at][:10] if re.search("[1-9]", cell)]
+    sample = [cell for at in places[:6] for cell in reading.sheet.column(at)[:10] if re.search("[1-9]", cell)]
     formats = [
         "fractional" if "/" in cell else "american" if 100 <= abs(numbers.number(cell)) < numbers.JUNK else "decimal"
         for cell in sample

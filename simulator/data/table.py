@@ -11,7 +11,8 @@ from .columns import FACTS, only_column
 from .dates import read_dates
 from .files import MAX_FILE_BYTES, check_size
 from .numbers import own_numbers
-from .sheets import Needed, Sheet, key, read_sheets
+from .parsing import Needed, read_sheets
+from .sheet import Sheet, key
 from .source import DateOrder
 from .teams import tidy
 
@@ -50,7 +51,7 @@ def _read(
     cells, unusable = {}, {}
     for column, kind in columns.items():
         at = only_column(sheet, accepted[column])
-        cells[column] = [""] * len(sheet.lines) if at is None else sheet.columns[at]
+        cells[column] = [""] * len(sheet.lines) if at is None else sheet.column(at)
         if kind == "date":
             table[column] = read_dates(sheet, cells[column], date_order, None, "date_order")
             unusable[column] = np.isnat(table[column]) & (column not in optional)

@@ -1,24 +1,19 @@
-"""From the bytes of a CSV or workbook to columns of text under a header."""
+"""Finding the tables in the bytes of a CSV or workbook."""
 
 import csv
 import math
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import PurePath
 from typing import TypeAlias
 
-import numpy as np
 from charset_normalizer import from_bytes
 
-from ..core.arrays import Ints
 from ..core.errors import SimulatorError
 from .leagues import league_named_by
-from .workbook import SIGNATURES, check_cells, worksheets
+from .sheet import Sheet, SheetBuilder, key
+from .workbook import SIGNATURES, worksheets
 
-Cells: TypeAlias = Sequence[str]
 Row: TypeAlias = tuple[int, list[str]]  # with its line number
 Needed: TypeAlias = Mapping[str, Collection[str]]  # each column that a header must have, and its accepted keys
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -27,45 +22,6 @@ HEADER_WITHIN = 50  # rows from the top
 
 class NoTableError(SimulatorError):
     """The file is something other than the table that was looked for."""
-
-
-@dataclass(frozen=True)
-class Sheet:
-    file: str
-    title: str  # what the file or worksheet is called, without its season
-    header_line: int
-    header: list[str]  # a name for each of `columns`, blank where there is none
-    columns: list[Cells]
-    lines: Ints
-
-    def place(self, row: int) -> str:
-        return f"{self.file}, line {self.lines[row]}"
-
-    @property
-    def is_tab(self) -> bool:
-        """Whether it is one of several worksheets."""
-        return self.file.endswith("]")
-
-    @cached_property
-    def keys(self) -> list[str]:
-        return [key(name) for name in self.header]
-
-    @cached_property
-    def decimal_comma(self) -> bool:
-        proof = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|0,\d+)\s*")
-        return any(proof.fullmatch(cell) for column in self.columns for cell in set(column))
-
-    def overflowing(self) -> list[int]:
-        """Rows with something to the right of the last named column."""
-        width = max(column for column, name in enumerate(self.header) if name) + 1
-        beyond = [column for column in self.columns[width:] if any(column)]
-        return sorted({row for column in beyond for row, cell in enumerate(column) if cell.strip()})
-
-
-@lru_cache(maxsize=4096)
-def key(name: str) -> str:
-    """A column's name without case, spacing or punctuation. Pasted files leave byte-order marks in theirs."""
-    return re.sub(r"ï»¿|[^\w<>.]|_|(?<!\d)\.|\.(?!\d)", "", re.sub(r"(?<=\d),(?=\d)", ".", name)).casefold()
 
 
 def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
@@ -77,7 +33,7 @@ def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
         if not tables:
             raise _no_table(name, [row for _, rows in pages for row in rows[:10]], needed)
         if len(tables) == 1:
-            return list(_split(name, title, tables[0][1], needed))
+            return _split(name, title, tables[0][1], needed)
         named = [(f"{name}[{tab}]", league_named_by(tab) or title, rows) for tab, rows in tables]
         return [sheet for file, title, rows in named for sheet in _split(file, title, rows, needed)]
     # The first that decodes wins: by looks alone, a page of numbers in UTF-8 can pass for Windows-1252.
@@ -90,7 +46,7 @@ def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
     marks = sorted(",;\t|", key="".join(top).count, reverse=True)
     for mark in marks:
         if not _lacking(_loose_rows(top, mark), needed)[0]:
-            return list(_split(name, title, _csv_rows(name, lines, mark), needed))
+            return _split(name, title, _csv_rows(name, lines, mark), needed)
     raise _no_table(
         name,
         min((list(_loose_rows(top, mark)) for mark in marks), key=lambda rows: len(_lacking(rows, needed)[0])),
@@ -105,7 +61,7 @@ def _loose_rows(lines: list[str], mark: str) -> Iterator[Row]:
 
 def _csv_rows(name: str, lines: list[str], mark: str) -> Iterator[Row]:
     if not any('"' in line for line in lines):  # the same result, twice as fast
-        yield from enumerate([line.split(mark) for line in lines], 1)
+        yield from enumerate((line.split(mark) for line in lines), 1)
         return
     reader = csv.reader((f"{line}\n" for line in lines), delimiter=mark, skipinitialspace=True)
     line = 1
@@ -120,26 +76,19 @@ def _csv_rows(name: str, lines: list[str], mark: str) -> Iterator[Row]:
         raise SimulatorError(f"{name}, line {line}: {error}. Check the quotation marks on that line.") from error
 
 
-def _split(file: str, title: str, rows: Iterable[Row], needed: Needed) -> Iterator[Sheet]:
-    tables: list[list[Row]] = []
+def _split(file: str, title: str, rows: Iterable[Row], needed: Needed) -> list[Sheet]:
+    tables: list[SheetBuilder] = []
     landmark, reach, first = "", 0, next(iter(needed.values()))
-    for row in rows:
-        cells = row[1]
-        if (not tables or landmark in cells[:reach]) and not _lacking([row], needed)[0]:
+    for line, cells in rows:
+        if (not tables or landmark in cells[:reach]) and not _lacking([(line, cells)], needed)[0]:
             landmark = next(cell for cell in cells if key(cell) in first)
             reach = cells.index(landmark) + 5  # layouts differ by a few columns, and searching every cell is slow
-            tables.append([row])
+            tables.append(SheetBuilder(line, cells))
         elif tables and any(map(str.strip, cells)):
-            tables[-1].append(row)
+            tables[-1].add(line, cells)
     if not tables:
         raise SimulatorError(f"{file}: a quotation mark above the header is not closed. Close or delete it.")
-    for (header_line, header), *body in tables:
-        width = max(len(header), *(len(cells) for _, cells in body), 0)
-        check_cells(file, len(body), width)
-        names = [name.strip() for name in header] + [""] * (width - len(header))
-        columns: list[Cells] = list(zip_longest(*(cells for _, cells in body), fillvalue=""))
-        columns += [("",) * len(body)] * (width - len(columns))
-        yield Sheet(file, title, header_line, names, columns, np.array([line for line, _ in body], dtype=int))
+    return [table.sheet(file, title) for table in tables]
 
 
 def _lacking(rows: Iterable[Row], needed: Needed) -> tuple[list[str], list[str]]:
