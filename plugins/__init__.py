@@ -6,11 +6,14 @@ from . import fusion
 from .baselines import BaseRates, Market, Rating
 from .features.columns import Columns
 from .features.form import Form
+from .features.past_prices import PastPrices
+from .features.prices import OnOffer
 from .features.ratings import Ratings
 from .features.shots import Shots
 from .features.table import Table
 from .fuzzy import Mamdani, Tsk
 from .goals import DixonColes, Poisson
+from .learners import PRESETS, Sklearn
 from .ranking import ChiSquared, GainRatio, InfoGain
 from .regressor import Regressor
 from .stored import Stored
@@ -28,6 +31,8 @@ def register_models() -> Registered:
         "nu-svr": NuSvr,
         "poisson": Poisson,
         "dixon-coles": DixonColes,
+        "sklearn": Sklearn,
+        **PRESETS,
         "base-rates": BaseRates,
         "market": Market,
         "file": Stored,
@@ -38,7 +43,15 @@ def register_models() -> Registered:
 
 @hookimpl
 def register_features() -> Registered:
-    return {"table": Table, "form": Form, "shots": Shots, "ratings": Ratings, "columns": Columns}
+    return {
+        "table": Table,
+        "form": Form,
+        "shots": Shots,
+        "ratings": Ratings,
+        "past-prices": PastPrices,
+        "prices": OnOffer,
+        "columns": Columns,
+    }
 
 
 @hookimpl

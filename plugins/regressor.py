@@ -64,7 +64,7 @@ class Regressor(Model):
 
     def fresh(self) -> Self:
         twin = super().fresh()
-        twin._untrained, twin._record, twin._ready = self, Record(self.new_link()), False
+        twin._untrained, twin._record, twin._ready = self, Record(twin.new_link()), False
         return twin
 
     def prepare(self, history: Results) -> None:

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .core.plugin import File as File
     from .core.plugin import NameList as NameList
     from .core.plugin import Preset as Preset
+    from .core.prices import Prices as Prices
     from .data.table import read_table as read_table
 else:
     _HOMES = {
@@ -49,6 +50,7 @@ else:
         "core.matches": "Fixtures Results",
         "core.offers": "Offers",
         "core.plugin": "File NameList Preset",
+        "core.prices": "Prices",
         "data.table": "read_table",
     }
     _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}

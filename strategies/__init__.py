@@ -6,6 +6,7 @@ from .blind import Always, Everything, Favourite, Random, Underdog
 from .kelly import Kelly
 from .picks import Agreement, MostLikely, Threshold, Value
 from .plain import Flat, Percent, ToWin
+from .portfolio import DrawdownKelly, JointKelly, MaxSharpe
 from .progressions import Fibonacci, Martingale
 
 
@@ -35,6 +36,9 @@ def register_stakes() -> Registered:
         "percent": Percent,
         "to-win": ToWin,
         "kelly": Kelly,
+        "joint-kelly": JointKelly,
+        "drawdown-kelly": DrawdownKelly,
+        "max-sharpe": MaxSharpe,
         "martingale": Martingale,
         "fibonacci": Fibonacci,
     }

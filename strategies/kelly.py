@@ -11,7 +11,7 @@ class Kelly(Stake):
 
     needs_forecast = broadcasts = True
 
-    fraction: float = Field(default=0.25, gt=0, le=10, description="1 is full Kelly, which trusts the forecast fully.")
+    fraction: float = Field(default=1.0, gt=0, le=10, description="1 is full Kelly, which trusts the forecast fully.")
 
     def stake(self, offers: Offers, picked: Bools, bankroll: Floats) -> Floats:
         return self.fraction * bankroll * kelly_share(offers)

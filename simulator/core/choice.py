@@ -22,7 +22,7 @@ class ByName:
 
 def _choose(base: type[Plugin], value: Any, info: ValidationInfo) -> Plugin:
     if isinstance(value, base):
-        return value
+        return value if value.type else value.model_copy(update={"type": type(value).__name__})
     options = dict(value) if isinstance(value, Mapping) else {"type": value}
     if "type" not in options:
         raise ValueError("`type` is missing: it says which plugin to use")

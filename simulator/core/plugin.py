@@ -49,6 +49,11 @@ class Plugin(Options):
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
 
+    @classmethod
+    def adopts(cls, thing: object) -> dict[str, Any] | None:
+        """The options with which this plugin wraps a Python object that is given in a plugin's place."""
+        return None
+
     def start(self) -> None:
         """Set up state. Called once, before the first matchday."""
 

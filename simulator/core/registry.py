@@ -73,10 +73,19 @@ class Registry:
         return next(iter(origins.values()))
 
     def build(self, kind: str, options: Mapping[str, Any], context: Mapping[str, Any] | None = None) -> Plugin:
-        name = str(options["type"])
+        if not isinstance(options["type"], str):
+            options = {**options, **self._adoption(kind, options["type"])}
+        name = options["type"]
         preset = self.find(kind, name if name in self.offered[kind] else name.lower())
         merged = preset.options | {key: _over(preset.options.get(key), value) for key, value in options.items()}
         return preset.plugin.model_validate(merged, context=context or {"registry": self})
+
+    def _adoption(self, kind: str, thing: object) -> dict[str, Any]:
+        for name, origins in self.offered[kind].items():
+            for preset in origins.values():
+                if not preset.options and (options := preset.plugin.adopts(thing)):
+                    return {"type": name, **options}
+        raise ValueError(f"give the name of a {NOUNS[kind]}, or a mapping with `type`, not {thing!r:.60}")
 
     def _add(self, module: object, origin: str) -> None:
         self._check_hook_names(module)

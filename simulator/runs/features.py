@@ -49,8 +49,8 @@ class Catalogue:
 
     def _matching(self, key: str, names: Iterable[str], pattern: str) -> list[str]:
         """A pattern such as *_diff must not slip prices into a model that is meant to see none."""
-        literal = self._found[key].features.uses_prices and pattern.startswith(("*", "?", "[", "home_*", "away_*"))
-        return [name for name in names if not literal and (name == pattern or fnmatchcase(name, pattern))]
+        guarded = self._found[key].features.uses_prices and "price" not in pattern
+        return [name for name in names if name == pattern or (not guarded and fnmatchcase(name, pattern))]
 
     def without_prices(self) -> list[str]:
         return [key for key, names in self._all().items() if names and not self._found[key].features.uses_prices]

@@ -21,6 +21,8 @@ def write_run(run: Run, folder: Path) -> None:
     strategies = {name: figures | asdict(run.accounts[name]) for name, figures in _rows(run.summary).items()}
     summary = {"format": FORMAT, "name": run.name, "strategies": strategies, "forecasts": _rows(run.scores)}
     summary |= {"warnings": run.warnings, "remarks": run.remarks}
+    if run.selection is not None:
+        summary["selection"] = run.selection.as_json()
     manifest = run.manifest | ({} if run.variants is None else {"variants": run.variants.to_dict("list")})
     for name, content in {"summary": summary, "explain": run.explain, "manifest": manifest}.items():
         text = json.dumps(content, indent=None if name == "explain" else 1, ensure_ascii=False, allow_nan=False)

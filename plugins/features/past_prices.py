@@ -1,0 +1,81 @@
+"""What the closing prices of earlier matches say about a club."""
+
+import numpy as np
+
+from simulator import FeatureSet, Fixtures, Floats, Results, devig
+
+from .clubs import Clubs
+from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, statistics_of
+
+NAMES = (
+    "price_rating",
+    "price_rating_slow",
+    "price_draws",
+    "price_drift",
+    "price_drift_slow",
+    "price_goal_surprise",
+    "price_shot_surprise",
+    "price_draw_drift",
+    "price_games",
+    "price_home_bias",
+)
+RATINGS, DRAWS, AVERAGES, GAMES, BIAS = slice(0, 2), 2, slice(3, 8), 8, 9
+RATING_STEPS, DRAW_STEP, BIAS_STEP = np.array([0.25, 0.08]), 0.12, 0.02
+AVERAGE_STEPS = np.array([0.3, 0.06, 0.4, 0.4, 0.1])
+GOALS_PER_LEAN = 0.63
+
+
+def leanings(probabilities: Floats) -> Floats:
+    """1X2 probabilities as two free numbers: ln(home / away), and ln(draw / √(home · away))."""
+    return np.log(np.maximum(probabilities, 1e-4)) @ np.array([[1, -0.5], [0, 1], [-1, -0.5]])
+
+
+class PastPrices(FeatureSet):
+    """Strength ratings learned from earlier closing prices, and how each club's prices have drifted."""
+
+    uses_prices = True
+
+    def start(self) -> None:
+        carry = [0.92, 0.95, 0.7, 0.5, 0.8, 0, 0, 0.7, 0, 1]
+        self.clubs = Clubs(np.zeros(len(NAMES)), better=[1, 1] + [0] * 8, carry=carry, centred=True)
+        self.levels = np.empty((0, 2))  # each league's usual leanings
+
+    def read(self, fixtures: Fixtures) -> Sides:
+        clubs, leagues = self.clubs.meet(fixtures), fixtures.league_id
+        self.clubs.state[clubs[self.clubs.starting], GAMES] = 0
+        self.levels = grown(self.levels, int(leagues.max()) + 1, [0.5, -0.25])
+        state = self.clubs.state[clubs]
+        lean, draw = self._expected(state, self.levels[leagues])
+        return Sides(
+            NAMES,
+            state,
+            {"price_rated_lean": lean[:, 0], "price_rated_lean_slow": lean[:, 1], "price_rated_draw": draw},
+        )
+
+    def update(self, results: Results) -> None:
+        results = results[~np.isnan(results.market[:, 0])]
+        clubs, leagues, close = clubs_of(results), results.league_id, leanings(results.market)
+        state, (lean, draw) = self.clubs.state[clubs], self._expected(self.clubs.state[clubs], self.levels[leagues])
+        errors = np.column_stack([close[:, :1] - lean, close[:, 1] - draw])
+        # Little is known at a season's start, so the first prices count for more.
+        haste = 1 + 0.8 * 0.7 ** state[..., GAMES, None]
+        state[..., RATINGS] += HOME_AND_AWAY[..., None] * RATING_STEPS * haste * errors[:, :2]
+        state[..., BIAS] += BIAS_STEP * errors[:, 0]
+        state[..., DRAWS] += DRAW_STEP * errors[:, 2]
+        state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, close) - state[..., AVERAGES])
+        state[..., GAMES] += 1
+        self.clubs.state[clubs] = state
+        np.add.at(self.levels, leagues, 0.01 * errors[:, 1:])
+
+    def _expected(self, state: Floats, level: Floats) -> tuple[Floats, Floats]:
+        lean = level[:, :1] + state[0, :, RATINGS] - state[1, :, RATINGS] + state[..., BIAS, None].sum(axis=0)
+        return lean, level[:, 1] + state[0, :, DRAWS] + state[1, :, DRAWS]
+
+    def _news(self, results: Results, close: Floats) -> Floats:
+        """How the price moved before the match, and how the match went beside the price."""
+        early = leanings(devig(results.odds.reference("sharpest", "1x2", results.date)))
+        drift, made = np.nan_to_num(close - early), statistics_of(results) / TYPICAL * TYPICAL[0]
+        margins = made[0] - made[1]
+        goals, shots = margins[:, 0] - GOALS_PER_LEAN * close[:, 0], margins[:, 1:3].mean(axis=1) - 0.42 * close[:, 0]
+        signed = HOME_AND_AWAY[..., None] * np.column_stack([drift[:, 0], drift[:, 0], goals, shots])
+        return np.concatenate([signed, np.broadcast_to(drift[:, 1:], (2, len(close), 1))], axis=2)

@@ -1,0 +1,90 @@
+"""The prices on offer for the match itself."""
+
+import numpy as np
+from pydantic import Field
+
+from simulator import Devig, FeatureSet, Fixtures, Floats, NameList, Prices, devig, fit_grid
+
+from .past_prices import leanings
+
+USUAL = np.array([0.44, 0.27, 0.29])
+OUTCOMES = ("home", "draw", "away")
+NOT_IN_FIELD = ("average", "best", "pinnacle", "betfair-exchange")
+
+
+class OnOffer(FeatureSet):
+    """Each bookmaker's margin-free prices in each market, and how they differ from the average."""
+
+    uses_prices = True
+
+    ignore: NameList = Field(default=[], description="Bookmakers to leave out.")
+    devig: Devig = Field(default="power", description="How margins are taken out.")
+
+    def read(self, fixtures: Fixtures) -> dict[str, Floats]:
+        offered = fixtures.odds
+        prices = Prices(offered.table, {book: at for book, at in offered.books.items() if book[1] not in self.ignore})
+        quotes = {
+            market: {
+                name: prices.reference(name, market, fixtures.date)
+                for name in ("average", "sharpest", *prices.bookmakers(market))
+            }
+            for market in ("1x2", "totals", "handicap")
+        }
+        features = self._match_odds(quotes["1x2"])
+        for market, side in (("totals", "over"), ("handicap", "handicap")):
+            features |= self._two_way(side, quotes[market])
+        sources = ("average", "sharpest")
+        # Both at once, since fitting a grid costs much the same for twice the matches.
+        lines = {
+            market: np.concatenate([quotes[market][name] for name in sources]) for market in ("totals", "handicap")
+        }
+        grids = fit_grid({"1x2": np.full((2 * len(fixtures), 3), np.nan), **lines}, self.devig)  # type: ignore[dict-item]
+        implied = np.stack(
+            [
+                np.tril(grids, -1).sum(axis=(1, 2)),
+                np.trace(grids, axis1=1, axis2=2),
+                np.triu(grids, 1).sum(axis=(1, 2)),
+            ],
+            axis=1,
+        )
+        usual = np.column_stack([features["price_lean"], features["price_draw_lean"]])
+        for name, gap in zip(sources, np.nan_to_num(leanings(implied).reshape(2, -1, 2) - usual), strict=True):
+            features[f"price_gap_lines_{name}"], features[f"price_draw_gap_lines_{name}"] = gap.T
+        return features
+
+    def _match_odds(self, quotes: dict[str, Floats]) -> dict[str, Floats]:
+        odds = np.array(list(quotes.values()))
+        fair = devig(odds, self.devig)
+        quoted = ~np.isnan(fair[..., 0])
+        average = np.where(quoted[0, :, None], fair[0], np.where(quoted[1, :, None], fair[1], USUAL))
+        fair = np.where(quoted[..., None], fair, average)
+        lean, gaps = leanings(average), leanings(fair) - leanings(average)
+        features = {
+            "price_quoted": quoted[:2].any(axis=0) * 1.0,
+            "price_lean": lean[:, 0],
+            "price_draw_lean": lean[:, 1],
+        }
+        features["price_sharpest_known"] = (quoted[1] & (odds[1] != odds[0]).any(axis=1)) * 1.0
+        for name, chances, gap in zip(quotes, fair, gaps, strict=True):
+            features |= {f"price_{outcome}_{name}": chance for outcome, chance in zip(OUTCOMES, chances.T, strict=True)}
+            features[f"price_gap_{name}"], features[f"price_draw_gap_{name}"] = gap.T
+        field = np.array([name not in (*NOT_IN_FIELD, "sharpest") for name in quotes])[:, None] & quoted
+        count = np.maximum(field.sum(axis=0), 1)[:, None]
+        mean = (gaps * field[..., None]).sum(axis=0) / count
+        features["price_gap_field"], features["price_draw_gap_field"] = mean.T
+        features["price_gap_spread"] = np.sqrt((((gaps - mean) * field[..., None]) ** 2).sum(axis=0) / count)[:, 0]
+        for name, at in (("average", 0), ("sharpest", 1)):
+            features[f"price_margin_{name}"] = np.nan_to_num((1 / odds[at]).sum(axis=1) - 1)
+        premium = np.nan_to_num(np.log(quotes.get("best", odds[0]) / odds[0]))
+        return features | {f"price_premium_{outcome}": each for outcome, each in zip(OUTCOMES, premium.T, strict=True)}
+
+    def _two_way(self, side: str, quotes: dict[str, Floats]) -> dict[str, Floats]:
+        """The chance of the first selection at the average's line. A quote at another line counts as the average."""
+        table = np.array(list(quotes.values()))
+        fair = devig(table[..., :2], self.devig)[..., 0]
+        average, line = np.nan_to_num(fair[0], nan=0.5), table[0, :, 2]
+        fair = np.where((table[..., 2] == line) & ~np.isnan(fair), fair, average)
+        features = {f"price_{side}_line": np.nan_to_num(line, nan=2.5 if side == "over" else 0)}
+        for name, chance in zip(quotes, fair, strict=True):
+            features[f"price_{side}_{name}"], features[f"price_{side}_gap_{name}"] = chance, chance - average
+        return features

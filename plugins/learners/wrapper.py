@@ -1,0 +1,88 @@
+"""A scikit-learn classifier or regressor as a model."""
+
+import pkgutil
+import warnings
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from simulator import Floats, Results
+
+from ..link import Calibration, Link, OrderedLogit
+from ..regressor import Regressor
+
+
+class Sklearn(Regressor):
+    """Any scikit-learn classifier or regressor, calibrated on its own out-of-sample output."""
+
+    estimator: Any = Field(description="A class, such as sklearn.svm.SVC; from Python, also an estimator or pipeline.")
+    params: dict[str, Any] = Field(default={}, description="The estimator's own parameters.")
+    expand: Literal["polynomial", "rbf"] | None = Field(default=None, description="Expand the inputs first.")
+    seed: int = Field(default=0, ge=0, description="For every random_state that is not set.")
+
+    @classmethod
+    def adopts(cls, thing: object) -> dict[str, Any] | None:
+        return {"estimator": thing} if hasattr(thing, "fit") and hasattr(thing, "get_params") else None
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        from sklearn.base import is_classifier
+
+        if is_classifier(self._built()) and self.target == "closing":
+            raise ValueError("a classifier learns results. For `target: closing`, name a regressor as `estimator`")
+        return self
+
+    def start(self) -> None:
+        from sklearn.base import is_classifier
+
+        self.learner = self._built()
+        self.classifies = is_classifier(self.learner)
+
+    def new_link(self) -> Link:
+        return Calibration() if self.classifies else OrderedLogit()
+
+    def targets(self, results: Results) -> Floats:
+        return results.outcome * 1.0 if self.classifies else super().targets(results)
+
+    def solve(self, x: Floats, y: Floats) -> None:
+        from sklearn.exceptions import ConvergenceWarning
+
+        if (neighbours := self.params.get("n_neighbors")) and not self.expand:
+            self.learner.set_params(n_neighbors=min(neighbours, len(y) // 2))
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            self.learner.fit(x, y.astype(int) if self.classifies else y)
+
+    def scores(self, x: Floats) -> Floats:
+        if not self.classifies:
+            return np.ravel(self.learner.predict(x))
+        classes, supports = self.learner.classes_, np.zeros((len(x), 3))
+        if hasattr(self.learner, "predict_proba"):
+            supports[:, classes] = self.learner.predict_proba(x)
+            supports = np.log(supports + 0.01)
+        elif hasattr(self.learner, "decision_function") and len(classes) == 3:
+            supports = self.learner.decision_function(x)
+        else:
+            supports[np.arange(len(x)), self.learner.predict(x)] = 1
+        return supports - supports.mean(axis=1, keepdims=True)
+
+    def _built(self) -> Any:
+        from sklearn.base import clone
+        from sklearn.kernel_approximation import RBFSampler
+        from sklearn.pipeline import make_pipeline
+        from sklearn.preprocessing import PolynomialFeatures
+
+        try:
+            found = pkgutil.resolve_name(self.estimator) if isinstance(self.estimator, str) else self.estimator
+        except (ImportError, AttributeError, ValueError):
+            raise ValueError(f"cannot import '{self.estimator}'. Give its full name, such as sklearn.svm.SVC") from None
+        if not self.adopts(found):
+            raise ValueError(f"'{self.estimator}' is not a scikit-learn estimator")
+        learner = (found() if isinstance(found, type) else clone(found)).set_params(**self.params)
+        if self.expand:
+            expansion = RBFSampler(gamma=0.03) if self.expand == "rbf" else PolynomialFeatures(2, include_bias=False)
+            learner = make_pipeline(expansion, learner)
+        unseeded = [
+            name for name, value in learner.get_params().items() if name.endswith("random_state") and value is None
+        ]
+        return learner.set_params(**dict.fromkeys(unseeded, self.seed))

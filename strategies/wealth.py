@@ -1,0 +1,70 @@
+"""How a matchday can end for a set of bets: matches are independent, and bets on one match are not."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from simulator import Bools, Floats, Offers
+
+from .optimiser import Expansion
+
+MOST_STAKED = 0.999  # of the bankroll, so that wealth stays above 0
+
+
+class Endings:
+    """The distinct ways in which each match can end for its bets: `returns[ending, bet]`, with its `chance`."""
+
+    def __init__(self, offers: Offers, picked: Bools) -> None:
+        matches = np.flatnonzero(picked.any(axis=1))
+        chances, shares = (values[matches] for values in offers.endings())
+        self.owner, column = np.nonzero(picked[matches])
+        shares = np.where(picked[matches, None], shares, 0)
+        # Scores that settle all of a match's bets alike are one ending.
+        code = (2 * shares + 2) @ 5.0 ** np.arange(shares.shape[2]) + np.arange(len(matches))[:, None] * 5.0**8
+        _, example, ending = np.unique(code.ravel(), return_index=True, return_inverse=True)
+        self.chance, self.match = np.bincount(ending, chances.ravel()), example // chances.shape[1]
+        self.in_match = self.match[:, None] == self.owner
+        share = shares.reshape(-1, shares.shape[2])[example][:, column] * self.in_match
+        self.returns = np.where(share > 0, share * offers.returns[..., 0][picked], share)
+        self.mean = self.chance @ self.returns
+        self.same_match = self.owner[:, None] == self.owner
+
+    def covariance(self) -> Floats:
+        return np.asarray(
+            (self.returns.T * self.chance) @ self.returns - np.outer(self.mean, self.mean) * self.same_match
+        )
+
+
+class Wealth:
+    """D(λ) = (E[W^−λ] − 1) / λ, and D(0) = −E[ln W], for the wealth W left by staking shares f of a bankroll of 1.
+
+    A matchday of 200 matches has 3^200 endings, but by the gamma integral D(λ) = ∫ t^λ (L(t) − e^−t) d(ln t) / Γ(λ + 1),
+    where L(t) = E[e^−tW] is a product over the matches. The trapezoid rule in ln t is exact to about 1e-8.
+    """
+
+    def __init__(self, endings: Endings, aversions: Sequence[float]) -> None:
+        self._endings, most = endings, max(aversions)
+        step = min(0.5, 0.9 / math.sqrt(most + 1))
+        log_t = np.arange(-19, math.log((25 + 3 * most) / (1 - MOST_STAKED)), step)
+        self._t = np.exp(log_t)
+        self._log_weights = np.array([each * log_t - math.lgamma(each + 1) + math.log(step) for each in aversions])
+        self._unstaked = np.exp(self._log_weights - self._t).sum(axis=1)
+        self._payouts = endings.returns + endings.in_match
+        self._starts = np.flatnonzero(np.diff(endings.match, prepend=-1))
+
+    def __call__(self, shares: Floats) -> Expansion:
+        endings, t = self._endings, self._t
+        terms = (endings.chance + 1e-30) * np.exp(np.maximum(-t[:, None] * (self._payouts @ shares), -500))
+        per_match = np.add.reduceat(terms, self._starts, axis=1)
+        log_laplace = np.log(per_match).sum(axis=1) - t * (1 - shares.sum())
+        weighted = np.exp(np.clip(self._log_weights + log_laplace, -200, 200))
+        tilted = terms / per_match[:, endings.match]
+        means, bend = tilted @ endings.returns, weighted * t**2
+
+        def hessian(mix: Floats) -> Floats:
+            across = (means.T * (mix @ bend)) @ means
+            within = (endings.returns.T * (mix @ bend @ tilted)) @ endings.returns
+            return np.where(endings.same_match, within, across)
+
+        return Expansion(weighted.sum(axis=1) - self._unstaked, -(weighted * t) @ means, hessian)
