@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -16,13 +17,8 @@ JUNK = math.inf
 MAX_ODDS, MAX_GOALS, MAX_LINE = 1001, 40, 12
 NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_ANSWERS: dict[object, dict[str, float]] = defaultdict(dict)
 _SCORE = re.compile(r"\s*(\d+)\s*[-–—:]\s*(\d+)\s*(\(\d+\s*[-–—:]\s*\d+\))?\s*")
-
-
-@cache
-def remembering(parser: Callable[[str], float]) -> Callable[[str], float]:
-    """The parser, for blank cells too. Millions of cells hold only a few thousand spellings."""
-    return lru_cache(maxsize=2**16)(lambda cell: parser(cell) if cell.strip() else math.nan)
 
 
 def number(cell: str) -> float:
@@ -78,6 +74,13 @@ def american(cell: str) -> float:
 
 def _price(odds: float) -> float:
     return odds if 1 < odds <= MAX_ODDS else JUNK
+
+
+def parse_all(parser: Callable[[str], float], texts: list[str]) -> Floats:
+    """NaN for a blank. Files share most of their texts, so answers are remembered."""
+    known = _ANSWERS[parser]
+    known |= {text: parser(text) if text.strip() else math.nan for text in set(texts).difference(known)}
+    return np.fromiter(map(known.__getitem__, texts), float, len(texts))
 
 
 def own_numbers(sheet: Sheet, cells: Cells) -> Floats:

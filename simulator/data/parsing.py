@@ -84,7 +84,7 @@ def _split(file: str, title: str, rows: Iterable[Row], needed: Needed) -> list[S
             landmark = next(cell for cell in cells if key(cell) in first)
             reach = cells.index(landmark) + 5  # layouts differ by a few columns, and searching every cell is slow
             tables.append(SheetBuilder(line, cells))
-        elif tables and any(map(str.strip, cells)):
+        elif tables and any(map(str.strip, filter(None, cells))):
             tables[-1].add(line, cells)
     if not tables:
         raise SimulatorError(f"{file}: a quotation mark above the header is not closed. Close or delete it.")

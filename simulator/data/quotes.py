@@ -32,10 +32,12 @@ def _moment(reading: Reading, closing: bool) -> Prices:
         for column, at in columns.items()
         if _is_line(column)
     }
+    priced = {column: at for column, at in columns.items() if not _is_line(column)}
+    parser = _PARSERS[reading.source.odds_format]
+    odds = dict(zip(priced, reading.several(list(priced.values()), parser, "price", "a price"), strict=True))
     books: dict[tuple[Market, str], list[PriceColumn]] = defaultdict(list)
-    for column in columns:
-        if not _is_line(column):
-            books[column.market, column.bookmaker].append(column)
+    for column in priced:
+        books[column.market, column.bookmaker].append(column)
     quotes: dict[tuple[Market, str], Floats] = {}
     for (market, bookmaker), found in books.items():
         # A bookmaker has one quote in a market, so of several totals the one nearest 2.5 is kept.
@@ -49,8 +51,7 @@ def _moment(reading: Reading, closing: bool) -> Prices:
             elif market != "1x2" and line is None:
                 reading.note("column", None, f"{heading} is not used: no column gives its line")
             else:
-                parser = _PARSERS[reading.source.odds_format]
-                quote[:, column.slot] = reading.values(columns[column], parser, "price", "a price")
+                quote[:, column.slot] = odds[column]
         if market != "1x2" and line is not None:
             quote[:, LINE] = line
             lineless = ~(quote[:, LINE] > (0 if market == "totals" else -np.inf))

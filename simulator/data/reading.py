@@ -7,7 +7,7 @@ import numpy as np
 from ..core.arrays import Floats
 from .columns import layout_of
 from .dataset import Note
-from .numbers import remembering
+from .numbers import parse_all
 from .sheet import Cells, Sheet
 from .source import Source
 
@@ -17,7 +17,6 @@ class Reading:
         self.sheet, self.source = sheet, source
         self.layout = layout_of(sheet, source.columns, source.known_before)
         self.notes: list[Note] = []
-        self.parsed: dict[object, Floats] = {}  # the sheet's texts, by parser
 
     def __len__(self) -> int:
         return len(self.sheet.lines)
@@ -36,9 +35,17 @@ class Reading:
         return np.full(len(self), np.nan) if at is None else self.values(at, parser, "value", expected)
 
     def values(self, at: int, parser: Callable[[str], float], kind: str, expected: str) -> Floats:
-        if parser not in self.parsed:
-            self.parsed[parser] = np.fromiter(map(remembering(parser), self.sheet.texts.tolist()), float)
-        return self.without_junk(at, self.parsed[parser][self.sheet.grid[:, at]], kind, expected)
+        [values] = self.several([at], parser, kind, expected)
+        return values
+
+    def several(self, places: list[int], parser: Callable[[str], float], kind: str, expected: str) -> list[Floats]:
+        grid, parsed = self.sheet.grid[:, places].T, np.empty(len(self.sheet.texts))
+        used = np.bincount(grid.ravel(order="K")).nonzero()[0]
+        parsed[used] = parse_all(parser, self.sheet.texts[used].tolist())
+        values = parsed[grid]
+        if np.isinf(parsed[used]).any():
+            return [self.without_junk(at, column, kind, expected) for at, column in zip(places, values, strict=True)]
+        return list(values)
 
     def without_junk(self, at: int, values: Floats, kind: str, expected: str) -> Floats:
         for row in np.isinf(values).nonzero()[0].tolist():

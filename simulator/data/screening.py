@@ -114,7 +114,8 @@ def real_bookmakers(bookmakers: list[str]) -> list[int]:
 def middle(values: Floats) -> tuple[Floats, Floats]:
     """The lower and upper median over bookmakers, ignoring NaN."""
     ordered, count = np.sort(values, axis=1), (~np.isnan(values)).sum(axis=1, keepdims=True)
-    return np.take_along_axis(ordered, (count - 1) // 2, axis=1), np.take_along_axis(ordered, count // 2, axis=1)
+    both = np.take_along_axis(ordered, np.concatenate([count - 1, count], axis=1) // 2, axis=1)
+    return both[:, :1], both[:, 1:]
 
 
 def across(operation: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:

@@ -13,6 +13,7 @@ from .teams import numbered
 
 UNKNOWN = 0
 BREAK = 30  # days without a match, at the least, between two seasons
+LONG_BREAK, FULL_SEASON = 80, 240  # days
 NEWCOMER_WITHIN = 30  # matches
 YEAR_GONE = 330  # days; 2019/20 resumed 323 days after it began
 LONGEST_SEASON = 400  # days
@@ -68,8 +69,9 @@ def _league_seasons(date: Dates, home: Names, away: Names, given: Ints, winter: 
         age = day[start] - day[current[0]]
         summer = date[start - 1] < np.datetime64(f"{opening.year}-07-01") <= date[start]
         # A club that is new after a short winter break is a respelling, not a promotion.
-        promoted = newcomer and (summer or age >= 240 or pause[start] >= 80)
-        new = unbroken[start] or (pause[start] >= BREAK and (winter or promoted or age >= YEAR_GONE))
+        promoted = newcomer and (summer or age >= FULL_SEASON or pause[start] >= LONG_BREAK)
+        over = age >= (FULL_SEASON if summer else YEAR_GONE)
+        new = unbroken[start] or (pause[start] >= BREAK and (winter or promoted or over))
         if new and not winter and year == season[0] == season[start - 1] and given[0] == UNKNOWN:
             season[:start] -= 1  # the data began in the spring of a season
         season[start:end] = max(year, season[start - 1]) if new else season[start - 1]

@@ -34,8 +34,9 @@ def test_pasted_seasons_with_a_pause_and_a_july_start(read, season, league):
         ([("2021-01-10", "2021-05-20", "ABCDEF"), ("2021-08-20", "2022-05-20", "ABCDEG")], [2020, 2021]),
         ([("2021-08-10", "2021-12-15", "ABCDEF"), ("2022-01-25", "2022-05-20", "ABCDEf2")], [2021, 2021]),
         ([("2021-08-01", "2022-07-10", "ABCDEF"), ("2022-08-01", "2023-06-01", "ABCDEF")], [2021, 2022]),
+        ([("2020-09-11", "2021-05-30", "ABCDEF"), ("2021-07-23", "2022-05-29", "ABCDEF")], [2020, 2021]),
     ],
-    ids=["calendar years", "starts in spring", "new name in winter", "hardly a break"],
+    ids=["calendar years", "starts in spring", "new name in winter", "hardly a break", "no new club"],
 )
 def test_seasons_of_an_unknown_league(read, season, spans, years):
     runs = [season(*span, league="Mine") for span in spans]
