@@ -4,6 +4,7 @@ from simulator import Preset, Registered, hookimpl
 
 from . import fusion
 from .baselines import BaseRates, Market, Rating
+from .closing_line import ClosingLine
 from .features.columns import Columns
 from .features.form import Form
 from .features.past_prices import PastPrices
@@ -31,6 +32,7 @@ def register_models() -> Registered:
         "nu-svr": NuSvr,
         "poisson": Poisson,
         "dixon-coles": DixonColes,
+        "closing-line": ClosingLine,
         "sklearn": Sklearn,
         **PRESETS,
         "base-rates": BaseRates,

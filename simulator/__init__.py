@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .core.forecasting import Model as Model
     from .core.forecasting import Ranker as Ranker
     from .core.grid import fit_grid as fit_grid
+    from .core.grid import with_outcomes as with_outcomes
     from .core.hooks import Registered as Registered
     from .core.hooks import hookimpl as hookimpl
     from .core.matches import Fixtures as Fixtures
@@ -45,7 +46,7 @@ else:
         "core.events": "events",
         "core.forecast": "Forecast",
         "core.forecasting": "FeatureSet Forecaster Fusion Model Ranker",
-        "core.grid": "fit_grid",
+        "core.grid": "fit_grid with_outcomes",
         "core.hooks": "Registered hookimpl",
         "core.matches": "Fixtures Results",
         "core.offers": "Offers",

@@ -4,7 +4,7 @@ from simulator import Preset, Registered, hookimpl
 
 from .blind import Always, Everything, Favourite, Random, Underdog
 from .kelly import Kelly
-from .picks import Agreement, MostLikely, Threshold, Value
+from .picks import Agreement, Consensus, MostLikely, Threshold, Value
 from .plain import Flat, Percent, ToWin
 from .portfolio import DrawdownKelly, JointKelly, MaxSharpe
 from .progressions import Fibonacci, Martingale
@@ -21,6 +21,7 @@ def register_picks() -> Registered:
         "most-likely": MostLikely,
         "threshold": Threshold,
         "agreement": Agreement,
+        "consensus": Consensus,
         "all": Everything,
         "favourite": Favourite,
         "underdog": Underdog,

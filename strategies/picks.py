@@ -84,3 +84,18 @@ class Agreement(InRange):
             raise SimulatorError(f"its forecast must be a committee with at least {max(needed, 1)} member(s).")
         votes: Floats = offers.best(np.array(offers.members)).sum(axis=0, dtype=float)
         return offers.best(votes + offers.probability / 2) & (votes >= needed) & self.in_range(offers)
+
+
+class Consensus(InRange):
+    """A price that beats the average price's implied chance, less a fixed margin (Kaunitz, Zhong and Kreiner, 2017)."""
+
+    needs_forecast = False
+
+    margin: float = Field(default=0.05, ge=0, lt=1, description="Taken off 1 / the average odds.")
+
+    def pick(self, offers: Offers) -> Bools:
+        prices, markets = offers.fixtures.odds, dict.fromkeys(offers.market)
+        average = np.hstack([prices.odds("average", market) for market in markets])
+        line = np.column_stack([prices.line("average", market) for market in offers.market])
+        same_line = (line == offers.line) | (offers.market == "1x2")
+        return same_line & ((1 / average - self.margin) * (1 + offers.returns[..., 0]) > 1) & self.in_range(offers)

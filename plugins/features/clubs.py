@@ -10,7 +10,7 @@ from simulator import Fixtures, Floats, Ints
 from .sides import clubs_of, grown
 
 OUTSIDE = -1  # where a club comes from if it was not in the data last season
-MOVE_CARRY = 0.4  # of a club's standing in the division that it leaves
+MOVE_CARRY = 0.6  # of a club's standing in the division that it leaves
 ARRIVAL_RATE = 0.12
 
 
@@ -71,7 +71,7 @@ class Clubs:
         elif left is not None and last == season - 1:
             kept = MOVE_CARRY * (self.state[club] - left.mean)
             # A club that was above its league's mean has gone up.
-            guess = -1.1 * np.sign((kept * self._better / (left.spread + 1e-9)).sum()) * left.spread
+            guess = -1.4 * np.sign((kept * self._better / (left.spread + 1e-9)).sum()) * left.spread
             distance = self._arrive(club, origin, league, season, kept, guess)
         elif before is not None:
             distance = self._arrive(club, OUTSIDE, league, season, 0 * level, -0.7 * before.spread)

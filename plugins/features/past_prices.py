@@ -17,10 +17,9 @@ NAMES = (
     "price_shot_surprise",
     "price_draw_drift",
     "price_games",
-    "price_home_bias",
 )
-RATINGS, DRAWS, AVERAGES, GAMES, BIAS = slice(0, 2), 2, slice(3, 8), 8, 9
-RATING_STEPS, DRAW_STEP, BIAS_STEP = np.array([0.25, 0.08]), 0.12, 0.02
+RATINGS, DRAWS, AVERAGES, GAMES = slice(0, 2), 2, slice(3, 8), 8
+RATING_STEPS, DRAW_STEP = np.array([0.25, 0.08]), 0.12
 AVERAGE_STEPS = np.array([0.3, 0.06, 0.4, 0.4, 0.1])
 GOALS_PER_LEAN = 0.63
 
@@ -36,8 +35,8 @@ class PastPrices(FeatureSet):
     uses_prices = True
 
     def start(self) -> None:
-        carry = [0.92, 0.95, 0.7, 0.5, 0.8, 0, 0, 0.7, 0, 1]
-        self.clubs = Clubs(np.zeros(len(NAMES)), better=[1, 1] + [0] * 8, carry=carry, centred=True)
+        carry = [0.92, 0.95, 0.7, 0.5, 0.8, 0, 0, 0.7, 0]
+        self.clubs = Clubs(np.zeros(len(NAMES)), better=[1, 1] + [0] * 7, carry=carry, centred=True)
         self.levels = np.empty((0, 2))  # each league's usual leanings
 
     def read(self, fixtures: Fixtures) -> Sides:
@@ -60,7 +59,6 @@ class PastPrices(FeatureSet):
         # Little is known at a season's start, so the first prices count for more.
         haste = 1 + 0.8 * 0.7 ** state[..., GAMES, None]
         state[..., RATINGS] += HOME_AND_AWAY[..., None] * RATING_STEPS * haste * errors[:, :2]
-        state[..., BIAS] += BIAS_STEP * errors[:, 0]
         state[..., DRAWS] += DRAW_STEP * errors[:, 2]
         state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, close) - state[..., AVERAGES])
         state[..., GAMES] += 1
@@ -68,7 +66,7 @@ class PastPrices(FeatureSet):
         np.add.at(self.levels, leagues, 0.01 * errors[:, 1:])
 
     def _expected(self, state: Floats, level: Floats) -> tuple[Floats, Floats]:
-        lean = level[:, :1] + state[0, :, RATINGS] - state[1, :, RATINGS] + state[..., BIAS, None].sum(axis=0)
+        lean = level[:, :1] + state[0, :, RATINGS] - state[1, :, RATINGS]
         return lean, level[:, 1] + state[0, :, DRAWS] + state[1, :, DRAWS]
 
     def _news(self, results: Results, close: Floats) -> Floats:

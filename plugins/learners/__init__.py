@@ -53,7 +53,12 @@ PRESETS = {
         {"alpha": 300},
         expand="polynomial",
     ),
-    "svc": _preset("A support vector classifier.", "svm.SVC", {"C": 0.3, "gamma": 0.02}, refit="season"),
+    "svc": _preset(
+        "A support vector classifier.",
+        "svm.SVC",
+        {"C": 0.3, "gamma": 0.02, "decision_function_shape": "ovo"},
+        refit="season",
+    ),
     "mlp": _preset(
         "A multilayer perceptron.",
         "neural_network.MLPClassifier",

@@ -61,7 +61,7 @@ class Sklearn(Regressor):
             supports[:, classes] = self.learner.predict_proba(x)
             supports = np.log(supports + 0.01)
         elif hasattr(self.learner, "decision_function") and len(classes) == 3:
-            supports = self.learner.decision_function(x)
+            return np.asarray(self.learner.decision_function(x))
         else:
             supports[np.arange(len(x)), self.learner.predict(x)] = 1
         return supports - supports.mean(axis=1, keepdims=True)

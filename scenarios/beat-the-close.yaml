@@ -1,0 +1,26 @@
+name: The closing-line model beside two published rules
+# Every league in the data is pooled; the more leagues, the better the model.
+betting:
+  seasons: 2019-2024
+  warmup: 0
+  odds: best
+  closing: pinnacle
+  bankroll: 10000
+models:
+  closing-line: {type: closing-line}
+  pinnacle: {type: market, odds: pinnacle}
+strategies:
+  closing-line: &model
+    forecast: closing-line
+    pick: {type: value, min_edge: 0.02, max_odds: 10, outcomes: all}
+    stake: {type: flat, amount: 1}
+  buchdahl: &buchdahl {<<: *model, forecast: pinnacle}
+  kaunitz: &kaunitz
+    pick: {type: consensus, margin: 0.05, max_odds: 10}
+    stake: {type: flat, amount: 1}
+  closing-line-totals: {<<: *model, markets: [totals]}
+  buchdahl-totals: {<<: *buchdahl, markets: [totals]}
+  kaunitz-totals: {<<: *kaunitz, markets: [totals]}
+  closing-line-handicap: {<<: *model, markets: [handicap]}
+  buchdahl-handicap: {<<: *buchdahl, markets: [handicap]}
+  kaunitz-handicap: {<<: *kaunitz, markets: [handicap]}
