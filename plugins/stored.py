@@ -1,50 +1,61 @@
 """Forecasts made elsewhere."""
 
+from functools import cache
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
+import simulator
 from simulator import File, Fixtures, Forecaster, SimulatorError
 
-Row = tuple[float, float, float]
+Match = tuple[object, str, str]  # date, home, away
 OUTCOMES = ("p_home", "p_draw", "p_away")
+ROUNDING = 0.0151  # three numbers of two decimals can be this far from summing to 1
 
 
 class Stored(Forecaster):
     """Forecasts from a file with the columns date, home, away, p_home, p_draw and p_away."""
 
     path: File = Field(description="The file, relative to the scenario. It abstains on matches that are not in it.")
-    dates: Literal["day-first", "month-first"] | None = Field(default=None, description="If the file leaves it open.")
+    aliases: dict[str, str] = Field(
+        default={}, description="The data's name for a team that the file spells otherwise."
+    )
+    date_order: Literal["day-first", "month-first", "year-first"] | None = Field(
+        default=None, description="If the file leaves it open."
+    )
 
     def start(self) -> None:
-        from simulator import read_table
-
-        name = str(self.path.path)
-        columns = {"date": "date", "home": "text", "away": "text"} | dict.fromkeys(OUTCOMES, "number")
-        table = read_table(name, self.path.data, columns, date_order=self.dates)  # type: ignore[arg-type]
+        kinds = {"date": "date", "home": "text", "away": "text"} | dict.fromkeys(OUTCOMES, "number")
+        table = simulator.read_table(str(self.path.path), self.path.data, kinds, date_order=self.date_order)  # type: ignore[arg-type]
         rows = np.column_stack([table[outcome] for outcome in OUTCOMES])
-        self.rows: dict[tuple[object, str, str], Row] = {}
-        lines = {}
+        totals, given = rows.sum(axis=1), ~np.isnan(rows).all(axis=1)
+        valid = (rows.min(axis=1) >= 0) & (np.minimum(np.abs(totals - 1), np.abs(totals / 100 - 1)) <= ROUNDING)
+        for row in np.flatnonzero(given & ~valid)[:1]:
+            raise self._error(table["line"][row], f"{rows[row].tolist()} must be three probabilities that sum to 1.")
+        self.key = cache(simulator.name_key)
+        renamed = {self.key(old): self.key(new) for old, new in self.aliases.items()}
+        home, away = ([renamed.get(key, key) for key in map(self.key, table[side][given])] for side in ("home", "away"))
+        self.rows: dict[Match, list[float]] = {}
+        self.lines: dict[tuple[object, str], int] = {}  # by date and team
+        matches = zip(table["date"][given].tolist(), home, away, strict=True)
         for line, match, row in zip(
-            table["line"], _keys(table["date"], table["home"], table["away"]), rows, strict=True
+            table["line"][given], matches, (rows[given] / totals[given, None]).tolist(), strict=True
         ):
-            if np.isnan(row).all():
-                continue
-            total = row.sum()
-            # Two decimals each can be 0.015 out in all.
-            if not (row.min() >= 0 and min(abs(total - 1), abs(total / 100 - 1)) <= 0.0151):
-                raise SimulatorError(f"{name}, line {line}: {row.tolist()} must be three probabilities that sum to 1.")
-            forecast = tuple((row / total).tolist())
-            if self.rows.setdefault(match, forecast) != forecast:
-                raise SimulatorError(f"{name}, lines {lines[match]} and {line}: two forecasts for one match. Keep one.")
-            lines[match] = line
+            if self.rows.setdefault(match, row) != row:
+                raise self._error(line, f"line {self.lines[match[:2]]} has another forecast for this match. Keep one.")
+            self.lines[match[:2]] = self.lines[match[::2]] = line
 
-    def predict(self, fixtures: Fixtures) -> list[Row | None]:
-        return [self.rows.get(match) for match in _keys(fixtures.date, fixtures.home, fixtures.away)]
+    def predict(self, fixtures: Fixtures) -> list[list[float] | None]:
+        matches = list(
+            zip(fixtures.date.tolist(), map(self.key, fixtures.home), map(self.key, fixtures.away), strict=True)
+        )
+        for row, match in enumerate(matches):
+            if match not in self.rows and (line := self.lines.get(match[:2]) or self.lines.get(match[::2])):
+                raise self._error(
+                    line, f"in the data this match is {fixtures.describe(row)}. Mend the line, or set `aliases`."
+                )
+        return [self.rows.get(match) for match in matches]
 
-
-def _keys(dates: np.ndarray, home: np.ndarray, away: np.ndarray) -> list[tuple[object, str, str]]:
-    return [
-        (date, one.casefold(), other.casefold()) for date, one, other in zip(dates.tolist(), home, away, strict=True)
-    ]
+    def _error(self, line: int, message: str) -> SimulatorError:
+        return SimulatorError(f"{self.path.path}, line {line}: {message}")

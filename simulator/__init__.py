@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .api import audit as audit
     from .api import compare as compare
     from .api import features as features
     from .api import predict as predict
     from .api import run as run
     from .api import sweep as sweep
+    from .checks.subjects import check as check
     from .core import events as events
     from .core.arrays import Bools as Bools
     from .core.arrays import Floats as Floats
@@ -36,9 +38,11 @@ if TYPE_CHECKING:
     from .core.plugin import Preset as Preset
     from .core.prices import Prices as Prices
     from .data.table import read_table as read_table
+    from .data.teams import name_key as name_key
 else:
     _HOMES = {
-        "api": "compare features predict run sweep",
+        "api": "audit compare features predict run sweep",
+        "checks.subjects": "check",
         "core.arrays": "Bools Floats Ints",
         "core.betting": "Pick Stake",
         "core.devig": "Devig devig",
@@ -53,6 +57,7 @@ else:
         "core.plugin": "File NameList Preset",
         "core.prices": "Prices",
         "data.table": "read_table",
+        "data.teams": "name_key",
     }
     _HOME_OF = {name: home for home, names in _HOMES.items() for name in names.split()}
     __all__ = sorted(_HOME_OF)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from .analysis.run import Run
+from .checks.audit import Audit, audit_draft
 from .engine.timeline import Timeline
 from .runs.destination import Destination
 from .runs.features import Catalogue, feature_columns, united
@@ -83,6 +84,13 @@ def predict(
 ) -> Prediction:
     """Forecasts and stakes for the unplayed matches in a file or DataFrame."""
     return predict_fixtures(Draft.of(scenario, data, set), fixtures, bankroll, Execution(jobs, None, cache))
+
+
+def audit(
+    scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None, cuts: int = 3, jobs: int = 1
+) -> Audit:
+    """Test whether any forecast or bet depends on the future. The result's `findings` are empty if none does."""
+    return audit_draft(Draft.of(scenario, data, set), cuts, Execution(jobs))
 
 
 def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:

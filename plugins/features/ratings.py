@@ -8,8 +8,12 @@ from simulator import FeatureSet, Fixtures, Floats, Ints, Results
 from .clubs import Clubs
 from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, statistics_of
 
-RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast") for name in STATISTICS)
-NAMES = ("elo", "pi", "pi_venue", *RATED, *(f"{name}_{end}" for end in ("attack", "defence") for name in RATED))
+RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast", "lasting") for name in STATISTICS)
+NAMES = (
+    *("elo", "pi", "pi_venue", *RATED),
+    *(f"{name}_{end}" for end in ("attack", "defence") for name in RATED),
+    *("doubt", *(f"{name}_doubted" for name in RATED)),
+)
 TOTALS = tuple(f"{name}_total" for name in RATED)
 # The columns of a club's state.
 ELO, PI, ATTACK, DEFENCE = 0, slice(1, 3), slice(3, 3 + len(RATED)), slice(3 + len(RATED), None)
@@ -33,11 +37,12 @@ class Ratings(FeatureSet):
     )
 
     def start(self) -> None:
-        self.clubs = Clubs([1500] + [0] * (2 + 2 * len(RATED)), carry=self.carry, centred=True)
-        self.steps = np.concatenate([self.slow * PACE, self.fast * PACE])
+        carry = [self.carry] * 3 + [1 if name.endswith("lasting") else self.carry for name in RATED] * 2
+        self.clubs = Clubs([1500] + [0] * (len(carry) - 1), carry=carry, centred=True)
+        self.steps = np.outer([self.slow, self.fast, self.slow / 4], PACE).ravel()
         self.doubt = np.empty(0)  # about each club; it fades as the season goes on
         self.levels = np.empty((0, 2, len(STATISTICS)))  # [league, side]: the log of an average side's statistic
-        self.matches = np.empty(0)
+        self.matches, self.draws = np.empty(0), np.empty(0)
 
     def read(self, fixtures: Fixtures) -> Sides:
         clubs, leagues = self.clubs.meet(fixtures), fixtures.league_id
@@ -46,12 +51,15 @@ class Ratings(FeatureSet):
             self.doubt[starters] = self.summer * (1 + self.clubs.arrived[starters])
         size = int(leagues.max()) + 1
         self.levels, self.matches = grown(self.levels, size, HOME_EDGE), grown(self.matches, size, 30)
+        self.draws = grown(self.draws, size, 0.27)
         state, (home_level, away_level) = self.clubs.state[clubs], self.levels[leagues, :, 0].T
         attack, defence, pi = state[..., ATTACK], state[..., DEFENCE], state[..., PI]
         venue = np.array([pi[0, :, :1], pi[1, :, 1:]])
-        values = [state[..., :1], (pi[..., :1] + pi[..., 1:]) / 2, venue, attack + defence, state[..., 3:]]
+        net, doubt = attack + defence, self.doubt[clubs][..., None]
+        values = [state[..., :1], (pi[..., :1] + pi[..., 1:]) / 2, venue, net, state[..., 3:], doubt, doubt * net]
         others = dict(zip(TOTALS, (attack - defence).sum(axis=0).T, strict=True))
         others |= {"league_home_advantage": home_level - away_level, "league_goals": home_level + away_level}
+        others |= {"league_draws": self.draws[leagues], "mismatch": (net[0, :, 0] - net[1, :, 0] + 0.25) ** 2}
         return Sides(NAMES, np.concatenate(values, axis=2), others)
 
     def update(self, results: Results) -> None:
@@ -65,6 +73,7 @@ class Ratings(FeatureSet):
         doubt = self.doubt[clubs]
         self.clubs.state[clubs], self.doubt[clubs] = state + change * (1 + doubt[..., None]), 0.9 * doubt
         self._follow_leagues(leagues, surprise[..., : len(STATISTICS)])
+        np.add.at(self.draws, leagues, ((margin == 0) - self.draws[leagues]) / 1500)
 
     def _elo(self, lead: Floats, margin: Floats) -> Floats:
         """The home side's gain: k (1 + |margin|) (result − expected), as in Hvattum and Arntzen (2010)."""
@@ -81,7 +90,7 @@ class Ratings(FeatureSet):
         """The Poisson gradient for log E[made] = league level + attack − opponent's defence, per average match."""
         level = np.exp(self.levels[leagues, SIDE])
         average = (level[0] + level[1]) / 2
-        made, level = (np.concatenate([each / average] * 2, axis=2) for each in (made, level))
+        made, level = (np.concatenate([each / average] * 3, axis=2) for each in (made, level))
         return np.minimum(np.maximum(made - level * np.exp(state[..., ATTACK] - state[::-1, :, DEFENCE]), -3), 3)
 
     def _follow_leagues(self, leagues: Ints, surprise: Floats) -> None:

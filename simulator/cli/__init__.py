@@ -6,7 +6,7 @@ import sys
 import click
 
 from ..core.errors import SimulatorError
-from . import backtest, data, fetch, predict
+from . import audit, backtest, data, fetch, plugin, predict, starters
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -18,7 +18,16 @@ def simulator() -> None:
     """
 
 
-for command in (*backtest.COMMANDS, predict.predict, data.data, fetch.fetch):
+for command in (
+    *backtest.COMMANDS,
+    predict.predict,
+    audit.audit,
+    data.data,
+    fetch.fetch,
+    plugin.plugin,
+    starters.init,
+    starters.schema,
+):
     simulator.add_command(command)
 
 

@@ -38,27 +38,22 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-scenario_options = together(
-    click.argument("scenario", shell_complete=_scenarios),
-    click.option(
-        "--data",
-        multiple=True,
-        type=click.Path(),
-        callback=lambda _, __, paths: list(paths) or None,
-        help="Use this file, folder or glob as the data.",
-    ),
-    click.option(
-        "--set",
-        "changes",
-        multiple=True,
-        metavar="KEY=VALUE",
-        callback=_changes,
-        help="Change a key, such as betting.odds=best.",
-    ),
+set_option = click.option(
+    "--set", "changes", multiple=True, metavar="KEY=VALUE", callback=_changes, help="Change a key. Can be repeated."
+)
+data_option = click.option(
+    "--data",
+    multiple=True,
+    type=click.Path(),
+    callback=lambda _, __, paths: list(paths) or None,
+    help="Use this file, folder or glob as the data.",
+)
+scenario_options = together(click.argument("scenario", shell_complete=_scenarios), data_option, set_option)
+jobs_option = click.option(
+    "--jobs", default=1, type=click.IntRange(1, 512), metavar="N", help="Forecast in N processes."
 )
 execution_options = together(
-    click.option("--jobs", default=1, type=click.IntRange(1, 512), metavar="N", help="Forecast in N processes."),
-    click.option("--no-cache", is_flag=True, help="Neither read nor write the cache."),
+    jobs_option, click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 )
 force_option = click.option("--force", is_flag=True, help="Replace what an earlier run wrote there.")
 folder_options = together(

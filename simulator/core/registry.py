@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
@@ -55,8 +55,13 @@ class Registry:
                 raise PluginError(f"The plugin file {file.path} cannot be used:\n{_reason(error)}") from error
 
     @cached_property
-    def observers(self) -> list[pluggy.HookImpl]:
-        return self.manager.hook.on_event.get_hookimpls()
+    def observers(self) -> dict[str, Callable[..., object]]:
+        """Each `on_event`, by its origin, so that an error can name it."""
+        return {hook.plugin_name: hook.function for hook in self.manager.hook.on_event.get_hookimpls()}
+
+    @property
+    def broken_report(self) -> str:
+        return "".join(f"\nThe installed plugin {origin} is broken:\n{why}" for origin, why in self.broken.items())
 
     def names(self, kind: str) -> list[str]:
         return sorted(self.offered[kind])
@@ -64,10 +69,7 @@ class Registry:
     def find(self, kind: str, name: str) -> Preset:
         origins = self.offered[kind].get(name)
         if origins is None:
-            broken = "".join(
-                f"\nThe installed plugin {origin} is broken:\n{why}" for origin, why in self.broken.items()
-            )
-            raise ValueError(f"unknown {NOUNS[kind]} '{name}'. {suggest(name, self.offered[kind])}{broken}")
+            raise ValueError(f"unknown {NOUNS[kind]} '{name}'. {suggest(name, self.offered[kind])}{self.broken_report}")
         if len(origins) > 1:
             raise ValueError(_duplicate(kind, name, origins))
         return next(iter(origins.values()))

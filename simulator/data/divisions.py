@@ -11,7 +11,7 @@ from .dataset import Dataset, Note
 from .leagues import COUNTRIES, EXTRA_CODES
 from .part import Part
 from .reading import Reading
-from .teams import identity, spellings, tidy
+from .teams import name_key, spellings, tidy
 
 
 def read_leagues(reading: Reading) -> tuple[Names, Names]:
@@ -23,14 +23,14 @@ def read_leagues(reading: Reading) -> tuple[Names, Names]:
     ]
     pairs = [tuple(tidy(pair)) for pair in written]
     given = {(league, country) for league, country in pairs if league}
-    only = min(given)[0] if len({identity(league) for league, _ in given}) == 1 else ""
+    only = min(given)[0] if len({name_key(league) for league, _ in given}) == 1 else ""
     fallback = only if given else reading.source.league or reading.sheet.title or "league"
     names = []
     for league, country in pairs:
         name = league or fallback
         if reading.layout.kind == "extra" and country.casefold() in EXTRA_CODES:
             name = EXTRA_CODES[country.casefold()]
-        elif len({identity(other) for same, other in given if same == league and other}) > 1:
+        elif len({name_key(other) for same, other in given if same == league and other}) > 1:
             name = f"{country} {name}"  # Italy and Brazil each have a Serie A
         name = name.upper() if name.upper() in COUNTRIES else name
         names.append((name, COUNTRIES.get(name, country)))
@@ -48,7 +48,7 @@ def link_by_clubs(parts: Sequence[Part]) -> Iterator[Part]:
     """Unnamed files that have a club in common are one league, so a copy or a sequel is not a second one."""
     groups: list[tuple[set[str], list[Part]]] = []
     for part in parts:
-        clubs = set(map(identity, {*part.matches.home, *part.matches.away}))
+        clubs = set(map(name_key, {*part.matches.home, *part.matches.away}))
         linked = [group for group in groups if group[0] & clubs]
         groups = [group for group in groups if not group[0] & clubs]
         groups.append(

@@ -16,7 +16,7 @@ from .part import Part, has_scores, read_part
 from .reading import Reading
 from .sheet import key
 from .source import Source
-from .teams import identity
+from .teams import name_key
 
 
 class Harvest:
@@ -24,7 +24,7 @@ class Harvest:
 
     def __init__(self, files: Iterable[DataFile], source: Source) -> None:
         self.source, self.needed = source, needed(source.columns, source.known_before)
-        self.wanted = {identity(league) for league in source.leagues or ()}
+        self.wanted = {name_key(league) for league in source.leagues or ()}
         self.parts: list[Part] = []
         self.unnamed: list[Part] = []  # whose league is only their file's name
         self.skipped: list[Note] = []
@@ -84,4 +84,4 @@ class Harvest:
 
     def _wants(self, league: str) -> bool:
         """A blank one too, so that a result without a league is not dropped unseen."""
-        return not self.wanted or not league or identity(league) in self.wanted
+        return not self.wanted or not league or name_key(league) in self.wanted

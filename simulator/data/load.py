@@ -14,7 +14,7 @@ from .harvest import Harvest
 from .leagues import COUNTRIES
 from .merging import merge
 from .source import Source
-from .teams import identity
+from .teams import name_key
 
 __all__ = ["load", "load_fixtures"]
 
@@ -25,11 +25,11 @@ def load(source: Source, cache: bool = True) -> Dataset:
     """Every match of the source's leagues, checked and in the canonical order."""
     if source.files is None and not files_in(data_folder()):
         raise SimulatorError(f"There is no data in {data_folder()} yet. {_fetch_advice(source.leagues or ['E0'])}")
-    wanted = {identity(league) for league in source.leagues or ()}
+    wanted = {name_key(league) for league in source.leagues or ()}
     files, elsewhere = [], set()
     for file in find_files(source):
         divisions = divisions_in(file.data) if wanted else set()
-        if divisions and wanted.isdisjoint(map(identity, divisions)):
+        if divisions and wanted.isdisjoint(map(name_key, divisions)):
             elsewhere |= divisions
         else:
             files.append(file)
@@ -46,7 +46,7 @@ def load(source: Source, cache: bool = True) -> Dataset:
 def _read(files: list[DataFile], source: Source, elsewhere: set[str]) -> Dataset:
     harvest = Harvest(files, source)
     present = harvest.leagues | elsewhere
-    missing = [name for name in source.leagues or () if identity(name) not in set(map(identity, present))]
+    missing = [name for name in source.leagues or () if name_key(name) not in set(map(name_key, present))]
     if missing and source.files is None and all(name.upper() in COUNTRIES for name in missing):
         raise SimulatorError(f"{data_folder()} has no data for {', '.join(missing)} yet. {_fetch_advice(missing)}")
     if missing and present:

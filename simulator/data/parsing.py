@@ -1,22 +1,19 @@
 """Finding the tables in the bytes of a CSV or workbook."""
 
 import csv
-import math
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import PurePath
 from typing import TypeAlias
 
-from charset_normalizer import from_bytes
-
 from ..core.errors import SimulatorError
+from .encoding import decoded
 from .leagues import league_named_by
 from .sheet import Sheet, SheetBuilder, key
 from .workbook import SIGNATURES, worksheets
 
 Row: TypeAlias = tuple[int, list[str]]  # with its line number
 Needed: TypeAlias = Mapping[str, Collection[str]]  # each column that a header must have, and its accepted keys
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 HEADER_WITHIN = 50  # rows from the top
 
 
@@ -36,12 +33,10 @@ def read_sheets(name: str, data: bytes, needed: Needed) -> list[Sheet]:
             return _split(name, title, tables[0][1], needed)
         named = [(f"{name}[{tab}]", league_named_by(tab) or title, rows) for tab, rows in tables]
         return [sheet for file, title, rows in named for sheet in _split(file, title, rows, needed)]
-    # The first that decodes wins: by looks alone, a page of numbers in UTF-8 can pass for Windows-1252.
-    readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    text = min(readings, key=lambda reading: ENCODINGS.index(reading.encoding), default=None)
+    text = decoded(data)
     if text is None:
         raise NoTableError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
-    lines = str(text).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     top = [line[:50_000] for line in lines[:HEADER_WITHIN]]
     marks = sorted(",;\t|", key="".join(top).count, reverse=True)
     for mark in marks:

@@ -25,7 +25,7 @@ def tidy(cells: Sequence[str]) -> Names:
     return np.array(list(map(clean.__getitem__, cells)), dtype=object)
 
 
-def identity(name: str) -> str:
+def name_key(name: str) -> str:
     """What stays the same when a name is typed in another case, or with another apostrophe or spacing."""
     return str(tidy([name.translate(_MARKS)])[0]).casefold()
 
@@ -34,14 +34,14 @@ def spellings(names: Iterable[str], aliases: Mapping[str, str], settled: Iterabl
     """The one spelling of each name: its alias, else as in `settled`, else the commonest."""
     counts = Counter(names)
     ranked = sorted(counts, key=lambda name: (-counts[name], name.islower(), name.isupper(), name), reverse=True)
-    chosen = {identity(name): name for name in (*ranked, *map(str.strip, aliases.values()), *settled)}
-    renamed = {identity(old): identity(new) for old, new in aliases.items()}
+    chosen = {name_key(name): name for name in (*ranked, *map(str.strip, aliases.values()), *settled)}
+    renamed = {name_key(old): name_key(new) for old, new in aliases.items()}
     for old, new in aliases.items():
-        if renamed.get(identity(new), identity(new)) != identity(new):
+        if renamed.get(name_key(new), name_key(new)) != name_key(new):
             raise SimulatorError(
                 f"data.aliases turns '{old}' into '{new}', which has an alias too. Give the final name."
             )
-    return {name: chosen[renamed.get(identity(name), identity(name))] for name in counts}
+    return {name: chosen[renamed.get(name_key(name), name_key(name))] for name in counts}
 
 
 def respell(names: Names, spelling: Mapping[str, str]) -> Names:

@@ -1,14 +1,11 @@
 """Letting the strategies loose on the recorded forecasts."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 
 from ..core.errors import SimulatorError
-from ..core.events import Event
-from ..core.registry import Registry
-from ..engine.announcer import Announcer
+from ..engine.announcer import Announcer, Observers
 from ..engine.book import Book
 from ..engine.history import History
 from ..engine.replay import NOBODY, replay
@@ -30,10 +27,9 @@ def open_books(scenario: Scenario, stage: Stage) -> list[Book]:
     return books
 
 
-def bet(books: list[Book], streams: Mapping[str, Stream], stage: Stage, registry: Registry, how: Execution) -> None:
+def bet(books: list[Book], streams: Mapping[str, Stream], stage: Stage, observers: Observers, how: Execution) -> None:
     check_grids(books, streams)
     timeline = stage.timeline
-    observers = {hook.plugin_name: partial(_tell, hook) for hook in registry.observers}
     if books or observers:
         needed = {name for book in books for name in (book.terms.forecast, *book.members)}
         voices = {name: stream for name, stream in streams.items() if observers or name in needed}
@@ -56,7 +52,3 @@ def check_grids(books: list[Book], streams: Mapping[str, Stream]) -> None:
                     f"Strategy '{book.names[0]}': '{book.terms.forecast}' gives only 1X2 probabilities, so it cannot "
                     f"price {' or '.join(others)}. Set `markets: [1x2]`, or use a forecaster that gives a score grid."
                 )
-
-
-def _tell(hook: object, event: Event) -> None:
-    hook.function(*[event][: len(hook.argnames)])  # type: ignore[attr-defined]

@@ -21,7 +21,7 @@ def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: Exe
     stage = Stage.of(data, scenario.betting)
     books = open_books(scenario, stage)  # first, so that a missing bookmaker is found before the long work
     streams = forecast(scenario, stage, registry, how)
-    bet(books, streams, stage, registry, how)
+    bet(books, streams, stage, registry.observers, how)
 
     matches, opened = matches_table(stage), accounts(books, stage)
     bets = bets_table(books, list(scenario.strategies), stage, matches)

@@ -36,7 +36,8 @@ class Shift:
         """The forecasts, and the files that were opened in making them."""
         opened: set[str] = set()
         streams = {name: Stream.empty(len(timeline), each.grids) for name, each in self.models.items()}
-        matchdays = progress(timeline.matchdays, f"Forecasting: {', '.join(self.models)}", len(timeline.matchdays))
+        needed = timeline.matchdays[: timeline.matchday[self.scope][-1] + 1]
+        matchdays = progress(needed, f"Forecasting: {', '.join(self.models)}", len(needed))
         # One thread is faster on small matrices, and sums in the same order on every machine.
         with threadpool_limits(1), noting_opened_files(opened):
             teams = TeamState(united(wanted for each in self.models.values() for wanted in each.wanted))

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
-import charset_normalizer
 from pydantic import ValidationError
 
 from ..core.errors import SimulatorError, nearest
 from ..core.plugin import File, Options
 from ..core.registry import Registry
+from ..data.encoding import decoded
 from .bundled import bundled
 from .model import Scenario
 from .text import MAX_BYTES, Place, parse
@@ -51,8 +51,7 @@ class Draft:
             raise SimulatorError(
                 f"{path} is over {MAX_BYTES // 10**6} MB, too large for a scenario. Is it a data file?"
             )
-        text = charset_normalizer.from_path(path, cp_isolation=["utf_8", "cp1252", "utf_16"]).best()
-        values, lines = parse(str(text or ""), str(scenario))
+        values, lines = parse(decoded(path.read_bytes()) or "", str(scenario))
         if not isinstance(values, dict):
             raise SimulatorError(f"{path} is not a scenario: it has no keys. `simulator init` writes an example.")
         return cls({"name": path.stem} | values, path.resolve().parent, str(scenario), lines)

@@ -1,0 +1,91 @@
+"""A small synthetic league, and a scenario around one plugin of any kind."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ..core.arrays import Floats
+from ..core.devig import devig
+from ..core.forecast import Forecast
+from ..core.forecasting import Model
+from ..core.matches import Fixtures, Results
+from ..core.plugin import Plugin
+from ..core.registry import Registry
+from ..data.dataset import Dataset
+from ..data.synthetic import Synthetic, generate
+from ..runs.options import Execution
+from ..runs.running import run_scenario
+from ..scenario.draft import Draft
+
+LEAGUE = Synthetic(teams=14, seasons=4, seed=7)
+USUAL_SEASONS = "2017-2018"
+
+
+@dataclass(frozen=True)
+class Trial:
+    output: Floats  # forecasts or stakes, whichever the plugin affects
+    matchdays: int
+
+
+class Probe(Model):
+    """A bookmaker's prices, with a score that moves with every feature."""
+
+    odds: str = "bwin"
+    abstains: bool = False
+
+    def fit(self, history: Results) -> None:
+        pass
+
+    def predict(self, fixtures: Fixtures) -> Forecast:
+        abstain = self.abstains & (fixtures.id % 5 == 0)
+        return Forecast(
+            devig(fixtures.odds.odds(self.odds)), np.arcsinh(fixtures.features).sum(axis=1), abstain=abstain
+        )
+
+
+@cache
+def league(newcomers: bool) -> Dataset:
+    """Without newcomers, each promoted club takes the name of a relegated one."""
+    data = generate(LEAGUE)
+    home, away = data.home.copy(), data.away.copy()
+    for season in () if newcomers else np.unique(data.season)[1:]:
+        before, now = (set(home[data.season == each]) for each in (season - 1, season))
+        for new, old in zip(sorted(now - before), sorted(before - now), strict=True):
+            for names in (home, away):
+                names[(data.season == season) & (names == new)] = old
+    return replace(data, home=home, away=away).in_order()
+
+
+def trial(plugin: Plugin, registry: Registry, newcomers: bool = False, seasons: str = USUAL_SEASONS) -> Trial:
+    betting = {"seasons": seasons, "warmup": 0, "odds": "best"}
+    scenario = Draft.of({"betting": betting, **_around(plugin)}).scenario(registry)
+    run = run_scenario(scenario, league(newcomers), registry, Execution(cache=False))
+    output = np.full((len(run.matches), 4), np.nan)
+    if scenario.strategies:
+        output[:] = 0
+        output[run.bets["match"], run.bets["selection"].cat.codes] = run.bets["stake"]
+    else:
+        forecasts = run.forecasts[run.forecasts["forecaster"] == "checked"]
+        output[forecasts["match"]] = forecasts[["p_home", "p_draw", "p_away", "score"]]
+    return Trial(output, run.matches["matchday"].nunique())
+
+
+def _around(plugin: Plugin) -> dict[str, Any]:
+    members = {"one": Probe(), "two": Probe(odds="bet365"), "three": Probe(odds="pinnacle", abstains=True)}
+    committee: dict[str, Any] = {"members": list(members)}
+    if plugin.kind == "models":
+        return {"models": {"checked": plugin}}
+    if plugin.kind == "features":
+        return {"features": {"checked": plugin}, "models": {"checked": Probe(features=["checked"])}}
+    if plugin.kind == "rankers":
+        return {"models": {"checked": {"type": Probe, "features": "table", "select": {"by": plugin, "top": 3}}}}
+    if plugin.kind == "fusions":
+        return {"models": members, "committees": {"checked": committee | {"fusion": plugin}}}
+    rule = {"pick" if plugin.kind == "picks" else "stake": plugin}
+    return {
+        "models": members,
+        "committees": {"panel": committee},
+        "strategies": {"checked": {"forecast": "panel", **rule}},
+    }

@@ -1,0 +1,100 @@
+"""What every plugin must do, as named checks. Each failure says what to change."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..core.errors import SimulatorError
+from ..core.forecast import Forecast
+from ..core.forecasting import FeatureSet, Forecaster, Fusion, Model
+from ..core.matches import Fixtures
+from ..core.plugin import Plugin
+from ..core.registry import Registry
+from ..engine.opinions import checked
+from .bench import LEAGUE, Trial, trial
+
+SLOWEST = 1.0  # seconds for a matchday of seven matches
+SOLVER_TOLERANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    detail: str = ""
+
+
+def checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
+    try:
+        usual = trial(plugin, registry)
+    except SimulatorError as error:
+        yield Check("valid output", False, str(error))
+        return
+    if np.isnan(usual.output).all():
+        yield Check("valid output", False, "It abstained on every match, with two seasons of history. Ask for less.")
+        return
+    yield Check("valid output", True)
+
+    def attempt(name: str, remedy: str, variant: Plugin = plugin, within: float | None = None, **where: Any) -> Check:
+        try:
+            other = trial(variant, registry, **where)
+        except SimulatorError as error:
+            return Check(name, False, f"{error}\n{remedy}")
+        gap = 0 if within is None else _gap(usual, other, probabilities_only=within == SOLVER_TOLERANCE)
+        return (
+            Check(name, True)
+            if gap <= (within or 0)
+            else Check(name, False, f"The output moved by up to {gap:.3g}. {remedy}")
+        )
+
+    yield attempt("an unseen team", "Promoted clubs have no history: give them a default, or abstain.", newcomers=True)
+    thin = "Set min_history on a model, or return a neutral value, until there is enough to learn from."
+    yield attempt("thin history", thin, seasons=str(LEAGUE.start))
+    started = time.process_time()
+    unseeded = "Seed random numbers from an option, as in np.random.default_rng(self.seed), and keep state on self."
+    yield (repeats := attempt("repeatable", unseeded, within=0))
+    each = (time.process_time() - started) / usual.matchdays
+    if repeats.passed and (reordered := _reordered(plugin)):
+        yield attempt("fixture order", "Work out each fixture's row from that fixture alone.", reordered, within=1e-5)
+    if repeats.passed and isinstance(plugin, Model):
+        refitted = _with(plugin, update=lambda self, history, new: self.fit(history))
+        remedy = "`update` must reach what `fit` gives on the same history. Take out the matches that leave the window."
+        yield attempt("update equals refit", remedy, refitted, within=SOLVER_TOLERANCE)
+    slow = "" if each <= SLOWEST else ". Write `update`, use a smaller `window`, or make `refit: season` the default."
+    yield Check("time per matchday", not slow, f"{each * 1000:.1f} ms{slow}")
+
+
+def _gap(one: Trial, other: Trial, probabilities_only: bool) -> float:
+    first, second = (np.nan_to_num(each.output[:, : 3 if probabilities_only else 4], nan=-1) for each in (one, other))
+    return float(np.abs(first - second).max())
+
+
+def _with(plugin: Plugin, **methods: Callable[..., Any]) -> Plugin:
+    variant: Any = type(type(plugin).__name__, (type(plugin),), {"__module__": type(plugin).__module__, **methods})
+    return variant.model_construct(**vars(plugin))  # type: ignore[no-any-return]
+
+
+def _reordered(plugin: Plugin) -> Plugin | None:
+    """The plugin, shown each date's fixtures in reverse. Doing that twice restores the order."""
+    original: Any = type(plugin)
+
+    def reverse(fixtures: Fixtures) -> np.ndarray:
+        return np.lexsort((-fixtures.id, fixtures.date))
+
+    def predict(self: Plugin, fixtures: Fixtures) -> Forecast:
+        order = reverse(fixtures)
+        opinion = checked("The model", original.predict(self, fixtures[order]), fixtures[order], grids=False)[order]
+        return Forecast(opinion.probabilities, opinion.score, abstain=np.isnan(opinion.probabilities[:, 0]))
+
+    def read(self: Plugin, fixtures: Fixtures) -> dict[str, np.ndarray]:
+        order = reverse(fixtures)
+        return {name: np.asarray(values)[order] for name, values in original.read(self, fixtures[order]).items()}
+
+    if isinstance(plugin, Fusion):
+        return _with(plugin, fuse=lambda self, opinions: np.asarray(original.fuse(self, opinions[::-1]))[::-1])
+    if isinstance(plugin, FeatureSet):
+        return _with(plugin, read=read)
+    return _with(plugin, predict=predict) if isinstance(plugin, Forecaster) else None

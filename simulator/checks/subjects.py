@@ -1,0 +1,79 @@
+"""Finding the plugins that an author wants checked."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..core.errors import SimulatorError, suggest
+from ..core.plugin import File, Plugin, Preset
+from ..core.registry import KINDS, NOUNS, Registry
+from .bench import trial
+from .contract import Check, checks
+
+Subject = str | Path | type[Plugin]
+
+
+def check_all(subject: Subject, options: Mapping[str, Any]) -> Iterator[tuple[str, Iterator[Check]]]:
+    """The checks of a class, of an installed plugin's name, or of everything that a file registers."""
+    path = Path(subject).resolve() if isinstance(subject, str | Path) and Path(subject).suffix == ".py" else None
+    if path and not path.is_file():
+        raise SimulatorError(f"There is no file {subject}. `simulator plugin new` writes one to start from.")
+    registry = Registry([File(path, path.read_bytes())] if path else [])
+    everything = [
+        (name, origin, preset)
+        for kind in KINDS
+        for name, each in registry.offered[kind].items()
+        for origin, preset in each.items()
+    ]
+    if isinstance(subject, type):
+        found = [(subject.__name__, Preset(subject, ""))]
+    else:
+        found = [
+            (name, preset) for name, origin, preset in everything if (origin == str(path) if path else name == subject)
+        ]
+    observes = str(path) in registry.observers
+    if not found and not observes:
+        hint = (
+            "Give it a hook such as register_models."
+            if path
+            else suggest(str(subject), [name for name, *_ in everything])
+        )
+        raise SimulatorError(f"No plugin was found for '{subject}'. {hint}{registry.broken_report}")
+    if unknown := set(options) - {option for _, preset in found for option in preset.plugin.model_fields}:
+        raise SimulatorError(f"'{subject}' has no option '{min(unknown)}'.")
+    if observes:
+        yield "the observer", _observed(registry)
+    registry.observers = {}
+    for name, preset in found:
+        own = {key: value for key, value in options.items() if key in preset.plugin.model_fields}
+        try:
+            plugin = preset.plugin.model_validate(preset.options | own | {"type": name}, context={"registry": registry})
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = ".".join(map(str, problem["loc"])) or "KEY"
+            raise SimulatorError(f"'{name}': {key}: {problem['msg']}. Give it with --set {key}=VALUE.") from None
+        yield f"{NOUNS[plugin.kind]} '{name}'", checks(plugin, registry)
+
+
+def _observed(registry: Registry) -> Iterator[Check]:
+    try:
+        trial(registry.build("stakes", {"type": "flat"}), registry, newcomers=True)
+    except SimulatorError as error:
+        yield Check("every event", False, str(error))
+    else:
+        yield Check("every event", True)
+
+
+def check(plugin: Subject, **options: Any) -> None:
+    """For an author's tests: raise AssertionError, saying what to change, unless every check passes."""
+    __tracebackhide__ = True
+    failures = [
+        f"{name}, {each.name}: {each.detail}"
+        for name, found in check_all(plugin, options)
+        for each in found
+        if not each.passed
+    ]
+    if failures:
+        raise AssertionError("\n\n".join(failures))
