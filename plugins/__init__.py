@@ -7,10 +7,12 @@ from .baselines import BaseRates, Market, Rating
 from .closing_line import ClosingLine
 from .features.columns import Columns
 from .features.form import Form
+from .features.motivation import Motivation
 from .features.past_prices import PastPrices
 from .features.prices import OnOffer
 from .features.ratings import Ratings
 from .features.shots import Shots
+from .features.strength import Strength
 from .features.table import Table
 from .fuzzy import Mamdani, Tsk
 from .goals import DixonColes, Poisson
@@ -50,6 +52,8 @@ def register_features() -> Registered:
         "form": Form,
         "shots": Shots,
         "ratings": Ratings,
+        "strength": Strength,
+        "motivation": Motivation,
         "past-prices": PastPrices,
         "prices": OnOffer,
         "columns": Columns,

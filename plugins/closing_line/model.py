@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from simulator import Fixtures, Floats, Forecast, Model, NameList, Results, devig, fit_grid, with_outcomes
 
-from ..features.past_prices import leanings
+from ..features.past_prices import sharpest_leanings
 from ..link import logistic, softmax
 from .clues import FEATURES, Clues
 from .move import Move
@@ -86,8 +86,7 @@ class ClosingLine(Model):
 def _closed_at(history: Results, target: int) -> Floats:
     """NaN where there is no closing price, or for the over, none at the line that was on offer."""
     if target != OVER:
-        closed = ~np.isnan(history.closing.reference("sharpest", "1x2", history.date).sum(axis=1))
-        return np.where(closed, leanings(history.market)[:, target], np.nan)
+        return sharpest_leanings(history.closing, history)[:, target]
     quote = history.closing.reference("sharpest", "totals", history.date)
     over, under = devig(quote[:, :2]).T
     return np.where(quote[:, 2] == history.odds.line("average", "totals"), np.log(over / under), np.nan)

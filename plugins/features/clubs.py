@@ -10,7 +10,6 @@ from simulator import Fixtures, Floats, Ints
 from .sides import clubs_of, grown
 
 OUTSIDE = -1  # where a club comes from if it was not in the data last season
-MOVE_CARRY = 0.6  # of a club's standing in the division that it leaves
 ARRIVAL_RATE = 0.12
 
 
@@ -25,16 +24,25 @@ class Ending:
 class Clubs:
     """`state[club]`, made ready for a season at the club's first fixture in it.
 
-    A club that stays keeps `carry` of its distance from the league's mean. One that arrives keeps less, and is shifted
-    by how earlier arrivals on the same route had fared a season later. `better` says which way is good in each column.
-    A `centred` state is a rating: every league's mean returns to `start`.
+    A club that stays keeps `carry` of its distance from the league's mean. One that changes division keeps `moved`, and
+    is shifted by how earlier arrivals on that route had fared a season later. `better` says which way is good in each
+    column. A `centred` state is a rating: every league's mean returns to `start`.
     """
 
-    def __init__(self, start: ArrayLike, better: ArrayLike = 1, carry: ArrayLike = 1, centred: bool = False) -> None:
-        self._start = np.asarray(start, dtype=float)
-        self._better, self._carry, self._centred = np.asarray(better), np.asarray(carry), centred
+    def __init__(
+        self,
+        start: ArrayLike,
+        better: ArrayLike = 1,
+        carry: ArrayLike = 1,
+        moved: ArrayLike = 0.6,
+        centred: bool = False,
+    ) -> None:
+        self._start, self._centred = np.asarray(start, dtype=float), centred
+        self._better, self._carry, self._moved = np.asarray(better), np.asarray(carry), np.asarray(moved)
         self.state = np.empty((0, len(self._start)))
         self.arrived = np.empty(0, bool)  # new to its league this season
+        self.unknown = np.empty(0, bool)  # not in the data last season
+        self.starters = np.empty(0, int)  # the clubs whose season began with the last fixtures met
         self._league, self._season = np.empty(0, int), np.empty(0, int)
         self._endings: dict[tuple[int, int], Ending] = {}
         self._latest: dict[int, tuple[int, Ending | None]] = {}  # each league's season, and how the one before ended
@@ -46,10 +54,12 @@ class Clubs:
         clubs = clubs_of(fixtures)
         size = int(clubs.max()) + 1
         if size > len(self.state):
-            self.state, self.arrived = grown(self.state, size, self._start), grown(self.arrived, size, False)
+            self.state = grown(self.state, size, self._start)
+            self.arrived, self.unknown = grown(self.arrived, size, False), grown(self.unknown, size, False)
             self._league, self._season = grown(self._league, size, OUTSIDE), grown(self._season, size, -1)
-        self.starting = starting = self._season[clubs] < fixtures.season
-        if starting.any():
+        starting = self._season[clubs] < fixtures.season
+        self.starters = clubs[starting]
+        if len(self.starters):
             leagues, seasons = fixtures.league_id, fixtures.season
             for match, side in np.argwhere(starting.T).tolist():
                 self._enter(int(clubs[side, match]), int(leagues[match]), int(seasons[match]))
@@ -69,7 +79,7 @@ class Clubs:
         if left is not None and stayed:
             distance = self._carry * (self.state[club] - left.mean)
         elif left is not None and last == season - 1:
-            kept = MOVE_CARRY * (self.state[club] - left.mean)
+            kept = self._moved * (self.state[club] - left.mean)
             # A club that was above its league's mean has gone up.
             guess = -1.4 * np.sign((kept * self._better / (left.spread + 1e-9)).sum()) * left.spread
             distance = self._arrive(club, origin, league, season, kept, guess)
@@ -78,6 +88,7 @@ class Clubs:
         else:
             distance = 0 * level
         self.state[club], self.arrived[club] = level + distance, not stayed
+        self.unknown[club] = not stayed and last != season - 1
         self._league[club], self._season[club] = league, season
 
     def _arrive(self, club: int, origin: int, league: int, season: int, kept: Floats, guess: Floats) -> Floats:

@@ -6,8 +6,8 @@ from pydantic import Field
 from simulator import FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import Sides, clubs_of, grown, tally_of
-from .table import NEUTRAL, OVERALL, VENUE
+from .sides import OVERALL, VENUE, Sides, clubs_of, grown, tally_of
+from .standings import NEUTRAL
 
 _TALLY = ("points", "goals_for", "goals_against")
 NAMES = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator import FeatureSet, Fixtures, Floats, Results, devig
+from simulator import FeatureSet, Fixtures, Floats, Prices, Results, devig
 
 from .clubs import Clubs
 from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, statistics_of
@@ -21,12 +21,17 @@ NAMES = (
 RATINGS, DRAWS, AVERAGES, GAMES = slice(0, 2), 2, slice(3, 8), 8
 RATING_STEPS, DRAW_STEP = np.array([0.25, 0.08]), 0.12
 AVERAGE_STEPS = np.array([0.3, 0.06, 0.4, 0.4, 0.1])
-GOALS_PER_LEAN = 0.63
+GOALS_PER_LEAN, SHOTS_PER_LEAN = 0.63, 0.42  # shots are scaled to the size of goals
 
 
 def leanings(probabilities: Floats) -> Floats:
     """1X2 probabilities as two free numbers: ln(home / away), and ln(draw / √(home · away))."""
     return np.log(np.maximum(probabilities, 1e-4)) @ np.array([[1, -0.5], [0, 1], [-1, -0.5]])
+
+
+def sharpest_leanings(prices: Prices, matches: Fixtures) -> Floats:
+    """NaN without a price. Unlike `Results.market`, this does not depend on whom a scenario measures CLV against."""
+    return leanings(devig(prices.reference("sharpest", "1x2", matches.date)))
 
 
 class PastPrices(FeatureSet):
@@ -41,7 +46,7 @@ class PastPrices(FeatureSet):
 
     def read(self, fixtures: Fixtures) -> Sides:
         clubs, leagues = self.clubs.meet(fixtures), fixtures.league_id
-        self.clubs.state[clubs[self.clubs.starting], GAMES] = 0
+        self.clubs.state[self.clubs.starters, GAMES] = 0
         self.levels = grown(self.levels, int(leagues.max()) + 1, [0.5, -0.25])
         state = self.clubs.state[clubs]
         lean, draw = self._expected(state, self.levels[leagues])
@@ -52,15 +57,18 @@ class PastPrices(FeatureSet):
         )
 
     def update(self, results: Results) -> None:
-        results = results[~np.isnan(results.market[:, 0])]
-        clubs, leagues, close = clubs_of(results), results.league_id, leanings(results.market)
+        early, close = (sharpest_leanings(prices, results) for prices in (results.odds, results.closing))
+        close = np.where(np.isnan(close), early, close)
+        priced = ~np.isnan(close[:, 0])
+        results, early, close = results[priced], early[priced], close[priced]
+        clubs, leagues = clubs_of(results), results.league_id
         state, (lean, draw) = self.clubs.state[clubs], self._expected(self.clubs.state[clubs], self.levels[leagues])
         errors = np.column_stack([close[:, :1] - lean, close[:, 1] - draw])
         # Little is known at a season's start, so the first prices count for more.
         haste = 1 + 0.8 * 0.7 ** state[..., GAMES, None]
         state[..., RATINGS] += HOME_AND_AWAY[..., None] * RATING_STEPS * haste * errors[:, :2]
         state[..., DRAWS] += DRAW_STEP * errors[:, 2]
-        state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, close) - state[..., AVERAGES])
+        state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, early, close) - state[..., AVERAGES])
         state[..., GAMES] += 1
         self.clubs.state[clubs] = state
         np.add.at(self.levels, leagues, 0.01 * errors[:, 1:])
@@ -69,11 +77,11 @@ class PastPrices(FeatureSet):
         lean = level[:, :1] + state[0, :, RATINGS] - state[1, :, RATINGS]
         return lean, level[:, 1] + state[0, :, DRAWS] + state[1, :, DRAWS]
 
-    def _news(self, results: Results, close: Floats) -> Floats:
+    def _news(self, results: Results, early: Floats, close: Floats) -> Floats:
         """How the price moved before the match, and how the match went beside the price."""
-        early = leanings(devig(results.odds.reference("sharpest", "1x2", results.date)))
         drift, made = np.nan_to_num(close - early), statistics_of(results) / TYPICAL * TYPICAL[0]
         margins = made[0] - made[1]
-        goals, shots = margins[:, 0] - GOALS_PER_LEAN * close[:, 0], margins[:, 1:3].mean(axis=1) - 0.42 * close[:, 0]
+        goals = margins[:, 0] - GOALS_PER_LEAN * close[:, 0]
+        shots = margins[:, 1:3].mean(axis=1) - SHOTS_PER_LEAN * close[:, 0]
         signed = HOME_AND_AWAY[..., None] * np.column_stack([drift[:, 0], drift[:, 0], goals, shots])
         return np.concatenate([signed, np.broadcast_to(drift[:, 1:], (2, len(close), 1))], axis=2)

@@ -8,11 +8,10 @@ from simulator import FeatureSet, Fixtures, Floats, Ints, Results
 from .clubs import Clubs
 from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, statistics_of
 
-RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast", "lasting") for name in STATISTICS)
+RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast") for name in STATISTICS)
 NAMES = (
     *("elo", "pi", "pi_venue", *RATED),
     *(f"{name}_{end}" for end in ("attack", "defence") for name in RATED),
-    *("doubt", *(f"{name}_doubted" for name in RATED)),
 )
 TOTALS = tuple(f"{name}_total" for name in RATED)
 # The columns of a club's state.
@@ -37,17 +36,16 @@ class Ratings(FeatureSet):
     )
 
     def start(self) -> None:
-        carry = [self.carry] * 3 + [1 if name.endswith("lasting") else self.carry for name in RATED] * 2
-        self.clubs = Clubs([1500] + [0] * (len(carry) - 1), carry=carry, centred=True)
-        self.steps = np.outer([self.slow, self.fast, self.slow / 4], PACE).ravel()
+        self.clubs = Clubs([1500, 0, 0] + [0, 0] * len(RATED), carry=self.carry, centred=True)
+        self.steps = np.outer([self.slow, self.fast], PACE).ravel()
         self.doubt = np.empty(0)  # about each club; it fades as the season goes on
         self.levels = np.empty((0, 2, len(STATISTICS)))  # [league, side]: the log of an average side's statistic
         self.matches, self.draws = np.empty(0), np.empty(0)
 
     def read(self, fixtures: Fixtures) -> Sides:
         clubs, leagues = self.clubs.meet(fixtures), fixtures.league_id
-        if self.clubs.starting.any():
-            self.doubt, starters = grown(self.doubt, len(self.clubs.state), 0), clubs[self.clubs.starting]
+        if len(starters := self.clubs.starters):
+            self.doubt = grown(self.doubt, len(self.clubs.state), 0)
             self.doubt[starters] = self.summer * (1 + self.clubs.arrived[starters])
         size = int(leagues.max()) + 1
         self.levels, self.matches = grown(self.levels, size, HOME_EDGE), grown(self.matches, size, 30)
@@ -55,11 +53,10 @@ class Ratings(FeatureSet):
         state, (home_level, away_level) = self.clubs.state[clubs], self.levels[leagues, :, 0].T
         attack, defence, pi = state[..., ATTACK], state[..., DEFENCE], state[..., PI]
         venue = np.array([pi[0, :, :1], pi[1, :, 1:]])
-        net, doubt = attack + defence, self.doubt[clubs][..., None]
-        values = [state[..., :1], (pi[..., :1] + pi[..., 1:]) / 2, venue, net, state[..., 3:], doubt, doubt * net]
+        values = [state[..., :1], (pi[..., :1] + pi[..., 1:]) / 2, venue, attack + defence, state[..., 3:]]
         others = dict(zip(TOTALS, (attack - defence).sum(axis=0).T, strict=True))
         others |= {"league_home_advantage": home_level - away_level, "league_goals": home_level + away_level}
-        others |= {"league_draws": self.draws[leagues], "mismatch": (net[0, :, 0] - net[1, :, 0] + 0.25) ** 2}
+        others["league_draws"] = self.draws[leagues]
         return Sides(NAMES, np.concatenate(values, axis=2), others)
 
     def update(self, results: Results) -> None:
@@ -81,7 +78,7 @@ class Ratings(FeatureSet):
         return self.elo_k * (1 + np.abs(margin)) * ((1 + np.sign(margin)) / 2 - expected)
 
     def _pi(self, home: Floats, away: Floats, margin: Floats) -> Floats:
-        """Constantinou and Fenton (2013): a rating r is worth 10^(|r|/3) − 1 goals; an error e counts 3 log10(1 + e)."""
+        """Constantinou and Fenton (2013): r is worth 10^(|r|/3) − 1 goals; an error e counts 3 log10(1 + e)."""
         error = margin - _goals(home) + _goals(away)
         step = self.pi_rate * 3 * np.copysign(np.log10(1 + np.abs(error)), error)
         return step[:, None] * np.array([[[1, self.pi_spill]], [[-self.pi_spill, -1]]])
@@ -90,7 +87,7 @@ class Ratings(FeatureSet):
         """The Poisson gradient for log E[made] = league level + attack − opponent's defence, per average match."""
         level = np.exp(self.levels[leagues, SIDE])
         average = (level[0] + level[1]) / 2
-        made, level = (np.concatenate([each / average] * 3, axis=2) for each in (made, level))
+        made, level = (np.concatenate([each / average] * 2, axis=2) for each in (made, level))
         return np.minimum(np.maximum(made - level * np.exp(state[..., ATTACK] - state[::-1, :, DEFENCE]), -3), 3)
 
     def _follow_leagues(self, leagues: Ints, surprise: Floats) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from simulator import Fixtures, Floats, Ints, Results
 
 HOME_AND_AWAY = np.array([[1.0], [-1.0]])
+OVERALL, VENUE = np.array([[0], [0]]), np.array([[1], [2]])  # where each side finds its part of overall/home/away
 STATISTICS = ("goals", "shots", "shots_on_target", "corners", "xg")
 TYPICAL = np.array([1.33, 12.0, 4.6, 5.1, 1.33])  # of each statistic, for one side in one match
 POINTS = np.array([[3.0, 1, 0], [0, 1, 3]])  # [side, outcome]
@@ -27,13 +28,20 @@ def tally_of(results: Results) -> Floats:
     return np.stack([POINTS[:, results.outcome], goals, goals[::-1]], axis=2)
 
 
-def statistics_of(results: Results) -> Floats:
-    """[side, match, statistic]. One that was not recorded is estimated from those that were."""
+def recorded(results: Results) -> Floats:
+    """[side, match, statistic], NaN where the data has none."""
     values, stats = np.full((2, len(results), len(STATISTICS)), np.nan), results.stats
-    values[..., 0] = goals = goals_of(results)
+    values[..., 0] = goals_of(results)
     for column, name in enumerate(STATISTICS[1:], 1):
         if f"home_{name}" in stats and f"away_{name}" in stats:
             values[..., column] = stats[f"home_{name}"], stats[f"away_{name}"]
+    return values
+
+
+def statistics_of(results: Results) -> Floats:
+    """As `recorded`, with what is missing estimated from the rest."""
+    values = recorded(results)
+    goals = values[..., 0]
     estimate = TYPICAL + (goals - TYPICAL[0])[..., None] * _PER_GOAL
     estimate[..., 4] = np.where(np.isnan(values[..., 2]), goals, 0.3 * goals + 0.2 * values[..., 2])
     return np.where(np.isnan(values), estimate, values)

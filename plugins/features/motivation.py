@@ -1,0 +1,72 @@
+"""What a club still has to play for. Late in a season, one that has nothing does markedly worse than its rating."""
+
+from collections import Counter
+
+import numpy as np
+from pydantic import Field
+
+from simulator import FeatureSet, Fixtures, Floats, Ints, Results
+
+from .sides import Sides
+from .standings import NEUTRAL, Standings, tables_of
+
+NAMES = ("title_race", "upper_race", "relegation_fight", "motivation", "matches_left")
+# The lines that matter in most leagues, each as the number of clubs above it; a negative one counts those below it.
+LINES = np.array([1, 2, 3, 4, 5, 6, -4, -3, -2])
+RACES = [0, 2, 6]  # where each race's lines begin
+SWING = 1.8  # about how far one round moves the points between two clubs
+PRIOR_MATCHES = 15
+FEWEST_PLAYED = 4  # until then the table may lack clubs
+
+
+class Motivation(FeatureSet):
+    """How near a club is to a line in the table that matters, weighted toward the season's end."""
+
+    counts_awarded = True
+
+    run_in: float = Field(default=8, gt=0, description="The weight falls by a factor e with this many more to play.")
+
+    def start(self) -> None:
+        self.standings = Standings()
+        self.sizes: dict[int, int] = {}  # of each table
+        self.matches: Counter[int] = Counter()
+
+    def read(self, fixtures: Fixtures) -> Sides:
+        clubs = self.standings.meet(fixtures)
+        tables, row = np.unique(tables_of(fixtures), return_inverse=True)
+        members = self.standings.table == tables[:, None]  # [table, club]
+        played, points = self.standings.totals[:, 0, :2].T
+        sizes = members.sum(axis=1)
+        left = np.maximum(self._lengths(tables, sizes)[:, None] - played, 0)
+        projected = points + left * (points + PRIOR_MATCHES * NEUTRAL[0]) / (played + PRIOR_MATCHES)
+        above, below = _either_side(np.where(members, projected, -np.inf), sizes)
+        own, left = projected[row, clubs][..., None], left[row, clubs][..., None]
+        gap = np.where(own >= above[row], own - below[row], above[row] - own)
+        near = np.exp(-0.5 * (gap / SWING) ** 2 / np.maximum(left, 1))
+        # A season that outlasts its expected length has rules that are not known here.
+        weight = np.exp((1 - left) / self.run_in) * (left > 0) * (played[clubs][..., None] >= FEWEST_PLAYED)
+        races = weight * np.maximum.reduceat(near, RACES, axis=2)
+        return Sides(NAMES, np.concatenate([races, races.max(axis=2, keepdims=True), left], axis=2))
+
+    def update(self, results: Results) -> None:
+        self.standings.count(results)
+        self.matches.update(tables_of(results).tolist())
+
+    def _lengths(self, tables: Ints, sizes: Ints) -> Floats:
+        """Matches per club. The fixture list is not known ahead, so the longest of the last three seasons is taken."""
+        self.sizes.update(zip(tables.tolist(), sizes.tolist(), strict=True))
+        meetings = [max(self._meetings(table - back) for back in (1, 2, 3)) for table in tables.tolist()]
+        return np.round(np.array(meetings) * (sizes - 1))
+
+    def _meetings(self, table: int) -> float:
+        """How often two clubs met."""
+        size = self.sizes.get(table, 0)
+        return 2 * self.matches[table] / (size * (size - 1)) if size > 1 else 2
+
+
+def _either_side(projected: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+    """The points of the clubs just above and just below each line: [table, line]."""
+    order, sizes = -np.sort(-projected, axis=1), sizes[:, None]
+    count = np.clip(np.where(LINES > 0, LINES, sizes + LINES), 1, np.maximum(sizes - 1, 1))
+    above, below = (np.take_along_axis(order, np.minimum(at, sizes - 1), axis=1) for at in (count - 1, count))
+    return above, below

@@ -1,0 +1,37 @@
+"""This season's totals, which every reading of a league table starts from."""
+
+import numpy as np
+
+from simulator import Fixtures, Ints, Results
+
+from .sides import OVERALL, VENUE, clubs_of, grown, tally_of
+
+NEUTRAL = np.array([1.37, 1.33, 1.33])  # points, goals for and goals against per game, before a first game
+
+
+def tables_of(fixtures: Fixtures) -> Ints:
+    """A number for each fixture's league and season."""
+    return fixtures.league_id * 10_000 + fixtures.season
+
+
+class Standings:
+    """A club joins its table at its first fixture of the season, so no table shows who is still to come."""
+
+    def __init__(self) -> None:
+        self.totals = np.zeros((0, 3, 4))  # [club, overall/home/away, played/points/for/against]
+        self.table = np.empty(0, int)  # the one that each club is in
+
+    def meet(self, fixtures: Fixtures) -> Ints:
+        """The clubs of the fixtures, [side, match]."""
+        clubs = clubs_of(fixtures)
+        size = int(clubs.max()) + 1
+        self.totals, self.table = grown(self.totals, size, 0), grown(self.table, size, -1)
+        self.totals[clubs[self.table[clubs] % 10_000 != fixtures.season]] = 0
+        self.table[clubs] = tables_of(fixtures)
+        return clubs
+
+    def count(self, results: Results) -> None:
+        clubs, tally = clubs_of(results), tally_of(results)
+        for part in (OVERALL, VENUE):
+            self.totals[clubs, part, 0] += 1
+            self.totals[clubs, part, 1:] += tally
