@@ -1,6 +1,6 @@
 """Forecasters to measure others against."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, Final, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -8,6 +8,8 @@ from pydantic import Field, model_validator
 from simulator import Devig, Fixtures, Floats, Forecast, Forecaster, Model, Results, SimulatorError, devig, fit_grid
 
 from .regressor import Regressor
+
+MARKETS: Final = ("1x2", "totals", "handicap")
 
 
 class BaseRates(Model):
@@ -35,8 +37,7 @@ class Market(Forecaster):
         fair = devig(prices.reference(bookmaker, "1x2", dates), self.devig)
 
         def grid() -> Floats:
-            markets = ("1x2", "totals", "handicap")
-            return fit_grid({market: prices.reference(bookmaker, market, dates) for market in markets}, self.devig)
+            return fit_grid({market: prices.reference(bookmaker, market, dates) for market in MARKETS}, self.devig)
 
         return Forecast(fair, fair[:, 0] - fair[:, 2], grid, abstain=np.isnan(fair[:, 0]))
 

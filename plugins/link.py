@@ -21,7 +21,7 @@ def logistic(z: Floats) -> Floats:
 
 def softmax(z: Floats) -> Floats:
     odds = np.exp(z - z.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 def floored(probabilities: Floats) -> Floats:

@@ -11,14 +11,14 @@ from simulator import Fixtures, Floats, Forecast, Ints, Model, NameList, Results
 from .link import Link, OrderedLogit
 
 CORE_FEATURES = [
-    "elo_diff",
-    "goals_slow_diff",
-    "shots_slow_diff",
-    "shots_on_target_slow_diff",
-    "shots_fast_diff",
-    "corners_slow_diff",
+    "strength_diff",
+    "strength_class_diff",
+    "home_strength",
+    "away_strength",
+    "motivation_diff",
+    "relegation_fight_diff",
 ]
-CANDIDATES = ["table", "form", "shots", "ratings"]
+CANDIDATES = ["table", "form", "shots", "ratings", "strength", "motivation"]
 LINK_MEMORY = 5000  # out-of-sample scores
 LINK_STALE = 0.04  # the link is refitted when this share of them is new
 
@@ -64,8 +64,11 @@ class Regressor(Model):
 
     def fresh(self) -> Self:
         twin = super().fresh()
-        twin._untrained, twin._record, twin._ready = self, Record(twin.new_link()), False
+        twin._begin(self)
         return twin
+
+    def _begin(self, untrained: "Regressor") -> None:
+        self._untrained, self._record, self._ready = untrained, Record(self.new_link()), False
 
     def prepare(self, history: Results) -> None:
         self.names = history.feature_names
@@ -112,7 +115,7 @@ class Regressor(Model):
         return Forecast(probabilities, said if said.ndim == 1 else probabilities[:, 0] - probabilities[:, 2])
 
     def _standard(self, features: Floats) -> Floats:
-        return (features - self._centre) * self._scale
+        return np.asarray((features - self._centre) * self._scale)
 
     def _usable(self, results: Results) -> Results:
         return results[np.isfinite(self.targets(results))] if self.target == "closing" else results

@@ -42,7 +42,7 @@ class Always(Blind):
     selection: Literal["home", "draw", "away", "over", "under"] = Field(description="What to back.")
 
     def pick(self, offers: Offers) -> Bools:
-        return np.asarray(offers.selection == self.selection) & self.in_range(offers)
+        return np.asarray(np.asarray(offers.selection == self.selection) & self.in_range(offers))
 
 
 class Random(Blind):

@@ -30,4 +30,4 @@ def kelly_share(offers: Offers) -> Floats:
     half, m = half_won + half_lost, np.where(half_won > 0, b / 2, np.where(half_lost > 0, -0.5, 0))
     square, linear = -b * m * (won + half + lost), won * b * (m - 1) + half * m * (b - 1) - lost * (b + m)
     root = np.sqrt(np.maximum(linear**2 - 4 * square * edge, 0))
-    return np.minimum(2 * edge / np.maximum(root - linear, 1e-300), 1)
+    return np.asarray(np.minimum(2 * edge / np.maximum(root - linear, 1e-300), 1))

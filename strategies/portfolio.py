@@ -69,7 +69,7 @@ class MaxSharpe(Portfolio):
     fraction: float = Field(default=0.05, gt=0, le=1, description="The share of the bankroll staked on a matchday.")
 
     def shares(self, endings: Endings) -> Floats:
-        """The best ratio lies along the minimum of ½ w'Σw − μ'w. Σ is scaled so that only an arbitrage meets the cap."""
+        """The best ratio lies along the minimum of ½ w'Σw − μ'w. Σ is scaled so that only a sure bet meets the cap."""
         start = cautious_start(endings)
         scale = 100 * (np.maximum(endings.mean, 0) / (np.diag(covariance := endings.covariance()) + 1e-9)).sum()
 

@@ -39,7 +39,8 @@ class Endings:
 class Wealth:
     """D(λ) = (E[W^−λ] − 1) / λ, and D(0) = −E[ln W], for the wealth W left by staking shares f of a bankroll of 1.
 
-    A matchday of 200 matches has 3^200 endings, but by the gamma integral D(λ) = ∫ t^λ (L(t) − e^−t) d(ln t) / Γ(λ + 1),
+    A matchday of 200 matches has 3^200 endings, but by the gamma integral
+        D(λ) = ∫ t^λ (L(t) − e^−t) d(ln t) / Γ(λ + 1),
     where L(t) = E[e^−tW] is a product over the matches. The trapezoid rule in ln t is exact to about 1e-8.
     """
 
@@ -65,6 +66,6 @@ class Wealth:
         def hessian(mix: Floats) -> Floats:
             across = (means.T * (mix @ bend)) @ means
             within = (endings.returns.T * (mix @ bend @ tilted)) @ endings.returns
-            return np.where(endings.same_match, within, across)
+            return np.asarray(np.where(endings.same_match, within, across))
 
         return Expansion(weighted.sum(axis=1) - self._unstaked, -(weighted * t) @ means, hessian)

@@ -20,7 +20,7 @@ class DecisionTemplates(Supports):
         return np.asarray(((filled(opinions)[:, None] - self.templates) ** 2).sum(axis=3))
 
     def supports(self, opinions: Floats) -> Floats:
-        return 1 - self.distances(opinions).mean(axis=2) / 3
+        return np.asarray(1 - self.distances(opinions).mean(axis=2) / 3)
 
 
 class DempsterShafer(DecisionTemplates):

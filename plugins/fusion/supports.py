@@ -18,7 +18,7 @@ def present(opinions: Floats) -> Floats:
 
 
 def mean_opinion(opinions: Floats) -> Floats:
-    return np.nansum(opinions, axis=1) / present(opinions).sum(axis=1, keepdims=True)
+    return np.asarray(np.nansum(opinions, axis=1) / present(opinions).sum(axis=1, keepdims=True))
 
 
 def filled(opinions: Floats) -> Floats:

@@ -10,7 +10,7 @@ from .supports import Supports, accuracies, present
 def vote_shares(opinions: Floats, weights: Floats | float) -> Floats:
     say = present(opinions) * weights
     ballots = np.eye(3)[np.nan_to_num(opinions).argmax(axis=2)]
-    return (ballots * say[..., None]).sum(axis=1) / say.sum(axis=1, keepdims=True)
+    return np.asarray((ballots * say[..., None]).sum(axis=1) / say.sum(axis=1, keepdims=True))
 
 
 class MajorityVote(Supports):

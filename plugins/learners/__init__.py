@@ -6,6 +6,7 @@ from simulator import Preset
 
 from .wrapper import Sklearn
 
+__all__ = ["PRESETS", "Sklearn"]
 _OURS = "simulator_plugins.learners.bayes"
 
 

@@ -64,7 +64,7 @@ class Sklearn(Regressor):
             return np.asarray(self.learner.decision_function(x))
         else:
             supports[np.arange(len(x)), self.learner.predict(x)] = 1
-        return supports - supports.mean(axis=1, keepdims=True)
+        return np.asarray(supports - supports.mean(axis=1, keepdims=True))
 
     def _built(self) -> Any:
         from sklearn.base import clone

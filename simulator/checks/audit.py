@@ -46,8 +46,8 @@ def audit_draft(draft: Draft, cuts: int, how: Execution) -> Audit:
     matches = matches_table(stage)
     scores = Scoreboard(forecasts_table(streams, stage, matches), matches).table
     findings += [
-        f"'{name}' beats the market's log loss with z = {z:.1f}, and honest forecasts stay below {SUSPICIOUS_Z}. Look for "
-        "a file or plugin that knows the results, or a column under data.known_before that was not known before."
+        f"'{name}' beats the market's log loss with z = {z:.1f}, and honest forecasts stay below {SUSPICIOUS_Z}. "
+        "Look for a file or plugin that knows the results, or a result column under data.known_before."
         for name, z in scores["market_z"][scores["suspicious"]].items()
     ]
     return Audit(dates, findings)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ..core.errors import SimulatorError
 from ..core.forecast import Forecast
 from ..core.forecasting import FeatureSet, Forecaster, Fusion, Model
-from ..core.matches import Fixtures
+from ..core.matches import Fixtures, Results
 from ..core.plugin import Plugin
 from ..core.registry import Registry
 from ..engine.opinions import checked
@@ -60,9 +61,8 @@ def checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
     if repeats.passed and (reordered := _reordered(plugin)):
         yield attempt("fixture order", "Work out each fixture's row from that fixture alone.", reordered, within=1e-5)
     if repeats.passed and isinstance(plugin, Model):
-        refitted = _with(plugin, update=lambda self, history, new: self.fit(history))
         remedy = "`update` must reach what `fit` gives on the same history. Take out the matches that leave the window."
-        yield attempt("update equals refit", remedy, refitted, within=SOLVER_TOLERANCE)
+        yield attempt("update equals refit", remedy, _refitting(plugin), within=SOLVER_TOLERANCE)
     slow = "" if each <= SLOWEST else ". Write `update`, use a smaller `window`, or make `refit: season` the default."
     yield Check("time per matchday", not slow, f"{each * 1000:.1f} ms{slow}")
 
@@ -75,6 +75,15 @@ def _gap(one: Trial, other: Trial, probabilities_only: bool) -> float:
 def _with(plugin: Plugin, **methods: Callable[..., Any]) -> Plugin:
     variant: Any = type(type(plugin).__name__, (type(plugin),), {"__module__": type(plugin).__module__, **methods})
     return variant.model_construct(**vars(plugin))  # type: ignore[no-any-return]
+
+
+def _refitting(model: Model) -> Plugin:
+    def update(self: Any, history: Results, new: Results) -> None:
+        self.update = MethodType(type(model).update, self)  # its own `fit` may be written in terms of `update`
+        self.fit(history)
+        vars(self).pop("update")
+
+    return _with(model, update=update)
 
 
 def _reordered(plugin: Plugin) -> Plugin | None:

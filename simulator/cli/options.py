@@ -1,5 +1,6 @@
 """The arguments and options that several commands share."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -70,7 +71,7 @@ def execution(jobs: int, no_cache: bool, scheduler: str | None = None) -> "Execu
 
 
 def progress_bar(steps: Iterable[Any], label: str, total: int) -> Iterator[Any]:
-    if not click.get_text_stream("stderr").isatty():
+    if not sys.stderr.isatty():
         yield from steps
         return
     from rich.console import Console

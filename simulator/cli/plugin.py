@@ -45,9 +45,8 @@ def list_plugins(name: str | None, as_json: bool) -> None:
         click.echo(json.dumps({kind: registry.names(kind) for kind in registry.offered}, indent=1))
         return
     if name and not any(name in named for named in registry.offered.values()):
-        raise SimulatorError(
-            f"There is no plugin '{name}'. {suggest(name, [each for named in registry.offered.values() for each in named])}"
-        )
+        known = [each for named in registry.offered.values() for each in named]
+        raise SimulatorError(f"There is no plugin '{name}'. {suggest(name, known)}")
     for kind, named in registry.offered.items():
         if name is None:
             show_table(

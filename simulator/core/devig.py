@@ -34,7 +34,7 @@ def _solve(family: Family, implied: Floats) -> Floats:
         if not unsolved.any():
             break
         k -= unsolved * np.clip(excess / slope.sum(axis=-1, keepdims=True), -0.4, 0.4)
-    return fair / (excess + 1)
+    return np.asarray(fair / (excess + 1))
 
 
 def _multiplicative(r: Floats, k: Floats) -> tuple[Floats, Floats]:

@@ -1,11 +1,13 @@
 """What a forecaster says about a list of matches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Rows, read_only
+
+Probabilities = ArrayLike | Sequence[ArrayLike | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +18,7 @@ class Forecast:
     is called only if a strategy bets on totals or handicaps.
     """
 
-    probabilities: ArrayLike
+    probabilities: Probabilities
     score: ArrayLike | None = None
     grid: ArrayLike | Callable[[], ArrayLike] | None = None
     abstain: ArrayLike | None = None  # a mask; the values in those rows are ignored

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from .arrays import Floats, Ints
 from .choice import ByName
-from .forecast import Forecast
+from .forecast import Forecast, Probabilities
 from .matches import Fixtures, Results
 from .plugin import NameList, Options, Plugin
 
@@ -50,7 +50,7 @@ class Forecaster(Plugin):
     kind = "models"
 
     @abstractmethod
-    def predict(self, fixtures: Fixtures) -> Forecast | ArrayLike:
+    def predict(self, fixtures: Fixtures) -> Forecast | Probabilities:
         """A `Forecast`, or just the home, draw and away probabilities of each fixture."""
 
     def explain(self) -> dict[str, Any]:

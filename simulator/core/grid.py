@@ -23,7 +23,7 @@ def standard_grid(grid: Floats) -> Floats:
 
 
 def outcome_probabilities(grid: Floats) -> Floats:
-    return np.einsum("nc,co->no", standard_grid(grid).reshape(-1, SIZE * SIZE), _IN_OUTCOME)
+    return np.asarray(np.einsum("nc,co->no", standard_grid(grid).reshape(-1, SIZE * SIZE), _IN_OUTCOME))
 
 
 def with_outcomes(grid: Floats, probabilities: Floats) -> Floats:
@@ -41,7 +41,7 @@ def cell_shares(market: Market, line: Floats) -> Floats:
 def chances(market: Market, line: Floats, probabilities: Floats, grid: Floats | None) -> Floats:
     """The chance of each of `SHARES`: [match, selection, share]. NaN without a forecast or a line."""
     if market == "1x2":
-        return probabilities[..., None] * (SHARES == 1) + (1 - probabilities[..., None]) * (SHARES == -1)
+        return np.asarray(probabilities[..., None] * (SHARES == 1) + (1 - probabilities[..., None]) * (SHARES == -1))
     if grid is None:
         return np.full((len(line), 2, len(SHARES)), np.nan)
     cells, shares = grid.reshape(-1, SIZE * SIZE).astype(float), cell_shares(market, line)[..., 0]
@@ -95,7 +95,7 @@ class _TwoWay:
         won, lost = (np.einsum("nc,nc->n", cells, side) + 1e-12 for side in (self.won, self.lost))
         tilt = np.sqrt(np.where(self.quoted, self.ratio * lost / won, 1))[:, None]
         cells = cells * np.where(self.won > 0, tilt, np.where(self.lost > 0, 1 / tilt, 1))
-        return cells / cells.sum(axis=1, keepdims=True)
+        return np.asarray(cells / cells.sum(axis=1, keepdims=True))
 
 
 def _poisson_cells(balances: list[Balance]) -> Floats:
@@ -113,4 +113,4 @@ def _poisson_cells(balances: list[Balance]) -> Floats:
             slopes.append(one[:, 1:] / one[:, :1] - two[:, 1:] / two[:, :1])
         step = np.linalg.solve(np.stack(slopes, axis=1) + 1e-9 * np.eye(2), np.stack(errors, axis=1)[..., None])
         log_means = np.clip(log_means - np.clip(step[..., 0], -0.7, 0.7), -3, 1.8)
-    return cells / cells.sum(axis=1, keepdims=True)
+    return np.asarray(cells / cells.sum(axis=1, keepdims=True))

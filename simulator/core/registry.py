@@ -122,7 +122,7 @@ def import_file(file: File) -> ModuleType:
 
 
 def _registered(module: object, kind: str) -> dict[str, Preset]:
-    entries = getattr(module, f"register_{kind}", dict)() or {}
+    entries: object = getattr(module, f"register_{kind}", dict)() or {}
     if not isinstance(entries, Mapping):
         raise SimulatorError(f"register_{kind} must return a mapping such as {{'my-name': MyClass}}.")
     presets = {}

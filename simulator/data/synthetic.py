@@ -117,5 +117,6 @@ def _fixture_list(teams: int) -> tuple[Ints, Ints]:
     """A double round robin by the circle method: each match's round, and its (home, away)."""
     turn, seat = (each.ravel() for each in np.indices((teams - 1, teams // 2)))
     one, other = (turn + seat) % (teams - 1), np.where(seat == 0, teams - 1, (turn - seat) % (teams - 1))
-    pairs = np.where((np.where(seat == 0, turn, seat) % 2 == 0)[:, None], np.c_[one, other], np.c_[other, one])
+    at_home = np.where(seat == 0, turn, seat) % 2 == 0
+    pairs = np.column_stack([np.where(at_home, one, other), np.where(at_home, other, one)])
     return np.concatenate([turn, turn + teams - 1]), np.concatenate([pairs, pairs[:, ::-1]])

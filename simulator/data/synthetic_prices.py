@@ -49,7 +49,7 @@ def without_truth(prices: Prices) -> Prices:
 
 
 def _poisson(mean: Floats) -> Floats:
-    return np.exp(-mean[:, None]) * np.c_[np.ones(len(mean)), np.cumprod(mean[:, None] / GOALS[1:], axis=1)]
+    return np.asarray(np.exp(-mean[:, None]) * np.c_[np.ones(len(mean)), np.cumprod(mean[:, None] / GOALS[1:], axis=1)])
 
 
 def _margins(means: Floats) -> Floats:
@@ -62,7 +62,7 @@ def _margins(means: Floats) -> Floats:
 
 def _level_line(means: Floats) -> Floats:
     shares = settle("handicap", LINES, MARGINS[:, None], np.zeros(1))[..., 0]
-    return LINES[np.abs(_margins(means) @ shares).argmin(axis=1)]
+    return np.asarray(LINES[np.abs(_margins(means) @ shares).argmin(axis=1)])
 
 
 def _fair(means: Floats, line: Floats) -> dict[Market, Floats]:

@@ -103,8 +103,8 @@ class Book:
         owner, row, column = np.nonzero(asked)
         wanted = round_down(np.minimum(amounts[asked], 10 * LARGEST_AMOUNT) * 100)
         if np.isnan(wanted).any():
-            match = offers.fixtures.describe(row[np.isnan(wanted)][0])
-            raise PluginError(f"{self._staker} gave a stake of NaN for {match}. Give 0 for no bet.")
+            which = offers.fixtures.describe(row[np.isnan(wanted)][0])
+            raise PluginError(f"{self._staker} gave a stake of NaN for {which}. Give 0 for no bet.")
         stakes, reason = self.limits.allow(wanted, owner, self.ledger.balance)
         self.ledger.take(owner, stakes)
         facts = (values[row, column] for values in (offers.odds, offers.line, offers.probability))
@@ -134,7 +134,7 @@ class Book:
 
 
 def _shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:
-    array = np.empty(shape, kind)
+    array: np.ndarray = np.empty(shape, kind)
     try:
         if value is None:
             raise TypeError("it returned None")

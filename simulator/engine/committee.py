@@ -22,7 +22,9 @@ from .streams import Stream
 
 class Committee(Options):
     members: list[str] = Field(min_length=1, description="Names of models or of other committees.")
-    fusion: Annotated[Fusion, ByName()] = Field(default="log-pool", validate_default=True, description="The rule.")
+    fusion: Annotated[Fusion, ByName("log-pool")] = Field(
+        default="log-pool", validate_default=True, description="The rule."
+    )
     window: int = Field(default=3800, ge=1, description="Learn from the members' most recent N forecasts.")
     refit: Literal["matchday", "season"] = Field(default="matchday", description="How often the rule learns.")
     pool: Literal["league", "all"] = Field(default="all", description="One rule per league, or one for all.")
@@ -49,7 +51,7 @@ class LiveCommittee:
 
     def forecast(self, fixtures: Fixtures, others: Mapping[str, Opinion]) -> Opinion:
         members = [others[name] for name in self._members]
-        heard = ~np.isnan([member.probabilities[:, 0] for member in members]).all(axis=0)
+        heard = np.isfinite([member.probabilities[:, 0] for member in members]).sum(axis=0) > 0
         leagues = fixtures.league_id
         for league in [None] if self._committee.pool == "all" else sorted(set(leagues.tolist())):
             rows = heard if league is None else heard & (leagues == league)
@@ -84,7 +86,7 @@ class LiveCommittee:
         record.season = max(season, record.season)
 
     def _completed(self, probabilities: Floats, members: list[Opinion], fixtures: Fixtures) -> Opinion:
-        """The score is home minus away probability. The grid is the members' mean, brought in line with the fused 1X2."""
+        """The score is home minus away probability. The grid is the members' mean, rescaled to the fused 1X2."""
         grids = [member.grid for member in members if member.grid is not None]
 
         def grid() -> Floats:

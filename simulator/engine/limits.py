@@ -35,7 +35,7 @@ class Enforcer:
         """The stakes allowed, and for each the last of `REASONS` that changed it."""
         by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
         stakes = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner])
-        reason = (stakes < wanted) * np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner]
+        reason = np.where(stakes < wanted, np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner], 0)
         self._refuse_small(stakes, reason, owner)
         room, total = round_down(self._max_exposure * bankroll), np.bincount(owner, stakes, len(bankroll))
         if (total > room).any():

@@ -9,8 +9,8 @@ _ROUNDING = 2.0**-50  # so that 0.29 × 100 is 29 cents, though the float is a h
 
 
 def round_down(cents: Floats) -> Floats:
-    return np.floor(cents * (1 + _ROUNDING))
+    return np.asarray(np.floor(cents * (1 + _ROUNDING)))
 
 
 def round_up(cents: Floats) -> Floats:
-    return np.ceil(cents * (1 - _ROUNDING))
+    return np.asarray(np.ceil(cents * (1 - _ROUNDING)))

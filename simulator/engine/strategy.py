@@ -42,8 +42,8 @@ class Strategy(Terms):
     """Terms that are left out are those under `betting`."""
 
     forecast: str | None = Field(default=None, description="A model or committee; needless if there is only one.")
-    pick: Annotated[Pick, ByName()] = Field(default="value", validate_default=True, description="Chooses bets.")
-    stake: Annotated[Stake, ByName()] = Field(default="flat", validate_default=True, description="Sizes them.")
+    pick: Annotated[Pick, ByName("value")] = Field(default="value", validate_default=True, description="Chooses bets.")
+    stake: Annotated[Stake, ByName("flat")] = Field(default="flat", validate_default=True, description="Sizes them.")
     limits: Limits = Field(default_factory=Limits, description="Caps on the stakes.")
 
     def on(self, terms: Terms) -> "Strategy":

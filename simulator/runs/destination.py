@@ -53,7 +53,7 @@ class Destination:
         if not self.path.is_dir() or self.path.resolve() == Path.cwd():
             raise SimulatorError(f"{self.path} is a file or the working folder. Give --out a new folder.")
         inside = {each.name for each in self.path.iterdir()} - {".DS_Store"}
-        if foreign := inside - OURS:
+        if foreign := inside - OURS if inside & {"manifest.json", "slip.csv"} else inside:
             raise SimulatorError(f"{self.path} holds {min(foreign)}, which no run wrote. Give --out another folder.")
         if inside and not self.force:
             raise SimulatorError(f"{self.path} already holds a run. Give --out another folder, or add --force.")

@@ -132,7 +132,7 @@ def _shifts(castings: Mapping[str, Casting], stage: Stage, workers: int) -> list
 def _shares(stage: Stage, workers: int) -> list[Bools]:
     leagues = stage.timeline.before["league_id"]
     sizes = np.bincount(leagues[stage.forecast])
-    loads, share = np.zeros(min(workers, np.count_nonzero(sizes))), np.full(leagues.max() + 1, -1)
+    loads, share = np.zeros(min(workers, int(np.count_nonzero(sizes)))), np.full(leagues.max() + 1, -1)
     for league in np.argsort(-sizes, kind="stable"):
         share[league] = loads.argmin()
         loads[share[league]] += sizes[league]

@@ -97,11 +97,14 @@ def _doubts(past: Dataset, fixtures: Dataset) -> Iterator[str]:
         known = {*past.home[local], *past.away[local]}
         for team in sorted({*coming.home, *coming.away} - known):
             similar = ", ".join(nearest(team, known, count=3, cutoff=0.3)) or "none"
-            yield f"'{team}' ({league}) is unknown, so it is rated as a newcomer. Nearest names: {similar}. If it is one of them, set data.aliases."
+            yield (
+                f"'{team}' ({league}) is unknown, so it is rated as a newcomer. Nearest names: {similar}. "
+                "If it is one of them, set data.aliases."
+            )
         played = past.date[(past.league == league) & past.played]
         days = (coming.date[0] - played[-1]).astype(int) if len(played) else None
         if days is None or days > STALE_AFTER:
             last = "there is no result" if days is None else f"the last result is from {played[-1]}, {days} days"
-            yield f"The history of {league} looks stale: {last} before the fixtures. If it has played since, update the data."
+            yield f"The history of {league} looks stale: {last} before the fixtures. Update the data if you can."
     for note in fixtures.notes:
         yield f"{note.file}, line {note.line}: {note.reason}"

@@ -50,4 +50,4 @@ def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: Exe
 
 def written_out(scenario: Scenario) -> dict[str, Any]:
     """With every default, and a description in place of any live object."""
-    return scenario.model_dump(mode="json", serialize_as_any=True, fallback=repr)
+    return scenario.model_dump(mode="json", fallback=repr)

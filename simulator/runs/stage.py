@@ -73,6 +73,8 @@ class Stage:
         if _quoted(other, bookmaker if others else AVERAGE, market, self.bet):
             swap = "closing prices only: set `at: close`" if early else "early prices only: set `at: early`"
             remedy = f"It has {swap} under `betting` to bet at them."
+        if any(note.kind == "price" for note in self.data.notes):
+            remedy += " `simulator data` lists the prices that were set aside."
         raise SimulatorError(f"Strategy '{strategy}': the data {problem}. {remedy}")
 
 

@@ -54,7 +54,7 @@ def bets_table(books: Sequence[Book], names: list[str], stage: Stage, matches: p
     rows = np.argsort(bets["strategy"].astype(np.min_scalar_type(len(names))), kind="stable")
     bets = {key: values[rows] for key, values in bets.items()}
     bets["match"] = (np.cumsum(stage.bet) - 1)[bets["match"]]
-    labels = {
+    labels: dict[str, Sequence[str]] = {
         "strategy": names,
         "market": _MARKETS,
         "selection": _SELECTIONS,
@@ -128,7 +128,7 @@ def accounts(books: Sequence[Book], stage: Stage) -> dict[str, Account]:
     return found
 
 
-def _named(codes: np.ndarray, names: Sequence[str]) -> pd.Categorical:
+def _named(codes: np.ndarray, names: Sequence[str]) -> "pd.Categorical[str]":
     return pd.Categorical.from_codes(codes, pd.Index(names, dtype=str))
 
 

@@ -10,10 +10,12 @@ from .model import Scenario
 
 
 def json_schema(registry: Registry) -> dict[str, Any]:
-    presets = {
+    presets: dict[str, Any] = {
         kind: {name: next(iter(each.values())) for name, each in registry.offered[kind].items()} for kind in KINDS
     }
-    classes = dict.fromkeys([Scenario, *(preset.plugin for named in presets.values() for preset in named.values())])
+    classes: dict[Any, None] = dict.fromkeys(
+        [Scenario, *(preset.plugin for named in presets.values() for preset in named.values())]
+    )
     references, whole = models_json_schema([(each, "validation") for each in classes])
     definitions = whole["$defs"]
 
@@ -36,7 +38,7 @@ def json_schema(registry: Registry) -> dict[str, Any]:
             "anyOf": [{"enum": sorted(named)}, *(form(name, preset) for name, preset in named.items())]
         }
     scenario = definition(Scenario)
-    sets = {name: form(name, preset) | {"required": []} for name, preset in presets["features"].items()}
+    sets = {name: {**form(name, preset), "required": []} for name, preset in presets["features"].items()}
     scenario["properties"]["features"] |= {"properties": sets}
     committee = definitions["Committee"]["properties"]
     committee["members"] = {"anyOf": [committee["members"], {"type": "object", "required": ["type", "vary"]}]}

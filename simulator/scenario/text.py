@@ -20,8 +20,9 @@ def parse(text: str, origin: str) -> tuple[Any, dict[Place, int]]:
         reader.check_depth(text)
         node = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
-        began = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
+        mark: Any = error.problem_mark
+        start: Any = error.context_mark
+        began = f" ({error.context} from line {start.line + 1})" if start else ""
         remedy = "Check the indentation (spaces, never tabs), colons and brackets, and quote text with : # or * in it."
         raise reader.error(mark.line + 1 if mark else 1, f"broken YAML: {error.problem}{began}. {remedy}") from None
     except yaml.YAMLError:

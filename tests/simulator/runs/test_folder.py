@@ -1,0 +1,125 @@
+import csv
+import errno
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import simulator
+from simulator import SimulatorError
+from simulator.runs.destination import Destination
+
+SCENARIO = {
+    "data": {"synthetic": {"teams": 10, "seasons": 4}},
+    "models": {"goals": "dixon-coles", "elo": "elo"},
+    "strategies": {
+        "value": {"forecast": "goals", "markets": ["1x2", "handicap"]},
+        "never": {"pick": {"type": "home", "min_odds": 500}},
+    },
+}
+STORED = Path(__file__).with_name("format-1")
+
+
+def test_a_run_folder_has_the_documented_names_and_reads_back_the_same(tmp_path):
+    run = simulator.run(SCENARIO, out=tmp_path / "run")
+    summary = json.loads((tmp_path / "run/summary.json").read_text(), parse_constant=pytest.fail)
+    figures = "bets staked profit yield roi final_bankroll max_drawdown clv level_yield level_yield_low level_yield_high verdict"
+    assert summary["format"] == 1 and set(figures.split()) < set(summary["strategies"]["value"])
+    assert summary["strategies"]["never"]["yield"] is None
+    assert {"matches", "rps", "log_loss", "brier", "accuracy"} < set(summary["forecasts"]["elo"])
+    headers = {
+        "bets": "strategy,date,league,season,home,away,market,selection,line,odds,probability,stake,profit,clv,",
+        "bankroll": "strategy,date,bankroll,yield,roi",
+        "forecasts": "forecaster,date,league,season,home,away,p_home,p_draw,p_away,score",
+    }
+    assert all((tmp_path / f"run/{name}.csv").read_text().startswith(header) for name, header in headers.items())
+    again = simulator.compare(tmp_path / "run")
+    pd.testing.assert_frame_equal(again.summary, run.summary)
+    pd.testing.assert_frame_equal(again.scores, run.scores)
+
+
+def test_the_same_inputs_give_the_same_bytes_and_the_stored_scenario_runs_again(tmp_path):
+    simulator.run(SCENARIO, out=tmp_path / "a")
+    simulator.run(tmp_path / "a/scenario.yaml", out=tmp_path / "b", set={"name": ""})
+    assert all(path.read_bytes() == (tmp_path / "b" / path.name).read_bytes() for path in (tmp_path / "a").iterdir())
+
+
+def test_a_stored_run_of_format_1_always_opens(tmp_path):
+    stored = json.loads((STORED / "summary.json").read_text())
+    run = simulator.compare(STORED, out=tmp_path / "comparison")
+    for name, figures in stored["strategies"].items():
+        keys = ["bets", "staked", "profit", "yield", "final_bankroll", "max_drawdown", "clv"]
+        assert run.summary.loc[name, keys].tolist() == pytest.approx([figures[key] for key in keys])
+    assert run.scores["rps"].to_dict() == pytest.approx(
+        {name: each["rps"] for name, each in stored["forecasts"].items()}
+    )
+    assert run.explain == json.loads((STORED / "explain.json").read_text())
+    assert (tmp_path / "comparison/report.html").stat().st_size > 10_000
+
+
+@pytest.mark.parametrize("file", ["bets.csv", "matches.csv", "forecasts.csv", "summary.json"])
+def test_a_damaged_run_is_refused(tmp_path, file):
+    path = shutil.copytree(STORED, tmp_path / "run") / file
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-5]))
+    with pytest.raises(SimulatorError, match="damaged"):
+        simulator.compare(tmp_path / "run")
+
+
+def test_names_stay_text(tmp_path, season_table):
+    table = season_table(seasons=2)
+    names = dict(zip(table["HomeTeam"][-6:], ["=1+1", "<b>x", 'a,"b";c', "@x", "NA", "'-1"], strict=True))
+    scenario = {"models": {"+m": "market"}, "strategies": {"=s": {"pick": "home"}}}
+    run = simulator.run(scenario, data=table.replace(names), out=tmp_path / "run", report=False)
+    for path in (tmp_path / "run").glob("*.csv"):
+        with path.open(newline="", encoding="utf-8") as file:
+            assert not any(cell.startswith(("=", "+", "@")) for row in csv.reader(file) for cell in row)
+    assert simulator.compare(tmp_path / "run").bets["home"].tolist() == run.bets["home"].tolist()
+
+
+def test_nothing_is_overwritten_without_force_and_never_a_users_own_file(tmp_path):
+    simulator.run(SCENARIO, out=tmp_path / "run", report=False)
+    with pytest.raises(SimulatorError, match="--force"):
+        simulator.run(SCENARIO, out=tmp_path / "run")
+    simulator.run(SCENARIO, out=tmp_path / "run", force=True, report=False, set={"name": "second"})
+    assert simulator.compare(tmp_path / "run").name == "second"
+    (tmp_path / "run/notes.txt").write_text("mine")
+    (tmp_path / "work").mkdir()
+    (tmp_path / "work/scenario.yaml").write_text("mine")
+    for folder in ("run", "work"):
+        with pytest.raises(SimulatorError, match="which no run wrote"):
+            simulator.run(SCENARIO, out=tmp_path / folder, force=True)
+
+
+def test_a_full_disk_leaves_the_old_run_and_nothing_else(tmp_path, monkeypatch):
+    simulator.run(SCENARIO, out=tmp_path / "run", report=False)
+
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("simulator.runs.folder.write_csv", full)
+    with pytest.raises(SimulatorError, match="No space left"):
+        simulator.run(SCENARIO, out=tmp_path / "run", force=True, set={"name": "second"})
+    assert [path.name for path in tmp_path.iterdir()] == ["run"] and simulator.compare(
+        tmp_path / "run"
+    ).name == "Scenario"
+
+
+def test_two_runs_at_once_get_a_folder_each(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Destination.of(None, "My run").writing() as one, Destination.of(None, "My run").writing() as other:
+        (one / "summary.json").write_text("1")
+        (other / "summary.json").write_text("2")
+    assert sorted(path.name for path in Path("runs").iterdir()) == ["my-run", "my-run-2"]
+
+
+def test_runs_on_different_matches_are_compared_on_those_they_share(tmp_path):
+    long = simulator.run(SCENARIO, out=tmp_path / "long", report=False)
+    simulator.run(SCENARIO, out=tmp_path / "short", report=False, set={"betting.seasons": 2018})
+    both = simulator.compare(tmp_path / "long", tmp_path / "short")
+    assert "compared on the 90 that they share" in both.warnings[-1]
+    assert both.summary.loc["long: value", "profit"] == pytest.approx(long.bets.query("season == 2018")["profit"].sum())
+    assert set(both.scores["matches"]) == {90}
+    with pytest.raises(SimulatorError, match="share no match"):
+        simulator.compare(tmp_path / "short", simulator.run(SCENARIO, set={"betting.seasons": 2017}))

@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import simulator
+from simulator import SimulatorError
+from simulator.engine.timeline import periods
+
+SCENARIO = {
+    "models": {"fuzzy": "tsk", "svr": "nu-svr", "goals": "dixon-coles"},
+    "committees": {"panel": {"members": ["fuzzy", "svr", "goals"]}},
+    "strategies": {
+        "kelly": {
+            "forecast": "panel",
+            "pick": {"type": "value", "min_edge": 0.02},
+            "stake": {"type": "kelly", "fraction": 0.2},
+            "odds": "best",
+        }
+    },
+}
+CHANCES = ["p_home", "p_draw", "p_away"]
+
+
+def assert_same_as_the_replay(scenario, table, dates, in_round, cut):
+    rounds = periods(dates, "round")
+    coming = rounds == periods(np.array([in_round], "datetime64[D]"), "round")
+    run, first = simulator.run(scenario, data=table), dates[coming].min()
+    bankroll = run.bankroll[run.bankroll["date"] < first]["bankroll"].iloc[-1]
+    prediction = simulator.predict(
+        scenario, table[coming], data=table[dates < first] if cut else table, bankroll=bankroll
+    )
+    forecasts, bets = (each[each["date"].isin(dates[coming])] for each in (run.forecasts, run.bets))
+    assert len(bets) and (prediction.forecasts[CHANCES].to_numpy() == forecasts[CHANCES].to_numpy()).all()
+    columns = ["home", "selection", "odds", "stake"]
+    assert prediction.slip.query("stake > 0")[columns].values.tolist() == bets[columns].values.tolist()
+    return prediction
+
+
+@pytest.mark.parametrize(("date", "cut"), [("2018-10-06", True), ("2018-10-06", False), ("2018-08-11", True)])
+def test_a_prediction_is_what_the_replay_did(season_table, date, cut):
+    table = season_table()
+    slip = assert_same_as_the_replay(SCENARIO, table, table["Date"].to_numpy("datetime64[D]"), date, cut).slip
+    assert ((slip["odds"] >= slip["least_odds"]) == (slip["edge"] > 0.02)).all()
+    assert slip["fair_odds"].to_numpy() == pytest.approx(1 / slip["probability"].to_numpy())
+    assert set(slip["bookmaker"]) <= {"bet365", "bwin", "pinnacle"}
+
+
+def test_the_same_on_a_real_season(shared):
+    import pandas as pd
+
+    table = pd.concat(
+        [pd.read_csv(shared / f"data/football-data/{each}/E0.csv") for each in ("2021", "2122", "2223")],
+        ignore_index=True,
+    )
+    dates = pd.to_datetime(table["Date"], dayfirst=True).to_numpy("datetime64[D]")
+    assert_same_as_the_replay(SCENARIO, table, dates, "2023-02-18", cut=True)
+
+
+def test_unknown_teams_and_stale_history_are_reported(season_table):
+    table = season_table()
+    team = table["HomeTeam"].iloc[-1]
+    fixtures = table[-1:].assign(Date="2019-03-02", HomeTeam=team[:-1] + "x")
+    unknown, stale = simulator.predict(SCENARIO, fixtures, data=table).warnings
+    assert f"is unknown, so it is rated as a newcomer. Nearest names: {team}" in unknown and "looks stale" in stale
+    with pytest.raises(SimulatorError, match="no match of the scenario's leagues"):
+        simulator.predict(SCENARIO, fixtures.assign(Div="E0"), data=table)
+
+
+def test_the_command_prints_and_saves_the_slip(command, season_table):
+    table = season_table()
+    table.to_csv("all.csv", index=False)
+    table[-6:].drop(columns=["FTHG", "FTAG"]).to_csv("fixtures.csv", index=False)
+    done = command("predict", "demo", "fixtures.csv", "--data", "all.csv", "--bankroll", 250, "--out", "slip")
+    assert done.status == 0 and "of a bankroll of 250.00" in done.out and table["HomeTeam"].iloc[-1] in done.out
+    assert len(Path("slip/slip.csv").read_text().splitlines()) == 1 + 5 * 6 * 3
