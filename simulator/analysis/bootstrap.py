@@ -11,6 +11,7 @@ from ..core.arrays import Floats, Ints
 
 DRAWS = 2000
 TAIL = 0.025  # on each side
+MIN_MATCHDAYS = 10  # with fewer, all resamples would look alike
 
 
 def ratio(top: Floats, bottom: Floats) -> Floats:
@@ -19,34 +20,34 @@ def ratio(top: Floats, bottom: Floats) -> Floats:
 
 
 class Bootstrap:
-    """The circular block bootstrap (Politis and Romano, 1992), with blocks of about the cube root of the length."""
+    """The circular block bootstrap (Politis and Romano, 1992). A block is half the cube root of the length: results
+    hardly depend on each other from one matchday to the next, and longer blocks make intervals too narrow."""
 
     def __init__(self, matchdays: int, draws: int = DRAWS, seed: int = 0) -> None:
-        self._shape, self._seed = (draws, matchdays), seed
+        self._matchdays, self._draws, self._seed = matchdays, draws, seed
+        self.block = max(1, round(float(np.cbrt(matchdays)) / 2))
 
-    @cached_property
-    def paths(self) -> Ints:
+    def paths(self, steps: int) -> Ints:
         """[draw, step]: the matchdays of each resampled history."""
-        draws, matchdays = self._shape
-        block = max(1, round(matchdays ** (1 / 3) / 2))
         starts = np.random.default_rng(self._seed).integers(
-            matchdays, size=(draws, -(-matchdays // block), 1), dtype=np.int32
+            self._matchdays, size=(self._draws, -(-steps // self.block), 1), dtype=np.int32
         )
-        return ((starts + np.arange(block, dtype=np.int32)) % matchdays).reshape(draws, -1)[:, :matchdays]
+        days = (starts + np.arange(self.block, dtype=np.int32)) % self._matchdays
+        return days.reshape(self._draws, -1)[:, :steps]
 
     @cached_property
     def counts(self) -> Floats:
         """[draw, matchday]: how often each matchday was drawn."""
-        return np.array([np.bincount(path, minlength=self._shape[1]) for path in self.paths], dtype=float)
+        return np.array([np.bincount(path, minlength=len(path)) for path in self.paths(self._matchdays)], dtype=float)
 
     def ratios(self, top: Floats, bottom: Floats) -> Floats:
         """[draw, series]"""
         return ratio(self.counts @ top, self.counts @ bottom)
 
     def interval(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
-        """95%; NaN for a series with fewer than ten matchdays, whose resamples would all look alike."""
+        """95%; NaN for a series with too few matchdays."""
         low, high = percentiles(self.ratios(top, bottom))
-        enough = np.where((bottom > 0).sum(axis=0) >= 10, 1, np.nan)
+        enough = np.where((bottom > 0).sum(axis=0) >= MIN_MATCHDAYS, 1, np.nan)
         return low * enough, high * enough
 
     def adjusted_p_values(self, top: Floats, bottom: Floats) -> Floats:

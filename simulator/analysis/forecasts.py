@@ -60,6 +60,14 @@ class Scoreboard:
         starts = np.flatnonzero(np.diff(self.matchday, prepend=-1))
         return np.add.reduceat(np.nan_to_num(values), starts), np.add.reduceat(np.isfinite(values) * 1.0, starts)
 
+    def calibration(self, probabilities: Floats) -> pd.DataFrame:
+        """For probabilities [match, outcome] in each tenth: their mean, how often those outcomes came, and how many."""
+        said, came = probabilities.ravel(), self.happened.ravel()
+        known = np.isfinite(said + came)
+        pairs = pd.DataFrame({"said": said[known], "came": came[known]})
+        tenths = pairs.groupby(np.minimum(said[known] * 10, 9).astype(int))
+        return tenths.mean().assign(count=tenths.size())
+
     @cached_property
     def table(self) -> pd.DataFrame:
         columns = {"matches": np.isfinite(self.scores(rps)).sum(axis=0)}

@@ -9,6 +9,8 @@ import pandas as pd
 from ..data.dataset import Note
 from .daily import Account, Daily
 from .forecasts import Scoreboard
+from .fragility import fragility
+from .selection import Contest, Selection, select
 from .strategies import bankroll_table, figures, judgement
 
 __all__ = ["Account", "Run"]
@@ -47,7 +49,9 @@ class Run:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each strategy."""
-        return self.figures.join(judgement(self.daily, self.bets, self.accounts))
+        return self.figures.join(judgement(self.daily, self.bets, self.accounts)).assign(
+            **fragility(self.daily, self.bets)
+        )
 
     @property
     def scores(self) -> pd.DataFrame:
@@ -62,10 +66,28 @@ class Run:
     @cached_property
     def sweep(self) -> pd.DataFrame | None:
         """A row for each variant of a sweep, with its values and figures."""
-        if self.variants is None:
-            return None
+        if self.variants is None or self.variants.empty:
+            return self.variants
         table = self.variants.join(self.summary, on="strategy") if self.accounts else self.variants
         return table.join(self.scores[["rps", "log_loss", "rps_gap"]], on="forecaster") if len(self.scores) else table
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        """What picking the best is worth: among the variants of a sweep, or everything in a comparison."""
+        names = list(self.accounts) or self.scoreboard.names
+        if "runs" in self.scenario:
+            entered = set(names)
+        elif self.variants is not None and len(self.variants):
+            entered = set(self.variants["strategy" if self.accounts else "forecaster"])
+        else:
+            return None
+        columns = {name: column for column, name in enumerate(names) if name in entered}
+        contest = (
+            Contest.of_strategies(self.daily, columns)
+            if self.accounts
+            else Contest.of_forecasters(self.scoreboard, columns)
+        )
+        return select(contest, self.daily) if len(contest.names) > 1 else None
 
     @cached_property
     def warnings(self) -> list[str]:

@@ -2,6 +2,8 @@
 
 from ..analysis.run import Run
 from ..data.coverage import set_aside
+from ..report.sentences import honest, overfitted
+from ..report.spotlight import ranked
 from .terminal import number, plain, say, show_table
 
 MOST = 25  # rows of a table
@@ -22,6 +24,10 @@ def show_run(run: Run) -> None:
         _strategies(run)
     if len(run.scores):
         _forecasters(run)
+    if run.selection is not None:
+        say()
+        say(overfitted(run.selection))
+        say(honest(run.selection), "bold")
     say()
     for warning in run.warnings:
         say(warning, "yellow")
@@ -32,9 +38,7 @@ def _strategies(run: Run) -> None:
         run.summary,
         {"bets": ",", "yield": "+.1%", "roi": "+.1%", "final_bankroll": ",.2f", "max_drawdown": ".0%", "clv": "+.1%"},
     )
-    shown = (
-        summary if len(summary) <= MOST else summary.sort_values("level_yield", ascending=False, kind="stable")[:MOST]
-    )
+    shown = summary if len(summary) <= MOST else ranked(summary)[:MOST]
     say()
     show_table(
         ["strategy", "bets", "yield", "ROI", "bankroll", "drawdown", "CLV", "verdict"],
@@ -49,7 +53,8 @@ def _strategies(run: Run) -> None:
     )
     if len(shown) < len(summary):
         say(
-            f"These are the best {MOST} of {len(summary):,}, chosen with hindsight. The median yield is {number(summary['yield'].median(), '+.1%')}."
+            f"These are the best {MOST} of {len(summary):,}, chosen with hindsight. "
+            f"The median yield is {number(summary['yield'].median(), '+.1%')}."
         )
     say("yield = profit / staked. ROI = profit / starting bankroll. CLV = expected return at the closing odds.", "dim")
     for name, date in shown["bust"].dropna().items():

@@ -1,9 +1,9 @@
-"""`report.html`: one file that opens offline."""
-
-from html import escape
+"""`report.html`: one file that opens offline and requests nothing."""
 
 from ..analysis.run import Run
 
 
 def render(run: Run) -> str:
-    return f'<!doctype html><meta charset="utf-8"><title>{escape(run.name)}</title><pre>{escape(repr(run))}</pre>'
+    from .page import filled  # on use, since the terminal shares the report's sentences and needs no templates
+
+    return filled(run)

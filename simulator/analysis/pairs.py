@@ -1,0 +1,66 @@
+"""Whether one strategy or forecaster did better than another, with both put through the same resampled matchdays."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from math import comb, nan
+from statistics import NormalDist
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..core.arrays import Floats
+from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, percentiles, ratio
+from .daily import Daily
+from .forecasts import Scoreboard, rps
+from .strategies import MIN_BETS
+
+
+class Difference(NamedTuple):
+    """The first less the second, with its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+    clear: bool  # even after allowing for every pair that could have been looked at
+
+    @classmethod
+    def of(cls, value: float, draws: Floats, sizes: Floats, rivals: int) -> Self:
+        """Clear when |value| > z · sd(draws), with z the normal quantile at 2.5% / pairs (Bonferroni).
+
+        `sizes` is [matchday, side]: the bets or matches behind the two figures.
+        """
+        if (sizes > 0).sum(axis=0).min() < MIN_MATCHDAYS:
+            return cls(value, nan, nan, False)
+        low, high = (float(end[0]) for end in percentiles(draws[:, None]))
+        z = -NormalDist().inv_cdf(TAIL / comb(rivals, 2))
+        clear = abs(value) > z * np.nanstd(draws) and low * high > 0 and sizes.sum(axis=0).min() >= MIN_BETS
+        return cls(value, low, high, bool(clear))
+
+
+Pairs = dict[tuple[int, int], Difference]
+
+
+def strategy_pairs(daily: Daily, columns: Sequence[int]) -> Pairs:
+    """Differences in yield at level stakes."""
+    profit, bets = daily.level_profit[:, columns], daily.bets[:, columns]
+    values, draws = ratio(profit.sum(axis=0), bets.sum(axis=0)), Bootstrap(len(bets)).ratios(profit, bets)
+    return {
+        (columns[a], columns[b]): Difference.of(
+            float(values[a] - values[b]), draws[:, a] - draws[:, b], bets[:, [a, b]], daily.bets.shape[1]
+        )
+        for a, b in combinations(range(len(columns)), 2)
+    }
+
+
+def forecaster_pairs(board: Scoreboard, columns: Sequence[int]) -> Pairs:
+    """Differences in RPS, each on the matches that both forecast."""
+    pairs = list(combinations(columns, 2))
+    if not pairs:
+        return {}
+    first, second = (rps(board.said[:, side], board.happened) for side in np.transpose(pairs))
+    gaps, counts = board.by_matchday(first - second)
+    values, draws = ratio(gaps.sum(axis=0), counts.sum(axis=0)), Bootstrap(len(gaps)).ratios(gaps, counts)
+    return {
+        pair: Difference.of(float(values[at]), draws[:, at], counts[:, [at]], len(board.names))
+        for at, pair in enumerate(pairs)
+    }

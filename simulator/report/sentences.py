@@ -1,0 +1,94 @@
+"""The findings in plain words."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..analysis.daily import Account
+from ..analysis.selection import Selection
+from ..analysis.strategies import MIN_BETS
+from .figures import counted, known, money, number, share, signed
+
+
+def headline(summary: pd.DataFrame) -> str:
+    edges, size = int((summary["verdict"] == "edge").sum()), len(summary)
+    if not summary["bets"].any():
+        return "No bets were placed." if size else "These are forecasts only: nothing was bet."
+    if size == 1:
+        return "The strategy shows an edge." if edges else "The strategy shows no edge."
+    if not edges:
+        return "Neither strategy shows an edge." if size == 2 else f"None of the {size:,} strategies shows an edge."
+    return f"{edges:,} of the {size:,} strategies {'shows' if edges == 1 else 'show'} an edge."
+
+
+def crowd(summary: pd.DataFrame) -> str:
+    verdicts = summary["verdict"].value_counts()
+    tally = ", ".join(f"{verdicts.get(each, 0):,} {each}" for each in ("edge", "unclear", "losing"))
+    return (
+        f"Of {len(summary):,} strategies, {(summary['profit'] > 0).sum():,} made a profit and "
+        f"{summary['bust'].count():,} went bust. The median yield is {signed(summary['yield'].median())}. "
+        f"Verdicts: {tally}."
+    )
+
+
+def story(row: dict[str, Any], account: Account, tried: int) -> str:
+    """What follows a strategy's name."""
+    if not row["bets"]:
+        return "placed no bets."
+    result = f"{'won' if row['profit'] > 0 else 'lost'} {money(abs(row['profit']))}" if row["profit"] else "broke even"
+    bust = f", and went bust on {row['bust']}" if isinstance(row["bust"], str) else ""
+    bets = counted(row["bets"], "bet")
+    return f"{result} on {bets}, a yield of {signed(row['yield'])}{bust}. {_judgement(row, account, tried)}"
+
+
+def _judgement(row: dict[str, Any], account: Account, tried: int) -> str:
+    if row["bets"] < MIN_BETS or not known(row["level_yield_low"]):
+        return "That is too short a record to tell skill from luck."
+    same = signed(row["level_yield"]) == signed(row["yield"])
+    level = "That" if same else f"At level stakes its yield is {signed(row['level_yield'])}, which"
+    others = f" with {tried:,} strategies tried" * (tried > 1)
+    if row["verdict"] == "edge":
+        doubt = f" But its CLV is {signed(row['clv'])}: the closing odds expected it to lose." * (row["clv"] < 0)
+        return f"{level} is more than luck explains{', even' * (tried > 1)}{others}.{doubt}"
+    if row["verdict"] == "losing":
+        return f"{level} is worse than bad luck explains."
+    if account.stale_prices and row["level_yield"] > 0:
+        return f"{level} cannot be trusted: it may have bet at prices that were no longer on offer."
+    if not known(row["p_value"]):
+        return "It has too few wins or too few losses to tell skill from luck."
+    if row["level_yield_low"] > 0:
+        return f"{level} looks good on its own, but luck could explain it{others}."
+    return f"{level} could be {'luck' if row['level_yield'] > 0 else 'bad luck or bad bets'}."
+
+
+def measured(selection: Selection, value: float) -> str:
+    return number(value, ".4f") if selection.measure == "rps" else signed(value)
+
+
+def honest(selection: Selection) -> str:
+    if not selection.honest_count:
+        return "There is no honest figure: it needs a season to choose on and a later one to try the choice."
+    value, low, high = (
+        measured(selection, each) for each in (selection.honest, selection.honest_low, selection.honest_high)
+    )
+    interval = f" (95% interval {low} to {high})" * known(selection.honest_low)
+    result = (
+        f"scored an RPS of {value} on {counted(selection.honest_count, 'match', 'matches')}"
+        if selection.measure == "rps"
+        else f"yielded {value} at level stakes on {counted(selection.honest_count, 'bet')}"
+    )
+    return (
+        f"The honest figure: choosing each season from earlier seasons alone would have {result}{interval}. "
+        f"The best of the {selection.variants:,} in hindsight shows {measured(selection, selection.hindsight)}."
+    )
+
+
+def overfitted(selection: Selection) -> str:
+    if not known(selection.overfitting_probability):
+        return (
+            "There is no probability of backtest overfitting: the record is too short, or the variants are all alike."
+        )
+    return (
+        f"The probability of backtest overfitting is {share(selection.overfitting_probability)}: that often, the best "
+        "on one half of the matchdays is below the median on the other. Pure noise gives about 50%."
+    )
