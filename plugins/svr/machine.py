@@ -87,9 +87,9 @@ class Machine:
                 self.tube: float = self._epsilon + (levels[0] - levels[-1]) / 2
                 return
             self._gram.reserve(4 * free + 64)
-            # Far from the solution, it pays to move many weights roughly.
+            # Far from the solution, it pays to move many weights roughly; close to it, a few more steps cost little.
             neighbours, rough = (20, 0) if rounds < _CLOSE_ROUNDS else (48, 0.2 * gap)
-            steps += self._improve(leaders(keys, free + neighbours), levels, max(0.9 * self._tol, rough))
+            steps += self._improve(leaders(keys, free + neighbours), levels, max(self._tol / 4, rough))
             rounds += 1
         raise SimulatorError(
             f"The support vector solver did not converge with the {self._kernel.name} kernel and C = {self._C:g}. "

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 _SEARCH_TOL = 0.01  # of the target's standard deviation; enough to tell settings apart
+_FULL_WINDOW = 1900
 _USUAL_GAMMA = 0.02  # over the number of inputs. Football is close to linear, and so is a kernel this wide
 
 
@@ -37,11 +38,9 @@ class Svr(Regressor):
 
     def design(self, x: Floats, y: Floats) -> None:
         spread = float(y.std()) or 1.0  # C and ε are in the target's units
-        # A wide rbf kernel acts like 2γ times the linear one, which has no γ to temper it.
-        usual_C = 0.6 * spread * (2 * _USUAL_GAMMA / x.shape[1] if self.kernel == "linear" else 1)
         candidates = {
             "gamma": self._gammas(x),
-            "C": _unless_set(self.C, usual_C, 1 / 4, 4),
+            "C": _unless_set(self.C, spread * self._usual_cost(*x.shape), 1 / 4, 4),
             **self.tube_candidates(spread),
         }
         start = {name: values[0] for name, values in candidates.items()}
@@ -61,6 +60,13 @@ class Svr(Regressor):
     def explain(self) -> dict[str, Any]:
         unused = "gamma" if self.kernel == "linear" else None
         return {"settings": {name: value for name, value in self.settings.items() if name != unused}}
+
+    def _usual_cost(self, matches: int, inputs: int) -> float:
+        # C is a cost for each match, so a wide kernel fits a thin window almost flat, and the link magnifies the noise.
+        thin = max(1, _FULL_WINDOW / matches)
+        if self.kernel == "linear":  # a wide rbf kernel acts like 2γ times this one
+            return 0.6 * thin * 2 * _USUAL_GAMMA / inputs
+        return 0.6 * thin if self.gamma is None and self.kernel != "poly" else 0.6
 
     def _gammas(self, x: Floats) -> list[float]:
         inputs = x.shape[1]
@@ -95,7 +101,9 @@ class NuSvr(Svr):
     nu: float | None = Field(default=None, gt=0, le=1, description="That share; unset: chosen each season.")
 
     def tube_candidates(self, spread: float) -> dict[str, list[float]]:
-        return {"nu": _unless_set(self.nu, 0.9, 2 / 3, 1 / 3)}
+        # With only three values to fit, a wide tube would swallow nearly all the matches.
+        usual_first = [0.9, 0.55, 0.3] if self.target == "result" else [0.55, 0.9, 0.3]
+        return {"nu": usual_first if self.nu is None else [self.nu]}
 
 
 def _unless_set(given: float | None, usual: float, *factors: float) -> list[float]:
