@@ -7,6 +7,7 @@ import numpy as np
 from simulator import Floats, Ints
 
 FLOOR = 1e-4  # no link calls anything impossible
+REACH = 4.5  # standard deviations; nothing is known about scores beyond
 
 
 class Link(Protocol):
@@ -28,6 +29,11 @@ def floored(probabilities: Floats) -> Floats:
     return probabilities * (1 - 3 * FLOOR) + FLOOR
 
 
+def _spread(said: Floats) -> float:
+    """Scores that differ by rounding alone are all the same."""
+    return spread if (spread := float(said.std())) > 1e-9 else 1.0
+
+
 class OrderedLogit:
     """P(away) = σ(a − βs) and P(away or draw) = σ(b − βs), for a standardised score s (McCullagh, 1980).
 
@@ -41,7 +47,7 @@ class OrderedLogit:
         self.theta, self.centre, self.spread = self.PRIOR.copy(), 0.0, 1.0
 
     def fit(self, said: Floats, outcome: Ints) -> None:
-        self.centre, self.spread = float(said.mean()), float(said.std()) or 1.0
+        self.centre, self.spread = float(said.mean()), _spread(said)
         score, zero = (said - self.centre) / self.spread, np.zeros(len(said))
         home, draw, away = (outcome == each for each in range(3))
         # A result's chance is σ(upper) − σ(lower), and both bounds are linear in θ.
@@ -63,7 +69,8 @@ class OrderedLogit:
                 break
 
     def probabilities(self, said: Floats) -> Floats:
-        below = logistic(self.theta[1:] - (self.theta[0] / self.spread * (said - self.centre))[:, None])
+        score = np.minimum(np.maximum((said - self.centre) / self.spread, -REACH), REACH)
+        below = logistic(self.theta[1:] - self.theta[0] * score[:, None])
         return floored(below @ _FROM_CUMULATIVE + (1, 0, 0))
 
 
@@ -115,7 +122,7 @@ class Calibration:
 
     def fit(self, said: Floats, outcome: Ints) -> None:
         self.centre = said.mean(axis=0)
-        self.spread = float((said - self.centre).std()) or 1.0
+        self.spread = _spread(said - self.centre)
         self.logit.fit(self._evidence(said), outcome)
 
     def probabilities(self, said: Floats) -> Floats:
@@ -123,5 +130,5 @@ class Calibration:
 
     def _evidence(self, said: Floats) -> Floats:
         evidence = np.zeros((len(said), 3, 6))
-        evidence[:, 0, :3] = evidence[:, 2, 3:] = np.clip((said - self.centre) / self.spread, -5, 5)
+        evidence[:, 0, :3] = evidence[:, 2, 3:] = np.clip((said - self.centre) / self.spread, -REACH, REACH)
         return with_intercepts(evidence)

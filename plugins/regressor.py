@@ -82,10 +82,7 @@ class Regressor(Model):
         self._centre, spread = features.mean(axis=0), features.std(axis=0)
         # A feature that was constant in the window stays at 0 for the season, whatever it does later.
         self._scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-9)
-        x = self._standard(features)
-        if not len(self._record):
-            self._hold_out(x, y, history.outcome)
-        self.design(x, y)
+        self.design(self._standard(features), y)
 
     def fit(self, history: Results) -> None:
         if self._ready:
@@ -94,6 +91,8 @@ class Regressor(Model):
             self._ids, self._x, self._y = history.id, self._standard(history.features), self.targets(history)
             if len(history) >= self.min_history // 2:
                 self.solve(self._x, self._y)
+            if not len(self._record):
+                self._hold_out(self._x, self._y, history.outcome)
 
     def update(self, history: Results, new: Results) -> None:
         if not self._ready:
@@ -127,7 +126,11 @@ class Regressor(Model):
         twin.names = self.names
         twin.design(x[:split], y[:split])
         twin.solve(x[:split], y[:split])
-        self._record.add(twin.scores(x[split:]), outcome[split:])
+        # With fewer matches the copy may be much flatter, and a link fitted to its scale would magnify this model's.
+        seen = x[:split][-500:]
+        ours, theirs, said = self.scores(seen).std(axis=0), twin.scores(seen), twin.scores(x[split:])
+        stretch = np.maximum(ours / np.maximum(theirs.std(axis=0), 1e-12), 1)
+        self._record.add(theirs.mean(axis=0) + stretch * (said - theirs.mean(axis=0)), outcome[split:])
 
 
 class Record:

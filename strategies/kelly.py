@@ -23,7 +23,7 @@ def kelly_share(offers: Offers) -> Floats:
     Besides winning b and losing 1, a line allows at most one more result, m: a half win, a push or a half loss.
     The equation is then the quadratic  −bm(w + h + l) f² + (wb(m − 1) + hm(b − 1) − l(b + m)) f + edge = 0.
     """
-    edge, b = np.maximum(offers.edge, 0), offers.returns[..., 0]
+    edge, b = np.maximum(offers.edge, 0), offers.winnings
     if offers.forecast.grid is None:
         return edge / b
     won, half_won, _, half_lost, lost = np.moveaxis(offers.chances, -1, 0)

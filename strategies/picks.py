@@ -98,6 +98,4 @@ class Consensus(InRange):
         average = np.hstack([prices.odds("average", market) for market in markets])
         line = np.column_stack([prices.line("average", market) for market in offers.market])
         same_line = (line == offers.line) | (offers.market == "1x2")
-        return np.asarray(
-            same_line & ((1 / average - self.margin) * (1 + offers.returns[..., 0]) > 1) & self.in_range(offers)
-        )
+        return np.asarray(same_line & ((1 / average - self.margin) * (1 + offers.winnings) > 1) & self.in_range(offers))

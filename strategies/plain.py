@@ -37,4 +37,4 @@ class ToWin(Stake):
 
     def stake(self, offers: Offers, picked: Bools, bankroll: Floats) -> Floats:
         # Rounded, since 1.1 − 1 is a hair above 0.1 and would cost a cent.
-        return np.round(self.amount / offers.returns[..., 0], 8)
+        return np.round(self.amount / offers.winnings, 8)

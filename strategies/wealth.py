@@ -26,7 +26,7 @@ class Endings:
         self.chance, self.match = np.bincount(ending, chances.ravel()), example // chances.shape[1]
         self.in_match = self.match[:, None] == self.owner
         share = shares.reshape(-1, shares.shape[2])[example][:, column] * self.in_match
-        self.returns = np.where(share > 0, share * offers.returns[..., 0][picked], share)
+        self.returns = np.where(share > 0, share * offers.winnings[picked], share)
         self.mean = self.chance @ self.returns
         self.same_match = self.owner[:, None] == self.owner
 

@@ -17,28 +17,29 @@ Family: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]  # p and d
 
 def devig(odds: ArrayLike, method: Devig = "power") -> Floats:
     """Margin-free probabilities for the odds on the last axis; NaN for a set with a price missing."""
-    implied = 1 / np.asarray(odds, dtype=float)
-    complete = ~np.isnan(implied).any(axis=-1)
-    fair = np.full(implied.shape, np.nan)
-    fair[complete] = _solve(_FAMILIES[method], implied[complete])
-    return fair
+    odds = np.asarray(odds, dtype=float)
+    implied = 1 / odds.reshape(-1, odds.shape[-1]).T.copy()  # selections first: sums over a short last axis are slow
+    complete = np.flatnonzero(~np.isnan(implied.sum(axis=0)))
+    fair = np.full(implied.shape[::-1], np.nan)
+    fair[complete] = _solve(_FAMILIES[method], implied.take(complete, axis=1)).T
+    return fair.reshape(odds.shape)
 
 
 def _solve(family: Family, implied: Floats) -> Floats:
     """Newton's method. A set stops on its own error, so its answer never depends on the other sets."""
-    k = np.zeros((len(implied), 1))
+    k = np.zeros(implied.shape[1])
     for _ in range(50):
         fair, slope = family(implied, k)
-        excess = fair.sum(axis=-1, keepdims=True) - 1
+        excess = fair.sum(axis=0) - 1
         unsolved = np.abs(excess) > 1e-12
         if not unsolved.any():
             break
-        k -= unsolved * np.clip(excess / slope.sum(axis=-1, keepdims=True), -0.4, 0.4)
+        k -= unsolved * np.clip(excess / slope.sum(axis=0), -0.4, 0.4)
     return np.asarray(fair / (excess + 1))
 
 
 def _multiplicative(r: Floats, k: Floats) -> tuple[Floats, Floats]:
-    return r / r.sum(axis=-1, keepdims=True), -r
+    return r / r.sum(axis=0), -r
 
 
 def _additive(r: Floats, k: Floats) -> tuple[Floats, Floats]:
@@ -55,7 +56,7 @@ def _power(r: Floats, k: Floats) -> tuple[Floats, Floats]:
 
 def _shin(r: Floats, k: Floats) -> tuple[Floats, Floats]:
     """p solves (1 − k)p² + kp = r²/Σr, where k is the share of insiders' money."""
-    q = r**2 / r.sum(axis=-1, keepdims=True)
+    q = r**2 / r.sum(axis=0)
     root = np.sqrt(k**2 + 4 * (1 - k) * q)
     fair = 2 * q / (root + k)
     return fair, fair * (fair - 1) / root

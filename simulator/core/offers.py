@@ -59,9 +59,9 @@ class Offers:
         return read_only(np.concatenate(parts, axis=1))
 
     @cached_property
-    def returns(self) -> Floats:
-        """[match, selection, 5]: the profit on a stake of 1 in each of those cases, after commission."""
-        return read_only(unit_return(SHARES, self.odds[..., None], self.commission))
+    def winnings(self) -> Floats:
+        """The profit on a stake of 1 that wins, after commission."""
+        return read_only(unit_return(SHARES[:1], self.odds, self.commission))
 
     @cached_property
     def probability(self) -> Floats:
@@ -74,6 +74,9 @@ class Offers:
     @cached_property
     def edge(self) -> Floats:
         """The expected profit on a stake of 1."""
+        if len(self.selection) == 3:  # 1X2 alone has no half results to weigh
+            won = self.forecast.probabilities
+            return read_only(won * self.winnings - (1 - won))
         return read_only(expected_return(self.chances, self.odds, self.commission))
 
     @cached_property
@@ -83,7 +86,7 @@ class Offers:
 
     def best(self, merit: NDArray[Any]) -> Bools:
         """Mark the selection of highest merit in each market of each match. NaN never wins; a tie goes to the first."""
-        merit = np.where(np.isnan(merit), -np.inf, merit)
+        merit = np.fmax(merit, -np.inf)
         marked = np.empty(merit.shape, bool)
         for span in self.board.spans.values():
             marked[..., span] = merit[..., span].argmax(axis=-1)[..., None] == np.arange(span.stop - span.start)

@@ -26,7 +26,7 @@ def settle(market: Market, line: Floats, home_goals: Floats | Ints, away_goals: 
     if market == "1x2":
         return _MARGINS[np.sign(home_goals - away_goals).astype(np.intp) + 1]
     margin = home_goals + away_goals - line if market == "totals" else home_goals - away_goals + line
-    return np.asarray(np.clip(margin[..., None] * _SIDES, -1, 1))
+    return np.asarray(np.minimum(np.maximum(margin[..., None] * _SIDES, -1), 1))
 
 
 def unit_return(share: Floats, odds: Floats, commission: float = 0) -> Floats:

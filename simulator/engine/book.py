@@ -1,6 +1,8 @@
 """A group of like strategies at work: picking, sizing, being held to limits, and being paid."""
 
+import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from ..core.forecast import Opinion
 from ..core.matches import Fixtures, Results
 from ..core.offers import Board, Offers
 from ..core.settlement import settle
-from .ledger import Ledger, payouts
+from .ledger import Ledger, commission, payouts
 from .limits import Enforcer
 from .money import LARGEST_AMOUNT, round_down
 from .opinions import silence
@@ -77,7 +79,7 @@ class Book:
             )
         if terms.haircut:
             odds = np.round(odds - terms.haircut * (odds - 1), 6)
-        forecast = opinions[terms.forecast] if terms.forecast else silence(len(fixtures))
+        forecast = opinions[terms.forecast] if terms.forecast else _no_opinion(len(fixtures))
         members = [opinions[name].probabilities for name in self.members]
         return Offers(fixtures, self.board, read_only(odds), read_only(line), terms.commission or 0, forecast, members)
 
@@ -87,12 +89,10 @@ class Book:
         offers, date, balance = self.offers(fixtures, opinions), fixtures.date[0], self.ledger.balance
         usable = (offers.odds > 1) & (offers.probability >= 0) if self.terms.forecast else offers.odds > 1
         self._date, self._before, self.open = date, balance, None
-        if not usable.any():
-            return
         shape = (len(balance), *usable.shape)
         picked = _shaped(self._picker, blaming(self._picker, date, self._pick.pick, offers), bool, shape)
         picked &= usable & (balance >= self.limits.min_stake)[:, None, None]
-        if not picked.any():
+        if not np.count_nonzero(picked):
             return
         shown = read_only(picked if self._stake.broadcasts else picked[0])
         amounts = blaming(self._staker, date, self._stake.stake, offers, shown, self._as_shown(balance / 100))
@@ -100,19 +100,19 @@ class Book:
         self._strike(offers, amounts, picked & ~(amounts <= 0))
 
     def _strike(self, offers: Offers, amounts: Floats, asked: Bools) -> None:
-        owner, row, column = np.nonzero(asked)
-        wanted = round_down(np.minimum(amounts[asked], 10 * LARGEST_AMOUNT) * 100)
-        if np.isnan(wanted).any():
+        cells = asked.ravel().nonzero()[0]
+        owner, offer = np.divmod(cells, offers.odds.size)
+        row, column = np.divmod(offer, len(self._market))
+        wanted = round_down(np.minimum(amounts.take(cells), 10 * LARGEST_AMOUNT) * 100)
+        if math.isnan(wanted.sum()):
             which = offers.fixtures.describe(row[np.isnan(wanted)][0])
             raise PluginError(f"{self._staker} gave a stake of NaN for {which}. Give 0 for no bet.")
         stakes, reason = self.limits.allow(wanted, owner, self.ledger.balance)
         self.ledger.take(owner, stakes)
-        facts = (values[row, column] for values in (offers.odds, offers.line, offers.probability))
-        odds, line, probability = facts
-        share, profit = np.zeros((2, len(row)))
-        match = offers.fixtures.id[row]
-        self.open = Slip(owner, match, column, odds, line, probability, wanted, stakes, reason, share, profit)
-        self._row, self._line = row, offers.line
+        terms = offers.odds.take(offer), offers.line.take(offer), offers.probability.take(offer)
+        unsettled = np.zeros(len(row)), np.zeros(len(row))
+        self.open = Slip(owner, offers.fixtures.id[row], column, *terms, wanted, stakes, reason, *unsettled)
+        self._offer, self._line = offer, offers.line
 
     def settle(self, results: Results) -> None:
         if slip := self.open:
@@ -120,9 +120,11 @@ class Book:
             shares = [
                 settle(market, self._line[:, span.start], home, away) for market, span in self.board.spans.items()
             ]
-            slip.share[:] = np.concatenate(shares, axis=1)[self._row, slip.column] * results.played[self._row]
-            market = (slip.owner * len(results) + self._row) * 3 + self._market[slip.column]
-            back = payouts(slip.stake, slip.odds, slip.share, market, self.terms.commission or 0)
+            slip.share[:] = (np.concatenate(shares, axis=1) * results.played[:, None]).take(self._offer)
+            back = payouts(slip.stake, slip.odds, slip.share)
+            if rate := self.terms.commission:
+                market = (slip.match * len(self.names) + slip.owner) * 3 + self._market[slip.column]
+                back -= commission(back - slip.stake, market, rate)
             self.ledger.pay(slip.owner, back)
             slip.profit[:] = back - slip.stake
             self.slips.append(slip)
@@ -131,6 +133,11 @@ class Book:
 
     def _as_shown(self, amounts: Floats) -> Any:
         return amounts[:, None, None] if self._stake.broadcasts else float(amounts[0])
+
+
+@cache
+def _no_opinion(matches: int) -> Opinion:
+    return silence(matches)[:]
 
 
 def _shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:

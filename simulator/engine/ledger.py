@@ -17,11 +17,12 @@ class Ledger:
         self.balance = self.balance + np.bincount(owner, payouts, len(self.balance))
 
 
-def payouts(stakes: Floats, odds: Floats, share: Floats, market: Ints, commission: float) -> Floats:
-    """What comes back on each bet. Bets with the same `market` number are one strategy's, in one market of a match."""
-    back = round_down(stakes * (1 + share * np.where(share > 0, odds - 1, 1)))
-    if commission:
-        group = np.unique(market, return_inverse=True)[1]
-        winnings = np.maximum(np.bincount(group, back - stakes), 0)[group]
-        back -= round_up(commission * winnings) * (share > 0)  # only one selection of a market can win
-    return back
+def payouts(stakes: Floats, odds: Floats, share: Floats) -> Floats:
+    """What comes back on each bet, given the share of it that won (+) or lost (−)."""
+    return round_down(stakes * (1 + share * np.where(share > 0, odds - 1, 1)))
+
+
+def commission(profit: Floats, market: Ints, rate: float) -> Floats:
+    """The charge on the net winnings of the bets with one `market` number, put on the only one that can have won."""
+    group = np.unique(market, return_inverse=True)[1]
+    return round_up(rate * np.maximum(np.bincount(group, profit), 0)[group]) * (profit > 0)

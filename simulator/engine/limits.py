@@ -17,7 +17,7 @@ class Limits(Options):
     max_bet: float | None = Field(
         default=None, gt=0, le=1, description="The largest stake, as a share of the bankroll."
     )
-    max_exposure: float = Field(default=1, gt=0, le=1, description="The share that one matchday may put at risk.")
+    max_exposure: float = Field(default=1.0, gt=0, le=1, description="The share that one matchday may put at risk.")
     min_stake: float = Field(default=0.01, ge=0.01, description="A smaller stake is refused.")
     max_stake: float = Field(default=LARGEST_AMOUNT, gt=0, le=LARGEST_AMOUNT, description="A larger stake is cut.")
 
@@ -34,11 +34,12 @@ class Enforcer:
     def allow(self, wanted: Floats, owner: Ints, bankroll: Floats) -> tuple[Floats, Ints]:
         """The stakes allowed, and for each the last of `REASONS` that changed it."""
         by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
-        stakes = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner])
-        reason = np.where(stakes < wanted, np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner], 0)
+        stakes, reason = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner]), np.zeros(len(owner), np.int8)
+        if len(cut := (stakes < wanted).nonzero()[0]):
+            reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner[cut]]
         self._refuse_small(stakes, reason, owner)
         room, total = round_down(self._max_exposure * bankroll), np.bincount(owner, stakes, len(bankroll))
-        if (total > room).any():
+        if np.count_nonzero(total > room):
             over = np.flatnonzero((total > room)[owner] & (stakes > 0))
             stakes[over] = np.floor(stakes[over] * room[owner[over]] / total[owner[over]])
             reason[over] = np.where(self._max_exposure[owner[over]] < 1, MAX_EXPOSURE, FUNDS)
@@ -46,5 +47,5 @@ class Enforcer:
         return stakes, reason
 
     def _refuse_small(self, stakes: Floats, reason: Ints, owner: Ints) -> None:
-        small = stakes < self.min_stake[owner]
-        stakes[small], reason[small] = 0, MIN_STAKE
+        if len(small := (stakes < self.min_stake[owner]).nonzero()[0]):
+            stakes[small], reason[small] = 0, MIN_STAKE

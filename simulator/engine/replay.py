@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+
 from ..core.arrays import Bools
 from ..core.forecast import Opinion
 from .announcer import Announcer, Silence
@@ -30,7 +32,7 @@ def replay(
         announce.opened(fixtures)
 
         ours = scope[matchday]
-        count = ours.sum()
+        count = np.count_nonzero(ours)
         if count:
             fixtures = fixtures if count == len(ours) else fixtures[ours]
             opinions: dict[str, Opinion] = {}

@@ -1,10 +1,11 @@
 """The data, sorted by when each fact becomes known and cut into matchdays."""
 
 import hashlib
+import itertools
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -58,7 +59,7 @@ class Timeline:
     @cached_property
     def matchdays(self) -> list[slice]:
         starts = np.flatnonzero(np.diff(self.matchday, prepend=-1)).tolist()
-        return [slice(start, stop) for start, stop in pairwise([*starts, len(self)])]
+        return [slice(start, stop) for start, stop in itertools.pairwise([*starts, len(self)])]
 
     def in_leagues(self, leagues: Iterable[str]) -> Bools:
         return np.isin(self.before["league"].astype(str), list(leagues))
@@ -87,8 +88,8 @@ def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
 
 def _numbered(names: Iterable[Hashable]) -> Ints:
     """By first appearance, so that a number says nothing about who is still to come."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names], dtype=np.intp)
+    numbers: dict[Hashable, int] = defaultdict(itertools.count().__next__)
+    return np.fromiter(map(numbers.__getitem__, names), np.intp)
 
 
 def _matrix(columns: Mapping[str, Floats], rows: int) -> Floats:

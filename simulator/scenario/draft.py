@@ -78,7 +78,7 @@ class Draft:
         place: list[str] = []
         values: Any = self.values
         while key:
-            names = [name for name in values if f"{key}.".startswith(f"{name}.")] if isinstance(values, Mapping) else []
+            names = [name for name in values if f"{key}.".startswith(f"{name}.")] if isinstance(values, dict) else []
             place.append(max(names, key=len) if names else key.partition(".")[0])
             values, key = values[place[-1]] if names else None, key[len(place[-1]) + 1 :]
         return tuple(place)

@@ -53,9 +53,9 @@ class Betting(Terms):
     at: Moment = Field(default="early", description="Bet at the early prices or at the close.")
     closing: Bookmaker = Field(default=SHARPEST, description="Whose closing prices CLV is measured against.")
     markets: Markets = Field(default=["1x2"], description="Any of 1x2, totals and handicap.")
-    commission: Share = Field(default=0, description="Charged on net winnings in each market of a match.")
-    haircut: Share = Field(default=0, description="The share of each price's winnings that cannot be had.")
-    bankroll: float = Field(default=1000, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
+    commission: Share = Field(default=0.0, description="Charged on net winnings in each market of a match.")
+    haircut: Share = Field(default=0.0, description="The share of each price's winnings that cannot be had.")
+    bankroll: float = Field(default=1000.0, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
     reset: Literal["never", "season"] = Field(default="never", description="When the bankroll starts afresh.")
 
 

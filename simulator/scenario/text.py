@@ -43,7 +43,7 @@ class _Reader:
         depth = 0
         for event in yaml.parse(text, yaml.BaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            self._count(depth, event.start_mark.line + 1)
+            self._count(depth, event.start_mark.line + 1 if event.start_mark else 1)
         self.values = 0
 
     def _count(self, depth: int, line: int) -> None:

@@ -5,6 +5,7 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 import simulator
+from simulator_plugins import Regressor
 from simulator_plugins.link import Calibration, OrderedLogit
 
 
@@ -61,3 +62,19 @@ def test_a_model_that_memorises_is_not_overconfident_since_the_link_learns_out_o
     )
     assert run.forecasts["p_home"].between(0.15, 0.75).all()
     assert run.scores.loc["m", "log_loss"] < run.scores.loc["b", "log_loss"] + 0.03
+
+
+def test_a_hold_out_copy_that_is_far_flatter_than_the_model_does_not_make_it_overconfident():
+    class Steepening(Regressor):
+        def solve(self, x, y):
+            self.slope = 1 if len(y) > 700 else 1e-4
+
+        def scores(self, x):
+            return self.slope * x[:, 0]
+
+    scenario = {
+        "data": {"synthetic": {"seasons": 3}},
+        "betting": {"warmup": 0, "seasons": 2017},
+        "models": {"m": Steepening},
+    }
+    assert simulator.run(scenario).scores.loc["m", "log_loss_gap"] < 0.05

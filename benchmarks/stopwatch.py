@@ -1,0 +1,90 @@
+"""What the benchmarks share: the data, the clock, and a row of the table."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+import yaml
+
+from simulator.analysis.run import Run
+from simulator.data.dataset import Dataset
+from simulator.data.load import load
+from simulator.data.source import Source
+from simulator.runs.options import Execution
+from simulator.runs.running import run_scenario
+from simulator.scenario.draft import Draft
+
+BIG_FIVE = ["D1", "E0", "F1", "I1", "SP1"]
+UNCACHED = Execution(cache=False)
+
+
+class Row(NamedTuple):
+    job: str
+    peer: str
+    ours: float
+    theirs: float
+    agreement: str
+
+    def __str__(self) -> str:
+        times = f"{self.theirs:.3g} s | {self.ours:.3g} s | {self.theirs / self.ours:.3g}×"
+        return f"| {self.job} | {self.peer} | {times} | {self.agreement} |"
+
+
+def archive() -> Path:
+    if "SIMULATOR_TEST_DATA" not in os.environ:
+        sys.exit("Set SIMULATOR_TEST_DATA to the folder that holds data/football-data.")
+    return Path(os.environ["SIMULATOR_TEST_DATA"]).resolve() / "data" / "football-data"
+
+
+def files(leagues: list[str], first: int, last: int) -> list[str]:
+    seasons = [f"{year % 100:02}{(year + 1) % 100:02}" for year in range(first, last + 1)]
+    return [str(archive() / season / f"{league}.csv") for season in seasons for league in leagues]
+
+
+def matches(leagues: list[str], first: int, last: int) -> Dataset:
+    return load(Source(files=files(leagues, first, last)), cache=False)
+
+
+def as_frame(data: Dataset) -> pd.DataFrame:
+    """The same played matches and screened prices, for a peer."""
+    columns = {name: getattr(data, name) for name in ("date", "season", "home", "away", "home_goals", "away_goals")}
+    odds = dict(zip(["odds_home", "odds_draw", "odds_away"], data.early.odds("bet365").T, strict=True))
+    return pd.DataFrame(columns | odds)[data.played].astype({"home_goals": int, "away_goals": int})
+
+
+def replayed(scenario: dict[str, Any], data: Dataset) -> Run:
+    """From matches in memory to every table and figure, without the resampling that no peer does."""
+    draft = Draft.of(scenario)
+    registry = draft.registry()
+    run = run_scenario(draft.scenario(registry), data, registry, UNCACHED)
+    assert len(run.figures) == len(run.accounts)
+    return run
+
+
+def timed(job: Callable[[], Any], rounds: int = 3) -> tuple[float, Any]:
+    """The best of some rounds, which leaves out imports and compilation, and the job's result."""
+    best = float("inf")
+    for _ in range(rounds):
+        start = time.perf_counter()
+        result = job()
+        best = min(best, time.perf_counter() - start)
+    return best, result
+
+
+def python(*arguments: object, folder: str | None = None) -> None:
+    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, cwd=folder)
+
+
+def whole_process(scenario: dict[str, Any], rounds: int = 3) -> tuple[float, pd.DataFrame]:
+    """The seconds that `simulator run` takes with no cache and no report, and its forecasts."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "s.yaml").write_text(yaml.safe_dump(scenario))
+        options = ["--no-cache", "--no-report", "--out", "run", "--force"]
+        seconds, _ = timed(lambda: python("-m", "simulator", "run", "s.yaml", *options, folder=folder), rounds)
+        return seconds, pd.read_csv(Path(folder, "run/forecasts.csv"))
