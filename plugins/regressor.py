@@ -12,11 +12,11 @@ from .link import Link, OrderedLogit
 
 CORE_FEATURES = [
     "strength_diff",
-    "strength_class_diff",
-    "home_strength",
-    "away_strength",
+    "elo_diff",
+    "goals_slow_diff",
+    "shots_slow_diff",
+    "shots_on_target_slow_diff",
     "motivation_diff",
-    "relegation_fight_diff",
 ]
 CANDIDATES = ["table", "form", "shots", "ratings", "strength", "motivation"]
 LINK_MEMORY = 5000  # out-of-sample scores
