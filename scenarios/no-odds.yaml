@@ -1,6 +1,6 @@
 name: The best committee that sees no price
 # Prices are only bet at: no model has them as an input or a target. Expect good forecasts, and no profit.
-# Every league in the data is pooled; the more leagues, the better the forecasts.
+# The first two models pool every league in the data.
 betting:
   seasons: 2019-2024
   odds: best
@@ -21,8 +21,11 @@ models:
     pool: all
     window: 60000
     refit: season
+  fuzzy:  # one for each league, refitted on every matchday
+    type: tsk
+    features: [strength_diff, elo_diff, shots_on_target_slow_diff, motivation_diff]
 committees:
-  panel: {members: [ridge, logistic], fusion: log-pool, window: 15000}
+  panel: {members: [ridge, logistic, fuzzy], fusion: mean}
 strategies:
   value:
     forecast: panel

@@ -1,5 +1,6 @@
 """Numbers that a club keeps from season to season, and takes along to another division."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +48,7 @@ class Clubs:
         self._endings: dict[tuple[int, int], Ending] = {}
         self._latest: dict[int, tuple[int, Ending | None]] = {}  # each league's season, and how the one before ended
         self._shifts: dict[tuple[int, int], Floats] = {}
+        self._travelled: Counter[tuple[int, int]] = Counter()  # by how many clubs each route's shift was learned
         self._arrivals: dict[tuple[int, int], list[tuple[int, int, Floats]]] = {}
 
     def meet(self, fixtures: Fixtures) -> Ints:
@@ -101,5 +103,8 @@ class Clubs:
             ending = self._endings[league, season] = Ending(members.mean(axis=0), members.std(axis=0))
             for club, origin, kept in self._arrivals.pop((league, season), []):
                 shift = self._shifts[origin, league]
-                shift += ARRIVAL_RATE * (self.state[club] - ending.mean - kept - shift)
+                self._travelled[origin, league] += 1
+                # The first guess may even point the wrong way, so it counts as only two clubs.
+                rate = max(ARRIVAL_RATE, 1 / (2 + self._travelled[origin, league]))
+                shift += rate * (self.state[club] - ending.mean - kept - shift)
         return self._endings[league, season]

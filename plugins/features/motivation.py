@@ -56,7 +56,7 @@ class Motivation(FeatureSet):
         """Matches per club. The fixture list is not known ahead, so the longest of the last three seasons is taken."""
         self.sizes.update(zip(tables.tolist(), sizes.tolist(), strict=True))
         meetings = [max(self._meetings(table - back) for back in (1, 2, 3)) for table in tables.tolist()]
-        return np.round(np.array(meetings) * (sizes - 1))
+        return np.asarray(np.round(np.array(meetings) * (sizes - 1)))
 
     def _meetings(self, table: int) -> float:
         """How often two clubs met."""

@@ -22,11 +22,12 @@ RATINGS, DRAWS, AVERAGES, GAMES = slice(0, 2), 2, slice(3, 8), 8
 RATING_STEPS, DRAW_STEP = np.array([0.25, 0.08]), 0.12
 AVERAGE_STEPS = np.array([0.3, 0.06, 0.4, 0.4, 0.1])
 GOALS_PER_LEAN, SHOTS_PER_LEAN = 0.63, 0.42  # shots are scaled to the size of goals
+_LEANINGS: Floats = np.array([[1, -0.5], [0, 1], [-1, -0.5]])
 
 
 def leanings(probabilities: Floats) -> Floats:
     """1X2 probabilities as two free numbers: ln(home / away), and ln(draw / √(home · away))."""
-    return np.log(np.maximum(probabilities, 1e-4)) @ np.array([[1, -0.5], [0, 1], [-1, -0.5]])
+    return np.log(np.maximum(probabilities, 1e-4)) @ _LEANINGS
 
 
 def sharpest_leanings(prices: Prices, matches: Fixtures) -> Floats:

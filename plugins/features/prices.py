@@ -59,8 +59,8 @@ class OnOffer(FeatureSet):
         average = np.where(quoted[0, :, None], fair[0], np.where(quoted[1, :, None], fair[1], USUAL))
         fair = np.where(quoted[..., None], fair, average)
         lean, gaps = leanings(average), leanings(fair) - leanings(average)
-        features = {
-            "price_quoted": quoted[:2].any(axis=0) * 1.0,
+        features: dict[str, Floats] = {
+            "price_quoted": (quoted[0] | quoted[1]) * 1.0,
             "price_lean": lean[:, 0],
             "price_draw_lean": lean[:, 1],
         }

@@ -75,20 +75,21 @@ class Ratings(FeatureSet):
     def _elo(self, lead: Floats, margin: Floats) -> Floats:
         """The home side's gain: k (1 + |margin|) (result − expected), as in Hvattum and Arntzen (2010)."""
         expected = 1 / (1 + 10 ** ((-lead - 70) / 400))
-        return self.elo_k * (1 + np.abs(margin)) * ((1 + np.sign(margin)) / 2 - expected)
+        return np.asarray(self.elo_k * (1 + np.abs(margin)) * ((1 + np.sign(margin)) / 2 - expected))
 
     def _pi(self, home: Floats, away: Floats, margin: Floats) -> Floats:
         """Constantinou and Fenton (2013): r is worth 10^(|r|/3) − 1 goals; an error e counts 3 log10(1 + e)."""
         error = margin - _goals(home) + _goals(away)
         step = self.pi_rate * 3 * np.copysign(np.log10(1 + np.abs(error)), error)
-        return step[:, None] * np.array([[[1, self.pi_spill]], [[-self.pi_spill, -1]]])
+        return np.asarray(step[:, None] * np.array([[[1, self.pi_spill]], [[-self.pi_spill, -1]]]))
 
     def _surprise(self, state: Floats, leagues: Ints, made: Floats) -> Floats:
         """The Poisson gradient for log E[made] = league level + attack − opponent's defence, per average match."""
         level = np.exp(self.levels[leagues, SIDE])
         average = (level[0] + level[1]) / 2
         made, level = (np.concatenate([each / average] * 2, axis=2) for each in (made, level))
-        return np.minimum(np.maximum(made - level * np.exp(state[..., ATTACK] - state[::-1, :, DEFENCE]), -3), 3)
+        surprise: Floats = made - level * np.exp(state[..., ATTACK] - state[::-1, :, DEFENCE])
+        return np.minimum(np.maximum(surprise, -3), 3)
 
     def _follow_leagues(self, leagues: Ints, surprise: Floats) -> None:
         """A running mean over about a season, which soon follows a change in how shots are counted."""

@@ -61,7 +61,8 @@ class Sides(Mapping[str, Floats]):
     """`home_x`, `away_x` and `x_diff` for each x in `names`, from values [side, match, x], plus any `others`."""
 
     def __init__(self, names: tuple[str, ...], values: Floats, others: Mapping[str, Floats] | None = None) -> None:
-        self._places, self._values, self._others = _places(names), (*values, values[0] - values[1]), others or {}
+        self._places, self._others = _places(names), others or {}
+        self._values: tuple[Floats, ...] = (*values, values[0] - values[1])
 
     def __getitem__(self, name: str) -> Floats:
         if name in self._others:

@@ -19,7 +19,7 @@ CARRY, MOVED = np.array([0.97, 0.6, 0.3]), np.array([0.9, 0.6, 0.6])  # over a s
 SUMMER, ON_MOVING, AT_FIRST = (np.diag([each, 0.2, 0.1]) ** 2 for each in (0.15, 0.2, 0.35))
 
 # The margins: goals, shots, shots on target, corners.
-SHOWS = np.array([[1, 1, 0], [0.4, 0.5, 1], [0.45, 0.5, 0.6], [0.35, 0.4, 0.7]])  # [margin, state]
+SHOWS = np.array([[1, 1, 0], [0.4, 0.5, 1], [0.45, 0.5, 0.8], [0.35, 0.4, 0.9]])  # [margin, state]
 _SPREAD = np.array([1.55, 0.5, 0.6, 0.7])
 # A side that leads sits back, so corners go against goals.
 NOISE = np.outer(_SPREAD, _SPREAD) * [
