@@ -15,14 +15,6 @@ RULES, INPUTS, ROWS, EPOCHS, REPEATS = 8, 6, 1900, 20, 3
 RIDGE = 1e-6  # what the peer adds to its normal equations
 
 
-def measure() -> tuple[float, float, str]:
-    """Our seconds, the peer's, and how far the answers agree. The work of an epoch does not depend on the values."""
-    rng = np.random.default_rng(0)
-    strength = rng.normal(size=ROWS)
-    x = 0.8 * strength[:, None] + 0.6 * rng.normal(size=(ROWS, INPUTS))
-    return compare(x, np.rint(0.4 + 0.8 * strength + 1.5 * rng.normal(size=ROWS)))
-
-
 def compare(x: Floats, y: Floats) -> tuple[float, float, str]:
     """The best of three trainings each, on one thread, from standardised inputs."""
     start = Gaussian.around(x[:RULES], np.array(2.0), np.tile(np.arange(RULES)[:, None], x.shape[1]))
@@ -51,8 +43,3 @@ def _peer(start: Premises, x: Floats, y: Floats) -> tuple[float, list[float]]:
     began = process_time()
     model.fit(x, y)
     return process_time() - began, model.training_history_["train"]
-
-
-if __name__ == "__main__":
-    ours, peer, note = measure()
-    print(f"{ours / EPOCHS * 1e3:.2f} ms an epoch against {peer / EPOCHS * 1e3:.1f} ms: {peer / ours:.0f}×; {note}")

@@ -1,9 +1,7 @@
-name: Demo on a synthetic league
+name: Demo
 data:
-  synthetic: {leagues: 1, seasons: 9, seed: 1}
+  synthetic: {leagues: 1, seasons: 7, seed: 1}
 betting:
-  seasons: 2019-2023
-  odds: bet365
   bankroll: 1000
 models:
   fuzzy: {type: tsk}

@@ -1,6 +1,6 @@
 name: Every stake rule on one forecast, in a synthetic league
 data:
-  synthetic: {leagues: 2, seasons: 8, seed: 1}
+  synthetic: {leagues: 6, seasons: 6, seed: 1}
 betting:
   odds: best
   bankroll: 1000

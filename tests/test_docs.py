@@ -89,4 +89,4 @@ def test_everything_public_is_documented():
     everything, registry = "".join(PAGES.values()), Registry()
     names = [*simulator.__all__, *HOOKS, *commands.commands, *bundled(), *Betting.model_fields]
     names += [name for kind in KINDS for name in registry.names(kind)]
-    assert [name for name in names if not re.search(rf"`(simulator[. ])?{name}[`( ]", everything)] == []
+    assert [name for name in names if not re.search(rf"`(@?simulator[. ])?{name}[`( ]", everything)] == []

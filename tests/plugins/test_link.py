@@ -38,7 +38,7 @@ def test_a_lopsided_sample_still_gives_sane_probabilities(outcome):
 
 def test_calibration_agrees_with_scikit_learn():
     random = np.random.default_rng(0)
-    supports = random.normal(size=(20_000, 3))
+    supports = random.uniform(-2, 2, size=(20_000, 3))
     outcome = (supports * [0.8, 0.2, 0.5] + random.gumbel(size=supports.shape)).argmax(axis=1)
     calibration = Calibration()
     calibration.fit(supports, outcome)
@@ -66,15 +66,16 @@ def test_a_model_that_memorises_is_not_overconfident_since_the_link_learns_out_o
 
 def test_a_hold_out_copy_that_is_far_flatter_than_the_model_does_not_make_it_overconfident():
     class Steepening(Regressor):
+        thin_slope: float
+
         def solve(self, x, y):
-            self.slope = 1 if len(y) > 700 else 1e-4
+            self.slope = 1 if len(y) > 700 else self.thin_slope
 
         def scores(self, x):
             return self.slope * x[:, 0]
 
-    scenario = {
-        "data": {"synthetic": {"seasons": 3}},
-        "betting": {"warmup": 0, "seasons": 2017},
-        "models": {"m": Steepening},
-    }
-    assert simulator.run(scenario).scores.loc["m", "log_loss_gap"] < 0.05
+    models = {"flat": {"type": Steepening, "thin_slope": 1e-4}, "even": {"type": Steepening, "thin_slope": 1}}
+    run = simulator.run(
+        {"data": {"synthetic": {"seasons": 3}}, "betting": {"warmup": 0, "seasons": 2017}, "models": models}
+    )
+    assert run.scores.loc["flat", "log_loss"] == pytest.approx(run.scores.loc["even", "log_loss"], abs=1e-3)

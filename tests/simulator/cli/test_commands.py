@@ -27,7 +27,7 @@ def test_the_demo_prints_its_tables_and_writes_a_run(command):
         ("run demo --data nowhere", "nowhere"),
         (
             "run demo --set betting.seasons=1990",
-            "No matches in the seasons 1990-1990: SYN1 has the seasons 2015 to 2023",
+            "No matches in the seasons 1990-1990: SYN1 has the seasons 2015 to 2021",
         ),
         ("run demo --set betting.odds=bet356", "Did you mean 'bet365'"),
         ("run demo --set betting.leagues=E0", "no league 'E0'"),
