@@ -32,7 +32,7 @@ class Bootstrap:
         starts = np.random.default_rng(self._seed).integers(
             self._matchdays, size=(self._draws, -(-steps // self.block), 1), dtype=np.int32
         )
-        days = (starts + np.arange(self.block, dtype=np.int32)) % self._matchdays
+        days: Ints = np.mod(starts + np.arange(self.block, dtype=np.int32), self._matchdays)
         return days.reshape(self._draws, -1)[:, :steps]
 
     @cached_property

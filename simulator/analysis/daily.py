@@ -47,7 +47,8 @@ class Daily:
         self._stake = np.rint(bets["stake"].to_numpy() * 100) * self._counted
         self.start = np.floor(np.round(np.array([each.starting_bankroll for each in accounts]) * 100, 3))
         self.resets = np.array([each.reset == "season" for each in accounts], bool)
-        self.min_stake = np.round([each.min_stake * 100 for each in accounts], 3)
+        # A few cents shared among a matchday's bets round down to nothing, and would never be lost.
+        self.bust_below = np.maximum(np.round([each.min_stake * 100 for each in accounts], 3), self.start / 1000)
         self.bets, self.staked = self.total(self._counted), self.total(self._stake)
         self.profit = self.total(np.rint(bets["profit"].to_numpy() * 100))
 
@@ -56,7 +57,7 @@ class Daily:
         return np.bincount(self._cell, values, self._shape[0] * self._shape[1]).astype(float).reshape(self._shape)
 
     @cached_property
-    def rows(self) -> list[Ints]:
+    def rows(self) -> Sequence[Ints]:
         """Where each strategy's bets are in the table of bets."""
         counted = np.flatnonzero(self._counted)
         order = np.argsort(self._bets["strategy"].cat.codes.to_numpy()[counted], kind="stable")
@@ -104,6 +105,6 @@ class Daily:
         return opening
 
     def bust(self) -> list[str | None]:
-        """When each strategy was first left with less than the least stake."""
-        broke = self.path[0] < self.min_stake
+        """When each strategy was first left with less than the least stake, or than a thousandth of its start."""
+        broke = self.path[0] < self.bust_below
         return [str(self.dates[days.argmax()])[:10] if days.any() else None for days in broke.T]

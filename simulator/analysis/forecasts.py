@@ -16,11 +16,11 @@ Score = Callable[[Floats, Floats], Floats]  # of probabilities, and the result a
 
 def rps(probabilities: Floats, happened: Floats) -> Floats:
     errors = probabilities - happened
-    return (errors[..., 0] ** 2 + (errors[..., 0] + errors[..., 1]) ** 2) / 2
+    return np.asarray((errors[..., 0] ** 2 + (errors[..., 0] + errors[..., 1]) ** 2) / 2)
 
 
 def log_loss(probabilities: Floats, happened: Floats) -> Floats:
-    return -np.log(np.maximum((probabilities * happened).sum(axis=-1), 1e-15))
+    return np.asarray(-np.log(np.maximum((probabilities * happened).sum(axis=-1), 1e-15)))
 
 
 def brier(probabilities: Floats, happened: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats
+from ..core.arrays import Bools, Floats
 from .bootstrap import ratio
 from .daily import Daily
 
@@ -25,7 +25,7 @@ def fragility(daily: Daily, bets: pd.DataFrame) -> dict[str, Floats]:
     return {"yield_without_best": ratio(*rest), "break_even_haircut": ratio(total, wins * (total > 0))}
 
 
-def _best(profit: Floats) -> np.ndarray:
+def _best(profit: Floats) -> Bools:
     """A mask. Of equal bets the earliest count, so that the answer does not depend on the sorting routine."""
     near = np.flatnonzero(profit >= np.partition(profit, -BEST)[-BEST])
     mask = np.zeros(len(profit), bool)

@@ -1,5 +1,6 @@
 """Other ways that the same matchdays could have fallen, and how often they end in ruin."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,17 +31,18 @@ class Risk:
 def risk(daily: Daily, strategy: int) -> Risk | None:
     """None with too few matchdays, or for stakes that chase losses: those depend on the order of the results."""
     kind, start, opening = staking(daily, strategy), daily.start[strategy], daily.opening[:, strategy]
-    # The idle matchdays after going bust would water down the rest.
-    alive = opening >= max(daily.min_stake[strategy], SPENT * start)
+    spans = daily.spans if daily.resets[strategy] else [np.arange(len(opening))]
+    # The idle matchdays after going bust, or of a season without prices, would water down the rest.
+    active = np.concatenate([np.full(len(span), daily.bets[span, strategy].any()) for span in spans])
+    alive = active & (opening >= max(daily.bust_below[strategy], SPENT * start))
     if kind == "chasing" or np.count_nonzero(daily.bets[alive, strategy]) < MIN_MATCHDAYS:
         return None
     scale = opening[alive] if kind == "proportional" else start
     returns, stakes = daily.profit[alive, strategy] / scale, daily.staked[alive, strategy] / scale
     days = Bootstrap(len(returns), PATHS).paths(len(opening))
-    spans = daily.spans if daily.resets[strategy] else [np.arange(len(opening))]
-    paths = _bankrolls(returns[days], spans, kind)
+    paths = _bankrolls(returns[days] * active, spans, kind)
     edge = returns.sum() / stakes.sum()
-    even = _bankrolls((returns - edge * stakes)[days], spans, kind) if edge > 0 else paths
+    even = _bankrolls((returns - edge * stakes)[days] * active, spans, kind) if edge > 0 else paths
     lowest = paths.min(axis=1)
     return Risk(
         staking=kind,
@@ -52,7 +54,7 @@ def risk(daily: Daily, strategy: int) -> Risk | None:
     )
 
 
-def _bankrolls(returns: Floats, spans: list[Ints], kind: Staking) -> Floats:
+def _bankrolls(returns: Floats, spans: Sequence[Ints], kind: Staking) -> Floats:
     """[path, matchday], from 1 in each span: Π(1 + r) for proportional stakes, and else 1 + Σr until it reaches 0."""
     parts = []
     for span in spans:

@@ -34,7 +34,7 @@ class Contest:
         sums = (values[:, at] for values in (daily.level_profit, daily.bets, daily.profit, daily.staked))
         total, count, profit, staked = sums
         return cls(
-            "level_yield", list(columns), total, count, profit, staked, (daily.opening >= daily.min_stake)[:, at]
+            "level_yield", list(columns), total, count, profit, staked, (daily.opening >= daily.bust_below)[:, at]
         )
 
     @classmethod
@@ -67,7 +67,6 @@ class Choice:
     earlier: float  # its figure on the earlier seasons
     value: float  # and in this one
     count: int
-    profit: float
 
 
 @dataclass(frozen=True)
@@ -104,7 +103,6 @@ def select(contest: Contest, daily: Daily) -> Selection:
                     earlier=contest.value(slice(span[0]), variant),
                     value=contest.value(span, variant),
                     count=int(contest.count[span, variant].sum()),
-                    profit=float(contest.profit[span, variant].sum() / 100),
                 )
             )
     cells = np.flatnonzero(chosen >= 0), chosen[chosen >= 0]

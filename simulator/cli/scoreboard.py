@@ -57,6 +57,8 @@ def _strategies(run: Run) -> None:
             f"The median yield is {number(summary['yield'].median(), '+.1%')}."
         )
     say("yield = profit / staked. ROI = profit / starting bankroll. CLV = expected return at the closing odds.", "dim")
+    if run.daily.resets.any():
+        say("A bankroll that resets each season shows its last season only. Yield and ROI cover them all.", "dim")
     for name, date in shown["bust"].dropna().items():
         say(f"'{name}' went bust on {date}.", "red")
 

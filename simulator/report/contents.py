@@ -31,7 +31,7 @@ class Contents:
         self.strategy_pens = spotlight(list(run.accounts), list(summary.index[summary["bets"] > 0]))
         self.forecaster_pens = spotlight(self._board.names, list(scores.index[scores["matches"] > 0]))
         self.strategies, self.forecasters = _rows(summary, self.strategy_pens), _rows(scores, self.forecaster_pens)
-        self.crowded = len(summary) > SENTENCES
+        self.crowded = len(summary) > (SENTENCES if run.variants is None else MOST)
         self.leagues = sorted(run.matches["league"].unique())
         self.set_aside, self.notes = set_aside(run.notes), run.notes[:NOTES]
         self.heat_maps = [] if run.variants is None or run.sweep is None else heat_maps(run.variants, run.sweep)
@@ -56,7 +56,7 @@ class Contents:
 
     @cached_property
     def closing_charts(self) -> list[Chart]:
-        covered = self._daily.closing[1].any(axis=0)
+        covered = self._daily.closing[1].sum(axis=0)
         return [money_charts.against_the_close(self._daily, pen) for pen in self.strategy_pens if covered[pen.column]]
 
     @cached_property
@@ -105,6 +105,8 @@ def _rows(table: pd.DataFrame, pens: list[Pen]) -> list[Row]:
 
 def _without_paths(value: Any) -> Any:
     """A report gets passed around, and need not show where its author keeps files."""
+    if isinstance(value, list):
+        return list(map(_without_paths, value))
     if not isinstance(value, dict):
         return value
     return {key: _without_paths(each) for key, each in value.items() if key not in ("files", "plugins", "path")}

@@ -60,5 +60,5 @@ def _map(rows: pd.DataFrame, keys: tuple[str, ...], figure: str, title: str) -> 
 
 def _side(key: str, labels: list[str]) -> Json:
     at = list(range(0, len(labels), -(-len(labels) // 20)))
-    ticks = {"tickvals": at, "ticktext": [text(labels[each], 24) for each in at]}
+    ticks: Json = {"tickvals": at, "ticktext": [text(labels[each], 24) for each in at]}
     return axis(text(".".join(key.split(".")[-2:]), 30), showgrid=False, zeroline=False, fixedrange=True, **ticks)

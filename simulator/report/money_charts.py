@@ -36,11 +36,17 @@ def bankrolls(daily: Daily, pens: list[Pen]) -> Chart:
 
 
 def intervals(summary: pd.DataFrame, pens: list[Pen], figure: str, title: str) -> Chart:
-    rows, data = summary.iloc[[pen.column for pen in pens]], []
+    rows = summary.iloc[[pen.column for pen in pens]]
+    data: list[Json] = []
     value, low, high = (listed(rows[figure + end]) for end in ("", "_low", "_high"))
     for at, pen in enumerate(pens):
-        trace = {"y": [at], "x": [value[at]], "mode": "markers", "name": "", "hoverinfo": "x"}
-        ends = {"y": [at, at], "x": [low[at], high[at]], "mode": "lines", "line": {"color": pen.colour, "width": 3}}
+        trace: Json = {"y": [at], "x": [value[at]], "mode": "markers", "name": "", "hoverinfo": "x"}
+        ends: Json = {
+            "y": [at, at],
+            "x": [low[at], high[at]],
+            "mode": "lines",
+            "line": {"color": pen.colour, "width": 3},
+        }
         data += [trace | ends, trace | {"marker": {"color": pen.colour, "size": 11}}]
     label = {"xref": "paper", "x": 0, "xanchor": "left", "yshift": 16, "showarrow": False, "bgcolor": "#ffffffc0"}
     layout = {
@@ -60,7 +66,7 @@ def funnel(summary: pd.DataFrame) -> Chart:
         data.append(points | {"mode": "markers", "name": verdict, "marker": {"color": colour, "symbol": symbol}})
     layout = {
         "xaxis": axis("Bets", ",", rangemode="tozero"),
-        "yaxis": percent_axis("Yield at level stakes", rangemode="tozero"),
+        "yaxis": percent_axis("Yield at level stakes", rangemode="tozero", domain=[0, 0.95]),
         "showlegend": True,
     }
     return Chart("Every strategy: the fewer the bets, the wilder the yield", data, layout)

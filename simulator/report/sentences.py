@@ -38,18 +38,18 @@ def story(row: dict[str, Any], account: Account, tried: int) -> str:
     result = f"{'won' if row['profit'] > 0 else 'lost'} {money(abs(row['profit']))}" if row["profit"] else "broke even"
     bust = f", and went bust on {row['bust']}" if isinstance(row["bust"], str) else ""
     bets = counted(row["bets"], "bet")
-    return f"{result} on {bets}, a yield of {signed(row['yield'])}{bust}. {_judgement(row, account, tried)}"
+    doubt = f" The closing odds expected {signed(row['clv'])}." * (row["clv_high"] < 0)
+    return f"{result} on {bets}, a yield of {signed(row['yield'])}{bust}. {_judgement(row, account, tried)}{doubt}"
 
 
 def _judgement(row: dict[str, Any], account: Account, tried: int) -> str:
     if row["bets"] < MIN_BETS or not known(row["level_yield_low"]):
         return "That is too short a record to tell skill from luck."
     same = signed(row["level_yield"]) == signed(row["yield"])
-    level = "That" if same else f"At level stakes its yield is {signed(row['level_yield'])}, which"
+    level = "That" if same else f"At level stakes it is {signed(row['level_yield'])}, which"
     others = f" with {tried:,} strategies tried" * (tried > 1)
     if row["verdict"] == "edge":
-        doubt = f" But its CLV is {signed(row['clv'])}: the closing odds expected it to lose." * (row["clv"] < 0)
-        return f"{level} is more than luck explains{', even' * (tried > 1)}{others}.{doubt}"
+        return f"{level} is more than luck explains{', even' * (tried > 1)}{others}."
     if row["verdict"] == "losing":
         return f"{level} is worse than bad luck explains."
     if account.stale_prices and row["level_yield"] > 0:
@@ -58,7 +58,7 @@ def _judgement(row: dict[str, Any], account: Account, tried: int) -> str:
         return "It has too few wins or too few losses to tell skill from luck."
     if row["level_yield_low"] > 0:
         return f"{level} looks good on its own, but luck could explain it{others}."
-    return f"{level} could be {'luck' if row['level_yield'] > 0 else 'bad luck or bad bets'}."
+    return f"{level} is within the reach of chance."
 
 
 def measured(selection: Selection, value: float) -> str:

@@ -26,9 +26,11 @@ def pen(name: str, place: int, column: int = 0, role: str = "") -> Pen:
 
 
 def ranked(summary: pd.DataFrame) -> pd.DataFrame:
-    """Best first; a short record goes below every long one, however lucky it was."""
-    keys = summary.assign(edge=summary["verdict"] == "edge", enough=summary["bets"] >= MIN_BETS)
-    return summary.loc[keys.sort_values(["edge", "enough", "level_yield", "profit"], ascending=False).index]
+    """Best first; a bust or a short record goes low, however lucky its picks were."""
+    keys = summary.assign(
+        edge=summary["verdict"] == "edge", sound=(summary["bets"] >= MIN_BETS) & summary["bust"].isna()
+    )
+    return summary.loc[keys.sort_values(["edge", "sound", "level_yield", "profit"], ascending=False).index]
 
 
 def spotlight(names: Sequence[str], best_first: Sequence[str]) -> list[Pen]:
