@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 _SEARCH_TOL = 0.01  # of the target's standard deviation; enough to tell settings apart
-_FULL_WINDOW = 1900
 _USUAL_GAMMA = 0.02  # over the number of inputs. Football is close to linear, and so is a kernel this wide
 
 
@@ -40,7 +39,7 @@ class Svr(Regressor):
         spread = float(y.std()) or 1.0  # C and ε are in the target's units
         candidates = {
             "gamma": self._gammas(x),
-            "C": _unless_set(self.C, spread * self._usual_cost(*x.shape), 1 / 4, 4),
+            "C": _unless_set(self.C, spread * self._usual_cost(x.shape[1]), 1 / 4, 4),
             **self.tube_candidates(spread),
         }
         start = {name: values[0] for name, values in candidates.items()}
@@ -61,12 +60,9 @@ class Svr(Regressor):
         unused = "gamma" if self.kernel == "linear" else None
         return {"settings": {name: value for name, value in self.settings.items() if name != unused}}
 
-    def _usual_cost(self, matches: int, inputs: int) -> float:
-        # C is a cost for each match, so a wide kernel fits a thin window almost flat, and the link magnifies the noise.
-        thin = max(1, _FULL_WINDOW / matches)
-        if self.kernel == "linear":  # a wide rbf kernel acts like 2γ times this one
-            return 0.6 * thin * 2 * _USUAL_GAMMA / inputs
-        return 0.6 * thin if self.gamma is None and self.kernel != "poly" else 0.6
+    def _usual_cost(self, inputs: int) -> float:
+        # A wide rbf kernel acts like 2γ times the linear one.
+        return 0.6 * (2 * _USUAL_GAMMA / inputs if self.kernel == "linear" else 1)
 
     def _gammas(self, x: Floats) -> list[float]:
         inputs = x.shape[1]

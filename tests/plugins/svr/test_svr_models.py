@@ -92,13 +92,6 @@ def test_every_kernel_learns_with_nothing_else_set(kind, kernel, inputs):
 
 
 @BOTH
-def test_a_thin_window_is_not_fitted_flat(kind):
-    x, y = window(0.7, count=1900)
-    thin, full = (solved(kind, x[:size], y[:size]).scores(x).std() for size in (60, 1900))
-    assert thin > 0.6 * full
-
-
-@BOTH
 def test_a_window_without_information(kind):
     assert solved(kind, np.zeros((60, 3)), np.ones(60), gamma="scale").scores(np.ones((1, 3))) == pytest.approx(1)
 
