@@ -26,7 +26,7 @@ PRESETS = {
     "quadratic-bayes": _preset(
         "Bayes' rule with a Gaussian for each result.",
         "discriminant_analysis.QuadraticDiscriminantAnalysis",
-        {"solver": "eigen", "shrinkage": 0.3},
+        {"reg_param": 0.3},
     ),
     "knn": _preset("The results of the most similar matches.", "neighbors.KNeighborsClassifier", {"n_neighbors": 150}),
     "perceptron": _preset(

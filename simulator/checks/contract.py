@@ -74,6 +74,7 @@ def _gap(one: Trial, other: Trial, probabilities_only: bool) -> float:
 
 def _with(plugin: Plugin, **methods: Callable[..., Any]) -> Plugin:
     variant: Any = type(type(plugin).__name__, (type(plugin),), {"__module__": type(plugin).__module__, **methods})
+    variant.model_rebuild()
     return variant.model_construct(**vars(plugin))  # type: ignore[no-any-return]
 
 
