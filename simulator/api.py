@@ -1,6 +1,7 @@
 """What the commands do, for use from Python."""
 
 from collections.abc import Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -8,6 +9,7 @@ import pandas as pd
 
 from .analysis.run import Run
 from .checks.audit import Audit, audit_draft
+from .core.errors import SimulatorError
 from .engine.timeline import Timeline
 from .runs.destination import Destination
 from .runs.features import Catalogue, feature_columns, united
@@ -66,8 +68,10 @@ def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, re
     destination = None if out is None else Destination.of(out, "", force)
     labelled: dict[str, Run] = {}
     for each in runs:
+        if not isinstance(each, str | Path | Run):
+            raise SimulatorError("Give each run or run folder as an argument of its own: compare(first, second).")
         name = each.name if isinstance(each, Run) else Path(each).resolve().name
-        label = f"{name} ({len(labelled) + 1})" if name in labelled else name
+        label = next(label for label in chain([name], (f"{name} ({n})" for n in count(2))) if label not in labelled)
         labelled[label] = each if isinstance(each, Run) else read_run(Path(each))
     return saved(compared(labelled), destination, report)
 

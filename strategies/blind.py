@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from simulator import Bools, Offers
+from simulator import Bools, Offers, SimulatorError
 
 from .picks import InRange
 
@@ -42,7 +42,10 @@ class Always(Blind):
     selection: Literal["home", "draw", "away", "over", "under"] = Field(description="What to back.")
 
     def pick(self, offers: Offers) -> Bools:
-        return np.asarray(np.asarray(offers.selection == self.selection) & self.in_range(offers))
+        backed: Bools = offers.selection == self.selection
+        if not backed.any():
+            raise SimulatorError(f"'{self.selection}' is not a selection in this strategy's markets. Set `markets`.")
+        return backed & self.in_range(offers)
 
 
 class Random(Blind):

@@ -39,8 +39,8 @@ class Value(InRange):
             allowed = offers.best(np.where(allowed, offers.edge, np.nan))
         return allowed & (offers.edge > self.min_edge + 1e-12)  # not by rounding alone
 
-    def least_edge(self) -> float:
-        return self.min_edge
+    def least_odds(self, offers: Offers) -> Floats:
+        return np.maximum(offers.odds_for(self.min_edge + 1e-9), self.min_odds)
 
 
 class MostLikely(InRange):

@@ -55,12 +55,7 @@ class DrawdownKelly(Portfolio):
 
     def shares(self, endings: Endings) -> Floats:
         aversion = math.log(self.beta) / math.log(self.alpha)
-        wealth, start = Wealth(endings, [0, aversion]), cautious_start(endings) / (1 + aversion)
-        for _ in range(20):
-            if wealth(start).values[1] < -1e-13:
-                return minimise(wealth, start, MOST_STAKED)
-            start /= 2
-        return 0 * start
+        return minimise(Wealth(endings, [0, aversion]), cautious_start(endings) / (1 + aversion), MOST_STAKED)
 
 
 class MaxSharpe(Portfolio):

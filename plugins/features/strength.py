@@ -14,22 +14,16 @@ from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded
 NAMES = ("strength", "strength_class", "strength_form", "strength_doubt")
 
 # The state: lasting class, passing form, and a style that makes shots and corners but no goals.
-PERSISTENCE, DRIFT = np.array([1, 0.98, 1]), np.diag([0.01, 0.055, 0.007]) ** 2  # from match to match
-CARRY, MOVED = np.array([0.97, 0.6, 0.3]), np.array([0.9, 0.6, 0.6])  # over a summer, staying or changing division
-SUMMER, ON_MOVING, AT_FIRST = (np.diag([each, 0.2, 0.1]) ** 2 for each in (0.15, 0.2, 0.35))
+PERSISTENCE, DRIFT = np.array([1, 0.98, 1]), np.diag([0.01, 0.05, 0.01]) ** 2  # from match to match
+CARRY, MOVED = np.array([1, 0.7, 0.3]), np.array([0.8, 0.7, 0.3])  # over a summer, staying or changing division
+SUMMER, ON_MOVING, AT_FIRST = (np.diag([each, 0.2, 0.1]) ** 2 for each in (0.1, 0.2, 0.4))
 
-# The margins: goals, shots, shots on target, corners.
-SHOWS = np.array([[1, 1, 0], [0.4, 0.5, 1], [0.45, 0.5, 0.8], [0.35, 0.4, 0.9]])  # [margin, state]
-_SPREAD = np.array([1.55, 0.5, 0.6, 0.7])
-# A side that leads sits back, so corners go against goals.
-NOISE = np.outer(_SPREAD, _SPREAD) * [
-    [1, 0.15, 0.45, -0.1],
-    [0.15, 1, 0.65, 0.4],
-    [0.45, 0.65, 1, 0.25],
-    [-0.1, 0.4, 0.25, 1],
-]
+# The margins: goals, then shots, shots on target and corners, which all show the state alike.
+SHOWS = np.array([[1, 1, 0]] + [[0.4, 0.4, 1]] * 3)  # [margin, state]
+# How noisy the margins are, and how alike, is learned from the surprises. This start is worth a few rounds.
+FIRST_NOISE, FIRST_WEIGHT = np.diag([1.6, 0.7, 0.7, 0.7]) ** 2, 50
 UNSEEN = 1e9 * np.eye(4)  # the noise of a margin that was not recorded
-HOME_EDGE, EDGE_STEP, COUNT_STEP = np.array([0.35, 0.2, 0.2, 0.2]), 0.0008, 0.012
+HOME_EDGE, EDGE_STEP, COUNT_STEP = np.array([0.35, 0.2, 0.2, 0.2]), 0.001, 0.01
 
 
 class Strength(FeatureSet):
@@ -38,6 +32,7 @@ class Strength(FeatureSet):
     def start(self) -> None:
         self.clubs = Clubs(np.zeros(3), better=[1, 0, 0], carry=CARRY, moved=MOVED, centred=True)
         self.covariance = np.empty((0, 3, 3))
+        self.squares, self.weight = FIRST_WEIGHT * FIRST_NOISE, FIRST_WEIGHT
         self.edges = np.empty((0, 4))  # each league's home advantage in each margin
         self.counts = np.empty((0, 3))  # its usual shots, shots on target and corners for a side
 
@@ -60,14 +55,15 @@ class Strength(FeatureSet):
         unseen = np.isnan(surprise)
         surprise[unseen] = 0
         shared = SHOWS @ covariance  # of the margins with the state
-        gain = shared.swapaxes(2, 3) @ np.linalg.inv(
-            (shared[0] + shared[1]) @ SHOWS.T + NOISE + UNSEEN * unseen[:, None]
-        )
+        noise = self.squares / self.weight + UNSEEN * unseen[:, None]
+        gain = shared.swapaxes(2, 3) @ np.linalg.inv((shared[0] + shared[1]) @ SHOWS.T + noise)
         self.clubs.state[clubs] = PERSISTENCE * (
             state + HOME_AND_AWAY[..., None] * (gain @ surprise[..., None])[..., 0]
         )
         self.covariance[clubs] = _carried(covariance - gain @ shared, PERSISTENCE) + DRIFT
         np.add.at(self.edges, leagues, EDGE_STEP * surprise)
+        whole = surprise[~unseen.any(axis=1)]
+        self.squares, self.weight = self.squares + whole.T @ whole, self.weight + len(whole)
 
     def _start_season(self, clubs: Ints) -> None:
         self.covariance = grown(self.covariance, len(self.clubs.state), 0)
@@ -77,13 +73,13 @@ class Strength(FeatureSet):
         self.covariance[clubs] = np.where(unknown, AT_FIRST, known)
 
     def _margins(self, results: Results) -> Floats:
-        """Roots tame a rout. Counts are relative to the league's, since sources and eras count shots differently."""
+        """A cap and roots tame a rout. Counts are relative to the league's, since sources and eras count shots differently."""
         made, leagues = np.maximum(recorded(results)[..., :4], 0), results.league_id
         usual, goals = self.counts[leagues], made[0, :, :1] - made[1, :, :1]
         roots = 2 * np.sqrt((made[..., 1:] + 0.5) / (usual + 0.5))
         change = (made[0, :, 1:] + made[1, :, 1:]) / 2 - usual
         np.add.at(self.counts, leagues, COUNT_STEP * np.where(np.isnan(change), 0, change))
-        return np.concatenate([1.15 * np.copysign(np.abs(goals) ** 0.8, goals), roots[0] - roots[1]], axis=1)
+        return np.concatenate([np.clip(goals, -4, 4), roots[0] - roots[1]], axis=1)
 
 
 def _carried(covariance: Floats, kept: Floats) -> Floats:

@@ -24,6 +24,8 @@ class Account:
     reset: str
     min_stake: float
     priced: float  # the share of the matches that its bookmaker quoted
+    until: str  # the date of the last match that it could bet on
+    partial: bool = False  # in a comparison: its bankroll also moved on matches that are left out
 
     @property
     def stale_prices(self) -> bool:
@@ -47,6 +49,8 @@ class Daily:
         self._stake = np.rint(bets["stake"].to_numpy() * 100) * self._counted
         self.start = np.floor(np.round(np.array([each.starting_bankroll for each in accounts]) * 100, 3))
         self.resets = np.array([each.reset == "season" for each in accounts], bool)
+        self.partial = np.array([each.partial for each in accounts], bool)
+        self._until = np.array([each.until for each in accounts], "datetime64[D]")
         # A few cents shared among a matchday's bets round down to nothing, and would never be lost.
         self.bust_below = np.maximum(np.round([each.min_stake * 100 for each in accounts], 3), self.start / 1000)
         self.bets, self.staked = self.total(self._counted), self.total(self._stake)
@@ -95,7 +99,10 @@ class Daily:
                 # Only a comparison on part of a run's matches could go below 0.
                 balance[cells] = running = np.maximum(start + self.profit[cells].cumsum(axis=0), 0)
                 drawdown[cells] = 1 - running / np.maximum(np.maximum.accumulate(running), start)
-        return balance, drawdown
+        # In a sweep over seasons, a bankroll is not reset for a season that its variant does not play.
+        last = np.minimum(self.dates.searchsorted(self._until), len(self.dates) - 1)
+        held = np.minimum(np.arange(len(self.dates))[:, None], last)
+        return np.take_along_axis(balance, held, axis=0), drawdown
 
     @cached_property
     def opening(self) -> Floats:
@@ -106,5 +113,5 @@ class Daily:
 
     def bust(self) -> list[str | None]:
         """When each strategy was first left with less than the least stake, or than a thousandth of its start."""
-        broke = self.path[0] < self.bust_below
+        broke = (self.path[0] < self.bust_below) & ~self.partial
         return [str(self.dates[days.argmax()])[:10] if days.any() else None for days in broke.T]

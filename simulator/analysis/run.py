@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ..data.dataset import Note
+from .cautions import cautions
 from .daily import Account, Daily
 from .forecasts import Scoreboard
 from .fragility import fragility
@@ -68,49 +69,40 @@ class Run:
         """A row for each variant of a sweep, with its values and figures."""
         if self.variants is None or self.variants.empty:
             return self.variants
-        table = self.variants.join(self.summary, on="strategy") if self.accounts else self.variants
+        table = self.variants.join(self.summary, on="strategy") if self._strategies_vary else self.variants
         return table.join(self.scores[["rps", "log_loss", "rps_gap"]], on="forecaster") if len(self.scores) else table
 
     @cached_property
     def selection(self) -> Selection | None:
         """What picking the best is worth: among the variants of a sweep, or everything in a comparison."""
-        names = list(self.accounts) or self.scoreboard.names
+        by_strategy = self._strategies_vary
+        names = list(self.accounts) if by_strategy else self.scoreboard.names
         if "runs" in self.scenario:
             entered = set(names)
         elif self.variants is not None and len(self.variants):
-            entered = set(self.variants["strategy" if self.accounts else "forecaster"])
+            entered = set(self.variants["strategy" if by_strategy else "forecaster"])
         else:
             return None
         columns = {name: column for column, name in enumerate(names) if name in entered}
         contest = (
             Contest.of_strategies(self.daily, columns)
-            if self.accounts
+            if by_strategy
             else Contest.of_forecasters(self.scoreboard, columns)
         )
         return select(contest, self.daily) if len(contest.names) > 1 else None
 
+    @property
+    def _strategies_vary(self) -> bool:
+        return (
+            bool(self.accounts)
+            if self.variants is None or self.variants.empty
+            else bool(self.variants["strategy"].count())
+        )
+
     @cached_property
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the figures."""
-        found = ["The league is synthetic: these figures say nothing about real betting."] * self.manifest["synthetic"]
-        for name, row in self.scores.iterrows():
-            if row["suspicious"]:
-                found.append(
-                    f"'{name}' beats the market's log loss with z = {row['market_z']:.1f}, which honest forecasts "
-                    "almost never do. Look for look-ahead: a column, file or plugin that knows the results."
-                )
-            if not row["matches"]:
-                found.append(
-                    f"'{name}' forecast no played match: it had too little history, or its file has other matches."
-                )
-        if any(each.stale_prices for each in self.accounts.values()):
-            found.append(
-                "With `matchday: date`, a bet may use results that came after its early price was recorded, "
-                "so no verdict is better than unclear. `matchday: round` avoids this."
-            )
-        thin = {each.odds: each.priced for each in self.accounts.values() if each.priced < 0.95}
-        found += [f"Only {share:.0%} of the matches have prices from {odds}." for odds, share in thin.items()]
-        return found + self.remarks
+        return [*cautions(self), *self.remarks]
 
     def __repr__(self) -> str:
         strategies = self.summary[["bets", "yield", "roi", "final_bankroll", "max_drawdown", "clv", "verdict"]]

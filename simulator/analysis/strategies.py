@@ -29,6 +29,8 @@ def figures(daily: Daily, names: list[str]) -> pd.DataFrame:
         "level_yield": ratio(daily.level_profit.sum(axis=0), bets),
         "bust": np.array(daily.bust(), object),
     }
+    for name in ("roi", "final_bankroll", "max_drawdown"):
+        columns[name] = np.where(daily.partial, np.nan, columns[name])
     return pd.DataFrame(columns, index=pd.Index(names, name="strategy"))
 
 

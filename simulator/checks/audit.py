@@ -88,7 +88,7 @@ def _scrambled(stage: Stage, cut: int) -> Stage:
         early=other_prices(data.early, unopened),
         closing=other_prices(data.closing, unplayed if stage.betting.at == "early" else unopened),
     )
-    return Stage(data, stage.betting, stage.forecast & ~unopened, stage.bet & ~unopened)
+    return replace(stage, data=data, forecast=stage.forecast & ~unopened, bet=stage.bet & ~unopened)
 
 
 def _differences(scenario: Scenario, blind: Stage, real: Replayed, scrambled: Replayed) -> Iterator[str]:

@@ -17,6 +17,10 @@ Subject = str | Path | type[Plugin]
 
 def check_all(subject: Subject, options: Mapping[str, Any]) -> Iterator[tuple[str, Iterator[Check]]]:
     """The checks of a class, of an installed plugin's name, or of everything that a file registers."""
+    if not isinstance(subject, str | Path) and not (isinstance(subject, type) and issubclass(subject, Plugin)):
+        raise SimulatorError(
+            "Give a plugin's class, file or name, and its options as keywords: check(MyModel, rate=2)."
+        )
     path = Path(subject).resolve() if isinstance(subject, str | Path) and Path(subject).suffix == ".py" else None
     if path and not path.is_file():
         raise SimulatorError(f"There is no file {subject}. `simulator plugin new` writes one to start from.")

@@ -1,5 +1,6 @@
 """The `simulator` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+import io
 import signal
 import sys
 
@@ -33,6 +34,8 @@ for command in (
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill tidies up as Ctrl-C does
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may hold letters that the terminal's encoding lacks
     try:
         sys.exit(simulator.main(prog_name="simulator", standalone_mode=False))
     except click.ClickException as error:

@@ -28,9 +28,9 @@ class Pick(Rule):
     def pick(self, offers: Offers) -> ArrayLike:
         """A mask over `offers.odds`. A selection with no price, or no forecast where one is named, is never bet on."""
 
-    def least_edge(self) -> float:
-        """The expected return below which a price is not worth taking, for `simulator predict`."""
-        return 0.0
+    def least_odds(self, offers: Offers) -> Floats:
+        """The lowest odds worth taking, for `simulator predict`."""
+        return offers.odds_for(1e-9)
 
 
 class Stake(Rule):

@@ -16,8 +16,9 @@ def nearest(name: str, known: Iterable[str], count: int = 1, cutoff: float = 0.6
 def suggest(name: str, known: Iterable[str]) -> str:
     """The sentence that follows "unknown name": the nearest valid one, or else the choice."""
     options = sorted(known)
-    if close := nearest(name, options):
-        return f"Did you mean '{close[0]}'?"
+    longer = [option for option in options if option.startswith(f"{name}-")]
+    if close := longer or nearest(name, options, cutoff=0.65):
+        return f"Did you mean {' or '.join(map(repr, close))}?"
     if not options:
         return "There are none to choose from."
     return f"Choose from: {', '.join(options[:40])}{', ...' if len(options) > 40 else '.'}"

@@ -25,6 +25,7 @@ class Board:
             if market in markets:
                 self.spans[market] = slice(len(pairs), len(pairs) + len(selections))
                 pairs += [(market, selection) for selection in selections]
+        self.only_1x2 = list(self.spans) == ["1x2"]
         self.market, self.selection = (read_only(np.array(names, dtype=object)) for names in zip(*pairs, strict=True))
 
 
@@ -66,7 +67,7 @@ class Offers:
     @cached_property
     def probability(self) -> Floats:
         """The forecast chance of winning. Where a push is possible, one over the fair odds."""
-        if len(self.selection) == 3:
+        if self.board.only_1x2:
             return self.forecast.probabilities
         won, lost = stake_won_and_lost(self.chances)
         return read_only(won / np.maximum(won + lost, 1e-300))
@@ -74,7 +75,7 @@ class Offers:
     @cached_property
     def edge(self) -> Floats:
         """The expected profit on a stake of 1."""
-        if len(self.selection) == 3:  # 1X2 alone has no half results to weigh
+        if self.board.only_1x2:  # no half results to weigh
             won = self.forecast.probabilities
             return read_only(won * self.winnings - (1 - won))
         return read_only(expected_return(self.chances, self.odds, self.commission))
@@ -84,20 +85,26 @@ class Offers:
         """Whether every selection in the same market has a price."""
         return np.asarray(~(np.isnan(self.odds) @ (self.market[:, None] == self.market)))
 
+    def odds_for(self, edge: float) -> Floats:
+        """The odds at which the expected return is `edge`."""
+        won, lost = stake_won_and_lost(self.chances)
+        return np.asarray(1 + (lost + edge) / np.where(won > 0, won * (1 - self.commission), np.nan))
+
     def best(self, merit: NDArray[Any]) -> Bools:
         """Mark the selection of highest merit in each market of each match. NaN never wins; a tie goes to the first."""
         merit = np.fmax(merit, -np.inf)
         marked = np.empty(merit.shape, bool)
         for span in self.board.spans.values():
             marked[..., span] = merit[..., span].argmax(axis=-1)[..., None] == np.arange(span.stop - span.start)
-        return marked & (merit > -np.inf)
+        return np.asarray(marked & (merit > -np.inf))
 
     def endings(self) -> tuple[Floats, Floats]:
         """The exclusive ways in which each match can end: their chances [match, ending], and the share of each
         stake that wins (+) or loses (−) in them [match, ending, selection]."""
-        if self.forecast.grid is None:
+        if self.board.only_1x2 or self.forecast.grid is None:
             return self.forecast.probabilities, np.broadcast_to(2 * np.eye(3) - 1, (len(self.odds), 3, 3))
-        cells = self.forecast.grid.reshape(-1, SIZE * SIZE).astype(float)
+        # A match with no grid has bets on 1X2 alone, for which any grid serves once it is rescaled.
+        cells = np.nan_to_num(self.forecast.grid.reshape(-1, SIZE * SIZE).astype(float), nan=1)
         if "1x2" in self.board.spans:
             totals = np.stack([cells[:, outcome == OUTCOME].sum(axis=1) for outcome in range(3)], axis=1)
             cells *= (self.forecast.probabilities / np.maximum(totals, 1e-300))[:, OUTCOME]

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 from pydantic_core import PydanticCustomError, core_schema
 
-from .errors import suggest
+from .errors import SimulatorError, suggest
 
 
 def mistake(message: str, *keys: object) -> PydanticCustomError:
@@ -34,8 +34,14 @@ class Options(BaseModel):
     def _known_keys(cls, values: Any) -> Any:
         for key in values if isinstance(values, dict) else ():
             if key not in cls.__pydantic_fields__:
-                raise mistake(f"unknown key '{key}'. {suggest(str(key), cls.__pydantic_fields__)}", key)
+                raise mistake(f"unknown key '{key}'. {cls._advice(str(key))}", key)
         return values
+
+    @classmethod
+    def _advice(cls, key: str) -> str:
+        if key.isdigit():
+            return "Write decimals with a point, and thousands without a comma."
+        return "Put a space after the colon." if ":" in key else suggest(key, cls.__pydantic_fields__)
 
 
 class Plugin(Options):
@@ -45,6 +51,14 @@ class Plugin(Options):
     kind: ClassVar[str]
 
     type: str = Field(default="", description="The name that the plugin is registered under.")
+
+    def __init_subclass__(cls) -> None:
+        if "__init__" in vars(cls):
+            raise SimulatorError(
+                f"{cls.__name__} must not have an __init__. Declare options in the class, as in `rate: float = 0.1`, "
+                "and set up state in `def start(self)`."
+            )
+        super().__init_subclass__()
 
     def __setattr__(self, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
@@ -85,6 +99,8 @@ class File:
     def _read(cls, value: Any, info: ValidationInfo) -> "File":
         if isinstance(value, File):
             return value
+        if not isinstance(value, str | Path):
+            raise ValueError("give the name of a file")
         path = (Path((info.context or {}).get("folder", "")) / Path(str(value)).expanduser()).resolve()
         if not path.is_file():
             raise ValueError(f"there is no file {path}. Paths are relative to the scenario file")

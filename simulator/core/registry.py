@@ -46,7 +46,7 @@ class Registry:
             except Exception as error:
                 self.broken[point.value] = _reason(error, point.module.partition(".")[0])
         self.files = list(dict.fromkeys(files))
-        self.opened: set[str] = set()  # by those files, as they were imported
+        self.opened: set[str] = set()  # by plugins, before any replay
         for file in self.files:
             try:
                 with noting_opened_files(self.opened):
@@ -87,7 +87,9 @@ class Registry:
             for preset in origins.values():
                 if not preset.options and (options := preset.plugin.adopts(thing)):
                     return {"type": name, **options}
-        raise ValueError(f"give the name of a {NOUNS[kind]}, or a mapping with `type`, not {thing!r:.60}")
+        raise ValueError(
+            f"give the name of a {NOUNS[kind]} or a subclass of simulator.{_base(kind)}, not {thing!r:.60}"
+        )
 
     def _add(self, module: object, origin: str) -> None:
         self._check_hook_names(module)
@@ -129,14 +131,19 @@ def _registered(module: object, kind: str) -> dict[str, Preset]:
     for name, entry in entries.items():
         plugin = entry.plugin if isinstance(entry, Preset) else entry
         if not (isinstance(plugin, type) and issubclass(plugin, KINDS[kind])):
-            base = "Model" if kind == "models" else KINDS[kind].__name__
-            raise SimulatorError(f"register_{kind}: '{name}' must be a subclass of simulator.{base}, not {plugin!r}.")
+            raise SimulatorError(
+                f"register_{kind}: '{name}' must be a subclass of simulator.{_base(kind)}, not {plugin!r}."
+            )
         if missing := sorted(plugin.__abstractmethods__):
             raise SimulatorError(f"{plugin.__name__} needs a method named {' and one named '.join(missing)}.")
         presets[name] = (
             entry if isinstance(entry, Preset) else Preset(plugin, (plugin.__doc__ or "").partition("\n")[0])
         )
     return presets
+
+
+def _base(kind: str) -> str:
+    return "Model" if kind == "models" else KINDS[kind].__name__
 
 
 def _over(default: Any, value: Any) -> Any:
@@ -148,4 +155,6 @@ def _duplicate(kind: str, name: str, origins: Iterable[str]) -> str:
 
 
 def _reason(error: Exception, package: str = "") -> str:
+    if getattr(error, "code", None) in ("model-field-missing-annotation", "model-field-overridden"):
+        return f"{authors_view(error, package).partition('. ')[0]}. Give each option a type, as in `rate: float = 0.1`."
     return str(error) if isinstance(error, SimulatorError) else authors_view(error, package)

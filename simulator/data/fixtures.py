@@ -19,10 +19,14 @@ from .seasons import continued_seasons
 from .source import Source, is_frame
 
 
-def load_fixtures(path: str | Path | Any, source: Source, history: Dataset) -> Dataset:
+def load_fixtures(path: str | Path | Any, source: Source, history: Dataset, at_close: bool = False) -> Dataset:
     """The matches of `history`'s leagues in a fixture list or DataFrame, with only what is known before kick-off."""
     file = frame_file(path) if is_frame(path) else read_file(Path(path))
     found = merge(_parts(file, source, history), source.aliases, history)
+    # In a season file that is partly played, the fixtures are the rows that follow the last score.
+    unscored = np.isnan(found.home_goals)
+    if not unscored.all() and (coming := unscored & (found.date >= found.date[~unscored][-1])).any():
+        found = replace(found[coming], notes=())
     for name in sorted(set(history.extra) - set(found.extra)):
         raise SimulatorError(f"{file.name} has no column '{name}', which data.known_before names. Add it.")
     return replace(
@@ -31,7 +35,7 @@ def load_fixtures(path: str | Path | Any, source: Source, history: Dataset) -> D
         home_goals=np.full(len(found), np.nan),
         away_goals=np.full(len(found), np.nan),
         awarded=np.zeros(len(found), dtype=bool),
-        closing=Prices.of({}, len(found)),
+        closing=(found.closing if found.closing.books else found.early) if at_close else Prices.of({}, len(found)),
         stats={},
         notes=tuple(note for note in found.notes if note.kind != "awarded"),
         sources={file.name: hashlib.sha256(file.data).hexdigest()},

@@ -52,7 +52,11 @@ def _read(files: list[DataFile], source: Source, elsewhere: set[str]) -> Dataset
     if missing and present:
         raise SimulatorError(
             f"data.leagues: the files have no league '{missing[0]}'. They have {', '.join(sorted(present))}."
-            + (f" {hint}" if (hint := suggest(missing[0], present)).startswith("Did") else "")
+            + (
+                f" {hint}"
+                if (hint := suggest(missing[0], present)).startswith("Did")
+                else " Add its files, or take it out of data.leagues."
+            )
         )
     if not any(len(part.matches) for part in harvest.parts):
         why = [f"{note.file}: {note.reason}" for note in harvest.skipped] or [

@@ -43,7 +43,8 @@ class Book:
         self.names, self.strategies = list(strategies), list(strategies.values())
         self.terms = first = self.strategies[0]
         self.board = Board(tuple(first.markets or ()))
-        self.members, self._bankroll, self._reset = sorted(members), bankroll, reset
+        self.members, self._reset = sorted(members), reset
+        self._bankroll: Floats = np.full(len(strategies), bankroll)
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
         self._staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
         self._pick = stacked([each.pick for each in self.strategies])
@@ -55,12 +56,12 @@ class Book:
         self.open: Slip | None = None
 
     def _begin(self) -> None:
-        self.ledger = Ledger(self._bankroll, len(self.names))
+        self.ledger = Ledger(self._bankroll)
         self._stake = stacked([each.stake for each in self.strategies])
 
-    def fund(self, bankroll: float) -> None:
-        """Go on with this bankroll, whatever has been won or lost."""
-        self._bankroll, self.ledger = bankroll, Ledger(bankroll, len(self.names))
+    def fund(self, bankroll: Floats) -> None:
+        """Go on with these bankrolls, whatever has been won or lost."""
+        self._bankroll, self.ledger = bankroll, Ledger(bankroll)
 
     def _turn(self, season: int) -> None:
         """A new season begins at its first matchday in any league."""
@@ -123,7 +124,7 @@ class Book:
             slip.share[:] = (np.concatenate(shares, axis=1) * results.played[:, None]).take(self._offer)
             back = payouts(slip.stake, slip.odds, slip.share)
             if rate := self.terms.commission:
-                market = (slip.match * len(self.names) + slip.owner) * 3 + self._market[slip.column]
+                market = (slip.match * len(self.names) + slip.owner) * len(self.board.spans) + self._market[slip.column]
                 back -= commission(back - slip.stake, market, rate)
             self.ledger.pay(slip.owner, back)
             slip.profit[:] = back - slip.stake
@@ -145,6 +146,8 @@ def _shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:
     try:
         if value is None:
             raise TypeError("it returned None")
+        if kind is bool and np.asarray(value).dtype.kind not in "bi":
+            raise TypeError("it must be true or false for each, as `offers.edge > 0` is")
         array[...] = value
     except (TypeError, ValueError) as error:
         raise PluginError(f"{who} must give an array that fits offers.odds, of shape {shape[1:]}: {error}") from None

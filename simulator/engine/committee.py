@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Floats, Ints, read_only
 from ..core.blame import blaming
 from ..core.choice import ByName
 from ..core.forecast import Forecast, Opinion
@@ -25,7 +25,7 @@ class Committee(Options):
     fusion: Annotated[Fusion, ByName("log-pool")] = Field(
         default="log-pool", validate_default=True, description="The rule."
     )
-    window: int = Field(default=3800, ge=1, description="Learn from the members' most recent N forecasts.")
+    window: int = Field(default=15_000, ge=1, description="Learn from the members' most recent N forecasts.")
     refit: Literal["matchday", "season"] = Field(default="matchday", description="How often the rule learns.")
     pool: Literal["league", "all"] = Field(default="all", description="One rule per league, or one for all.")
 
@@ -35,9 +35,9 @@ class Record:
     """One instance of a fusion rule, and the matches that it can learn from."""
 
     fusion: Fusion
-    ids: Ints
     opinions: Floats
     outcome: Ints
+    waiting: tuple[Ints, Floats] | None = None  # the ids and opinions of the matches that it fused last
     season: int = -1
     month: str = ""
 
@@ -62,27 +62,29 @@ class LiveCommittee:
     def _fuse(self, league: int | None, fixtures: Fixtures, members: list[Opinion]) -> None:
         date, opinions = fixtures.date[0], np.stack([member.probabilities for member in members], axis=1)
         if league not in self._records:
-            nothing = np.empty(0, np.intp)
-            self._records[league] = Record(self._committee.fusion.fresh(), nothing, opinions[:0], nothing)
+            self._records[league] = Record(self._committee.fusion.fresh(), opinions[:0], np.empty(0, np.intp))
         record = self._records[league]
         self._learn(record, int(fixtures.season.max()), date)
-        fused = checked(self._who, blaming(self._who, date, record.fusion.fuse, opinions), fixtures, grids=False)
+        fused = checked(
+            self._who, blaming(self._who, date, record.fusion.fuse, read_only(opinions)), fixtures, grids=False
+        )
         self._stream.record(fixtures.id, self._completed(fused.probabilities, members, fixtures))
         if record.month != str(date)[:7]:
             record.month = str(date)[:7]
             self._stream.explain(
                 fixtures, None if league is None else fixtures.league[0], record.season, self._weights(record)
             )
-        record.ids, record.opinions = fixtures.id, np.concatenate([record.opinions, opinions])
+        record.waiting = fixtures.id, opinions
 
     def _learn(self, record: Record, season: int, date: object) -> None:
         """The matches of the last call are over by now, so their results join the record."""
-        results, window = self._history.results(record.ids, NO_INPUTS), self._committee.window
-        played = results.played
-        record.opinions = record.opinions[np.concatenate([np.ones(len(record.outcome), bool), played])][-window:]
-        record.outcome = np.concatenate([record.outcome, results.outcome[played]])[-window:]
+        if record.waiting:
+            (ids, opinions), window = record.waiting, self._committee.window
+            results = self._history.results(ids, NO_INPUTS)
+            record.opinions = np.concatenate([record.opinions, opinions[results.played]])[-window:]
+            record.outcome = np.concatenate([record.outcome, results.outcome[results.played]])[-window:]
         if len(record.outcome) and (self._committee.refit == "matchday" or season > record.season):
-            blaming(self._who, date, record.fusion.fit, record.opinions.copy(), record.outcome.copy())
+            blaming(self._who, date, record.fusion.fit, read_only(record.opinions), read_only(record.outcome))
         record.season = max(season, record.season)
 
     def _completed(self, probabilities: Floats, members: list[Opinion], fixtures: Fixtures) -> Opinion:

@@ -7,8 +7,8 @@ from .money import round_down, round_up
 
 
 class Ledger:
-    def __init__(self, bankroll: float, strategies: int) -> None:
-        self.balance = round_down(np.full(strategies, bankroll * 100))
+    def __init__(self, bankrolls: Floats) -> None:
+        self.balance = round_down(bankrolls * 100)
 
     def take(self, owner: Ints, stakes: Floats) -> None:
         self.balance = self.balance - np.bincount(owner, stakes, len(self.balance))

@@ -1,9 +1,10 @@
 """What stands between the stake that a strategy wants and the stake that it gets."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..core.arrays import Floats, Ints
 from ..core.plugin import Options
@@ -20,6 +21,12 @@ class Limits(Options):
     max_exposure: float = Field(default=1.0, gt=0, le=1, description="The share that one matchday may put at risk.")
     min_stake: float = Field(default=0.01, ge=0.01, description="A smaller stake is refused.")
     max_stake: float = Field(default=LARGEST_AMOUNT, gt=0, le=LARGEST_AMOUNT, description="A larger stake is cut.")
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.min_stake > self.max_stake:
+            raise ValueError("min_stake is above max_stake, so every bet would be refused")
+        return self
 
 
 class Enforcer:

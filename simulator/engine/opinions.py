@@ -28,6 +28,8 @@ def checked(who: str, said: Any, fixtures: Fixtures, grids: bool) -> Opinion:
     rows, spoke = forecast.probabilities, np.ones(matches, bool)
     if forecast.abstain is not None:
         spoke = _array(who, "abstain", forecast.abstain, (matches,)) == 0
+    if hasattr(rows, "columns"):
+        rows = _by_name(rows)
     if isinstance(rows, Sequence) and len(rows) == matches:
         spoke &= [row is not None for row in rows]
         rows = [(np.nan,) * 3 if row is None else row for row in rows]
@@ -47,6 +49,15 @@ def checked(who: str, said: Any, fixtures: Fixtures, grids: bool) -> Opinion:
     cells = standard_grid(grid).reshape(matches, -1)
     cells = _distributions(who, "score grid", cells, spoke & ~np.isnan(cells).all(axis=1), fixtures)
     return Opinion(probabilities, score, cells.reshape(matches, SIZE, SIZE).astype(np.float32))
+
+
+def _by_name(table: Any) -> Any:
+    """A DataFrame whose columns name the outcomes is read by those names."""
+    found = [
+        [name for name in table.columns if side in str(name).lower() or name == side[0].upper()]
+        for side in ("home", "draw", "away")
+    ]
+    return table[[names[0] for names in found]] if all(len(names) == 1 for names in found) else table
 
 
 def _array(who: str, name: str, value: Any, shape: tuple[int, ...]) -> Floats:

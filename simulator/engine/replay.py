@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from ..core.arrays import Bools
 from ..core.forecast import Opinion
@@ -15,6 +16,8 @@ from .team_state import TeamState
 NOBODY, NO_FEATURES = Silence(), TeamState()
 
 
+# One thread is faster on small matrices, and sums in the same order in every process.
+@ThreadpoolController().wrap(limits=1)  # type: ignore[untyped-decorator]
 def replay(
     matchdays: Iterable[slice],
     history: History,

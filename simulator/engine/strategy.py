@@ -46,6 +46,14 @@ class Strategy(Terms):
     stake: Annotated[Stake, ByName("flat")] = Field(default="flat", validate_default=True, description="Sizes them.")
     limits: Limits = Field(default_factory=Limits, description="Caps on the stakes.")
 
+    @classmethod
+    def _advice(cls, key: str) -> str:
+        if key in Limits.model_fields:
+            return "It belongs under `limits`."
+        return (
+            "It belongs under `pick`." if key.startswith(("min_", "max_")) and ":" not in key else super()._advice(key)
+        )
+
     def on(self, terms: Terms) -> "Strategy":
         left_out = [name for name in Terms.model_fields if getattr(self, name) is None]
         return self.model_copy(update={name: getattr(terms, name) for name in left_out})

@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Bools, Dates, Floats, Ints
+from ..core.arrays import Dates, Floats, Ints
 from ..core.devig import devig
 from ..core.prices import SHARPEST
 from ..core.settlement import Market
@@ -60,9 +60,6 @@ class Timeline:
     def matchdays(self) -> list[slice]:
         starts = np.flatnonzero(np.diff(self.matchday, prepend=-1)).tolist()
         return [slice(start, stop) for start, stop in itertools.pairwise([*starts, len(self)])]
-
-    def in_leagues(self, leagues: Iterable[str]) -> Bools:
-        return np.isin(self.before["league"].astype(str), list(leagues))
 
     def digest(self) -> str:
         """A hash of everything that a forecaster could see."""

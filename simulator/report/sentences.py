@@ -79,7 +79,8 @@ def honest(selection: Selection) -> str:
     )
     return (
         f"The honest figure: choosing each season from earlier seasons alone would have {result}{interval}. "
-        f"The best of the {selection.variants:,} in hindsight shows {measured(selection, selection.hindsight)}."
+        f"The best of the {selection.variants:,} in hindsight, {selection.best}, "
+        f"shows {measured(selection, selection.hindsight)} by the same measure."
     )
 
 

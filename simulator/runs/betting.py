@@ -50,5 +50,5 @@ def check_grids(books: list[Book], streams: Mapping[str, Stream]) -> None:
             ):
                 raise SimulatorError(
                     f"Strategy '{book.names[0]}': '{book.terms.forecast}' gives only 1X2 probabilities, so it cannot "
-                    f"price {' or '.join(others)}. Set `markets: [1x2]`, or use a forecaster that gives a score grid."
+                    f"price {' or '.join(others)}. Set `markets: [1x2]`, or use a goal model."
                 )

@@ -22,7 +22,11 @@ def recall(key: str, scope: Bools) -> Stream | None:
             opinion = Opinion(entry["probabilities"], entry["score"], entry.get("grid"))
     except (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile):
         return None
-    if any(file_digest(path) != digest for path, digest in about["opened"].items()):
+    # A relative path would name another file from another folder.
+    moved = any(Path(path).is_relative_to(about["folder"]) for path in about["opened"]) and about["folder"] != str(
+        Path.cwd()
+    )
+    if moved or any(file_digest(path) != digest for path, digest in about["opened"].items()):
         return None
     stream = Stream.empty(len(scope), opinion.grid is not None)
     stream.record(scope, opinion)
@@ -31,7 +35,8 @@ def recall(key: str, scope: Bools) -> Stream | None:
 
 
 def remember(key: str, scope: Bools, stream: Stream, opened: Iterable[str]) -> None:
-    about = {"explanations": stream.explanations, "opened": {path: file_digest(path) for path in opened}}
+    digests = {path: file_digest(path) for path in opened}
+    about = {"explanations": stream.explanations, "opened": digests, "folder": str(Path.cwd())}
     opinion = stream.opinion[scope]
     arrays = {"probabilities": opinion.probabilities, "score": opinion.score}
     arrays |= {} if opinion.grid is None else {"grid": opinion.grid}

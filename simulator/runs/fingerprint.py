@@ -20,7 +20,7 @@ class Unhashable(Exception):
 class Fingerprints:
     def __init__(self, registry: Registry, data: str) -> None:
         self._packages: dict[str, str] = {}
-        self._files = _digest([*(file.data for file in registry.files), *map(file_digest, sorted(registry.opened))])
+        self._files = _digest([(file.path, file.data) for file in registry.files])
         installed = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
         self._common = _digest([data, sys.version, installed, self._package("simulator")])
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..core.arrays import Bools
 from ..core.forecasting import Model
@@ -30,10 +29,11 @@ def forecast(scenario: Scenario, stage: Stage, registry: Registry, how: Executio
     if not scenario.models:
         return {}
     catalogue, gridded = Catalogue(registry, scenario.features, stage.timeline), _needing_grids(scenario)
-    castings = {
-        name: Casting(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
-        for name, model in scenario.models.items()
-    }
+    with noting_opened_files(registry.opened):
+        castings = {
+            name: Casting(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
+            for name, model in scenario.models.items()
+        }
     shelf = Shelf(stage, registry, how.cache)
     missing = {name: casting for name, casting in castings.items() if not shelf.has(name, casting)}
     for name, stream, opened in _replayed(missing, stage, registry, how):
@@ -48,7 +48,7 @@ def forecast(scenario: Scenario, stage: Stage, registry: Registry, how: Executio
             voices: dict[str, Voice] = {member: shelf.streams[member] for member in committee.members}
             voices[name] = LiveCommittee(name, committee, history, stream)
             matchdays = stage.timeline.matchdays
-            with threadpool_limits(1), noting_opened_files(opened):
+            with noting_opened_files(opened):
                 replay(how.progress(matchdays, f"Fusing: {name}", len(matchdays)), history, stage.forecast, voices)
             shelf.put(name, stream, opened)
     return {name: shelf.streams[name] for name in scenario.forecasters}
@@ -59,7 +59,7 @@ class Shelf:
 
     def __init__(self, stage: Stage, registry: Registry, cached: bool) -> None:
         self.streams: dict[str, Stream] = {}
-        self._scope = stage.forecast
+        self._scope, self._registry = stage.forecast, registry
         self._keys: dict[str, str | None] = {}
         data = stage.timeline.digest() + np.packbits(stage.forecast).tobytes().hex() if cached else ""
         self._fingerprints = Fingerprints(registry, data) if cached else None
@@ -74,7 +74,7 @@ class Shelf:
         stream.explanations.sort(key=lambda entry: (entry["date"], entry["league"] or ""))
         self.streams[name] = stream
         if key := self._keys[name]:
-            cache.remember(key, self._scope, stream, opened)
+            cache.remember(key, self._scope, stream, opened | self._registry.opened)
 
 
 def _needing_grids(scenario: Scenario) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..analysis.run import Run
+from ..analysis.run import Account, Run
 from ..core.errors import SimulatorError
 from ..engine.timeline import periods
 
@@ -17,7 +17,6 @@ def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, s
     def relabelled(table: pd.DataFrame, column: str, names: Mapping[str, str]) -> pd.DataFrame:
         return table.assign(**{column: table[column].cat.rename_categories(dict(names))})
 
-    variants = run.variants
     return replace(
         run,
         forecasts=relabelled(run.forecasts, "forecaster", forecasters),
@@ -28,7 +27,6 @@ def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, s
             for name, each in run.accounts.items()
         },
         explain={forecasters.get(name, name): entries for name, entries in run.explain.items()},
-        variants=None if variants is None else variants.replace({"strategy": strategies, "forecaster": forecasters}),
     )
 
 
@@ -41,19 +39,30 @@ def compared(runs: Mapping[str, Run]) -> Run:
         for label, run in runs.items()
     ]
     whole = merged(parts, shared=True)
-    remarks = []
-    if any(len(run.matches) != len(whole.matches) for run in parts):
+    accounts, remarks = dict(whole.accounts), list(whole.remarks)
+    if cut := [run for run in parts if len(run.matches) != len(whole.matches)]:
+        accounts |= {name: each for run in cut for name, each in _on_part(run, whole.matches).items()}
         sizes = ", ".join(f"{label} has {len(run.matches):,}" for label, run in runs.items())
         remarks.append(
             f"The runs cover different matches ({sizes}), so they are compared on the {len(whole.matches):,} that they "
-            "share. Stakes are as they were placed, and each bankroll is its start plus the profit on those matches."
-        )
-    if len({run.scenario.get("betting", {}).get("closing") for run in parts}) > 1:
-        remarks.append(
-            "The runs use different closing prices. CLV is each run's own; the market's scores are the first run's."
+            "share. Stakes are as they were placed, and a bankroll starts from what it held at the first shared match. "
+            "One that was also staked on other matches meanwhile has no ROI or drawdown here."
         )
     scenarios = {label: run.scenario for label, run in runs.items()}
-    return replace(whole, name=" v ".join(runs), scenario={"runs": scenarios}, remarks=remarks)
+    return replace(whole, name=" v ".join(runs), scenario={"runs": scenarios}, accounts=accounts, remarks=remarks)
+
+
+def _on_part(run: Run, shared: pd.DataFrame) -> dict[str, Account]:
+    during = run.matches[run.matches["date"].between(shared["date"].min(), shared["date"].max())]
+    opening = run.daily.opening[during["matchday"].iloc[0]] / 100
+    return {
+        name: replace(
+            each,
+            starting_bankroll=each.starting_bankroll if each.reset == "season" else max(float(start), 0.01),
+            partial=each.partial or len(during) > len(shared),
+        )
+        for (name, each), start in zip(run.accounts.items(), opening, strict=True)
+    }
 
 
 def merged(runs: Sequence[Run], shared: bool) -> Run:
@@ -67,12 +76,9 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
     if not kept.any():
         raise SimulatorError("The runs share no match. Compare runs on the same leagues and seasons.")
     goals = matches[["home_goals", "away_goals"]].fillna(-1).to_numpy(int)
-    if (
-        differ := (goals != goals[first][key]).any(axis=1)
-        & kept[key]
-        & (goals >= 0).all(axis=1)
-        & (goals[first][key] >= 0).all(axis=1)
-    ).any():
+    scored = (goals >= 0).all(axis=1)
+    differ = kept[key] & scored & scored[first][key] & (goals != goals[first][key]).any(axis=1)
+    if differ.any():
         match = matches[differ].iloc[0]
         raise SimulatorError(
             f"The runs give different scores for {match['home']} v {match['away']} on {match['date']:%Y-%m-%d}. "
@@ -91,8 +97,10 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
         )
         return table[table["match"] >= 0].reset_index(drop=True)
 
-    variants = [run.variants for run in runs if run.variants is not None]
+    closings = {run.scenario.get("betting", {}).get("closing") for run in runs}
+    mixed = "Different closing prices were used. CLV is each strategy's own; the market's scores use the first."
     return Run(
+        remarks=[mixed] * (len(closings) > 1),
         name=runs[0].name,
         matches=matches.assign(match=np.arange(len(matches)), matchday=np.unique(matchday, return_inverse=True)[1]),
         forecasts=gathered("forecasts"),
@@ -105,9 +113,9 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
         manifest=runs[0].manifest
         | {
             "synthetic": any(run.manifest["synthetic"] for run in runs),
+            "gaps": list(dict.fromkeys(gap for run in runs for gap in run.manifest["gaps"])),
             "data": {file: digest for run in runs for file, digest in run.manifest["data"].items()},
         },
-        variants=variants[0] if len(variants) == 1 else None,
     )
 
 

@@ -11,6 +11,7 @@ from ..core.errors import SimulatorError, nearest
 from ..data.dataset import Dataset
 from ..data.joining import join
 from ..data.load import load_fixtures
+from ..engine.book import Book
 from ..engine.history import History
 from ..engine.money import LARGEST_AMOUNT
 from ..engine.replay import replay
@@ -48,37 +49,37 @@ def predict_fixtures(draft: Draft, source: Any, bankroll: float | None, how: Exe
     streams = forecast(scenario, stage, registry, how)
     check_grids(books, streams)
 
-    def matchdays() -> Iterator[slice]:
-        for matchday in stage.timeline.matchdays:
-            for book in books if matchday.start >= len(past) else ():
-                book.fund(bankroll)
-            yield matchday
-
     history = History(stage.timeline)
-    replay(matchdays(), history, stage.bet, streams, books=books)
+    replay(_funded(stage.timeline.matchdays, books, len(past), bankroll), history, stage.bet, streams, books=books)
     coming = replace(stage, bet=np.arange(len(stage.data)) >= len(past))
     matches = matches_table(coming)
     forecasts = forecasts_table(streams, coming, matches)
     slip = slip_table(books, list(scenario.strategies), streams, history, np.flatnonzero(coming.bet))
-    silent = len(matches) - forecasts["forecaster"].value_counts(sort=False)
-    warnings = [
-        *_doubts(past, fixtures),
-        *(f"'{name}' has no forecast for {count} fixture(s)." for name, count in silent.items() if count),
-    ]
+    warnings = [*_doubts(past, fixtures), *_gaps(matches, forecasts, slip)]
     return Prediction(forecasts.drop(columns="match"), slip, bankroll, warnings)
+
+
+def _funded(matchdays: list[slice], books: list[Book], first_fixture: int, bankroll: float) -> Iterator[slice]:
+    """Give each strategy the user's bankroll for the fixtures, less what it has staked on their earlier rounds."""
+    for matchday in matchdays:
+        for book in books if matchday.start >= first_fixture else ():
+            slips = [slip for slip in book.slips if (slip.match >= first_fixture).any()]
+            staked = sum(
+                (np.bincount(slip.owner, slip.stake, len(book.names)) for slip in slips), np.zeros(len(book.names))
+            )
+            book.fund(np.round(bankroll - staked / 100, 6))
+        yield matchday
 
 
 def _past_and_fixtures(scenario: Scenario, source: Any, how: Execution) -> tuple[Dataset, Dataset]:
     data, betting = dataset(scenario.data, how.cache), scenario.betting
     leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
-    fixtures = load_fixtures(source, scenario.data, data)
+    fixtures = load_fixtures(source, scenario.data, data, at_close=betting.at == "close")
     fixtures = fixtures[np.isin(fixtures.league, leagues)]
     if not len(fixtures):
         raise SimulatorError(
             f"The fixture list has no match of betting.leagues ({', '.join(leagues)}). Use another list."
         )
-    if betting.at == "close":
-        fixtures = replace(fixtures, closing=fixtures.early)  # they are the prices on offer
     return data[periods(data.date, betting.matchday) < periods(fixtures.date[:1], betting.matchday)], fixtures
 
 
@@ -86,6 +87,20 @@ def _through(betting: Betting, data: Dataset, fixtures: Dataset) -> Betting:
     """The scenario's betting seasons, stretched or cut to end with the fixtures'."""
     first = Stage.usual_seasons(data, betting)[0] if betting.seasons is None else betting.seasons[0]
     return betting.model_copy(update={"seasons": (min(first, int(fixtures.season.min())), int(data.season.max()))})
+
+
+def _gaps(matches: pd.DataFrame, forecasts: pd.DataFrame, slip: pd.DataFrame) -> Iterator[str]:
+    if (rounds := matches["matchday"].nunique()) > 1:
+        yield (
+            f"The list spans {rounds} matchdays from {matches['date'].min():%Y-%m-%d}, and all are forecast from the results "
+            "before then. Later ones are staked from what the earlier ones leave. Remove any match that has been played."
+        )
+    for name, count in forecasts["forecaster"].value_counts(sort=False).items():
+        if count < len(matches):
+            yield f"'{name}' has no forecast for {len(matches) - count} fixture(s)."
+    for name, offers in slip.groupby("strategy", sort=False):
+        if unpriced := (offers.groupby(["date", "league", "home"])["odds"].count() == 0).sum():
+            yield f"'{name}' has no price for {unpriced} fixture(s). Check that the list has its bookmaker, or change `odds`."
 
 
 def _doubts(past: Dataset, fixtures: Dataset) -> Iterator[str]:

@@ -42,6 +42,7 @@ def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: Exe
         scenario=written_out(scenario.model_copy(update={"betting": stage.betting})),
         manifest={
             "synthetic": data.synthetic,
+            "gaps": stage.gaps,
             "data": data.sources,
             "versions": {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES},
         },

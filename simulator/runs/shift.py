@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from threadpoolctl import threadpool_limits
-
 from ..core.arrays import Bools
 from ..core.forecasting import Forecaster
 from ..core.opened import noting_opened_files
@@ -38,8 +36,7 @@ class Shift:
         streams = {name: Stream.empty(len(timeline), each.grids) for name, each in self.models.items()}
         needed = timeline.matchdays[: timeline.matchday[self.scope][-1] + 1]
         matchdays = progress(needed, f"Forecasting: {', '.join(self.models)}", len(needed))
-        # One thread is faster on small matrices, and sums in the same order on every machine.
-        with threadpool_limits(1), noting_opened_files(opened):
+        with noting_opened_files(opened):
             teams = TeamState(united(wanted for each in self.models.values() for wanted in each.wanted))
             history = History(timeline, len(teams.columns))
             voices = {

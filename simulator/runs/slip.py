@@ -8,7 +8,7 @@ import pandas as pd
 from ..core.arrays import Floats, Ints
 from ..core.matches import NO_INPUTS
 from ..core.prices import AVERAGE, BEST, EXCHANGE, Prices
-from ..core.settlement import Market, stake_won_and_lost
+from ..core.settlement import Market
 from ..engine.book import Book
 from ..engine.history import History
 from ..engine.limits import REASONS
@@ -41,14 +41,13 @@ def slip_table(
     for book in books:
         offers, bookmaker = book.offers(fixtures, opinions), book.terms.odds or ""
         row, column = (each.ravel() for each in np.indices(offers.odds.shape))
-        won, lost = stake_won_and_lost(offers.chances)
         stakes, reasons = _stakes(book, ids)
         shared = {name: getattr(fixtures, name)[row] for name in MATCH} | {
             "market": offers.market[column],
             "selection": offers.selection[column],
             "line": offers.line.ravel(),
             "probability": offers.probability.ravel(),
-            "fair_odds": 1 / np.where(won > 0, offers.probability, np.nan).ravel(),
+            "fair_odds": 1 / np.where(offers.probability > 0, offers.probability, np.nan).ravel(),
             "odds": np.hstack([fixtures.odds.odds(bookmaker, market) for market in book.board.spans]).ravel(),
             "bookmaker": np.hstack(
                 [_who_offers(fixtures.odds, bookmaker, market) for market in book.board.spans]
@@ -56,9 +55,8 @@ def slip_table(
             "edge": offers.edge.ravel(),
         }
         for owner, (name, strategy) in enumerate(zip(book.names, book.strategies, strict=True)):
-            least = 1 + (lost + strategy.pick.least_edge()) / np.where(won > 0, won * (1 - offers.commission), np.nan)
-            # The next price up, since a bet needs more than the least edge.
-            own = {"strategy": name, "least_odds": (np.floor(least.ravel() * 100 + 1e-9) + 1) / 100}
+            least = 1 + (np.ravel(strategy.pick.fresh().least_odds(offers)) - 1) / (1 - (book.terms.haircut or 0))
+            own = {"strategy": name, "least_odds": np.ceil(least * 100 - 1e-10) / 100}
             own |= {"stake": stakes[owner].ravel(), "limit": np.array(REASONS)[reasons[owner].ravel()]}
             tables[name] = pd.DataFrame(shared | own)[COLUMNS]
     return pd.concat([tables[name] for name in names], ignore_index=True) if names else pd.DataFrame(columns=COLUMNS)
@@ -80,7 +78,6 @@ def _who_offers(prices: Prices, bookmaker: str, market: Market) -> np.ndarray:
     names = np.where(np.isnan(odds), "", bookmaker).astype(object)
     for name in reversed(prices.bookmakers(market)) if bookmaker == BEST else ():
         if name not in (AVERAGE, BEST, EXCHANGE):
-            names[(prices.odds(name, market) == odds) & (np.nan_to_num(prices.line(name, market)) == line)[:, None]] = (
-                name
-            )
+            same_line = np.nan_to_num(prices.line(name, market)) == line
+            names[(prices.odds(name, market) == odds) & same_line[:, None]] = name
     return names

@@ -23,11 +23,11 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 def read_csv(path: Path, text: Iterable[str]) -> pd.DataFrame:
     """`text` names the columns of text, which become categories."""
-    kinds = dict.fromkeys(text, "category")
+    kinds = dict.fromkeys(text, "object")
     numbers = {str(name): [""] for name in pd.read_csv(path, nrows=0) if name not in kinds}
     table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=numbers)
     for name in kinds.keys() & set(table.columns):
-        table[name] = table[name].cat.rename_categories(_unguarded)
+        table[name] = table[name].astype(str).astype("category").cat.rename_categories(_unguarded)
     return table.assign(date=table["date"].to_numpy("datetime64[D]")) if "date" in table else table
 
 

@@ -1,5 +1,6 @@
 """A scenario's data, made ready to replay: which matches are history, which are forecast, and which are bet on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,30 +32,31 @@ class Stage:
     betting: Betting  # with every default filled in
     forecast: Bools
     bet: Bools
+    gaps: list[str]  # warnings of seasons that the data lacks
 
     @classmethod
     def of(cls, data: Dataset, betting: Betting) -> "Stage":
-        leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
-        ours = np.isin(data.league.astype(str), leagues)
+        leagues, ours = _bet_on(data, betting)
         first, last = betting.seasons or cls.usual_seasons(data, betting)
         bet = ours & (first <= data.season) & (data.season <= last)
         if not bet.any():
             there = f"{', '.join(leagues)} has the seasons {data.season[ours].min()} to {data.season[ours].max()}"
             raise SimulatorError(f"No matches in the seasons {first}-{last}: {there}. Change betting.seasons.")
         offered = data.early if betting.at == "early" else data.closing
-        odds = betting.odds or (USUAL_BOOKMAKER if _quoted(offered, USUAL_BOOKMAKER, "1x2", bet) else AVERAGE)
+        usual, anyone = (_quoted(offered, bookmaker, "1x2", bet) for bookmaker in (USUAL_BOOKMAKER, AVERAGE))
+        odds = betting.odds or (USUAL_BOOKMAKER if usual and usual >= 0.9 * anyone else AVERAGE)
+        gaps = list(_missing_seasons(data, leagues, betting.seasons, last))
         if betting.closing not in (SHARPEST, *data.closing.bookmakers()):
             raise SimulatorError(f"betting.closing: at the close, {data.closing.lacking(betting.closing)}")
         betting = betting.model_copy(update={"leagues": leagues, "seasons": (first, last), "odds": odds})
         forecast = ours & (first - betting.warmup <= data.season) & (data.season <= last)
         needed = slice(0, int(data.date.searchsorted(data.date[bet][-1], side="right")))
-        return cls(data[needed], betting, forecast[needed], bet[needed])
+        return cls(data[needed], betting, forecast[needed], bet[needed], gaps)
 
     @staticmethod
     def usual_seasons(data: Dataset, betting: Betting) -> tuple[int, int]:
         """All but the first, or the only one."""
-        ours = np.isin(data.league.astype(str), chosen_leagues(betting.leagues, data, "betting.leagues"))
-        seasons = np.unique(data.season[ours]).tolist()
+        seasons = np.unique(data.season[_bet_on(data, betting)[1]]).tolist()
         return seasons[len(seasons) > 1], seasons[-1]
 
     @cached_property
@@ -78,8 +80,25 @@ class Stage:
         raise SimulatorError(f"Strategy '{strategy}': the data {problem}. {remedy}")
 
 
-def _quoted(prices: Prices, bookmaker: str, market: Market, rows: Bools) -> bool:
-    return bool(np.isfinite(prices.odds(bookmaker, market)[rows]).any())
+def _bet_on(data: Dataset, betting: Betting) -> tuple[list[str], Bools]:
+    leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
+    return leagues, np.isin(data.league.astype(str), leagues)
+
+
+def _quoted(prices: Prices, bookmaker: str, market: Market, rows: Bools) -> int:
+    return int(np.isfinite(prices.odds(bookmaker, market)[rows]).any(axis=1).sum())
+
+
+def _missing_seasons(data: Dataset, leagues: list[str], asked: tuple[int, int] | None, last: int) -> Iterator[str]:
+    lacking: dict[tuple[int, ...], list[str]] = {}
+    for league in leagues:
+        there = set(data.season[data.league == league].tolist())
+        expected = {*range(min(there), min(max(there), last)), *(range(asked[0], asked[1] + 1) if asked else ())}
+        lacking.setdefault(tuple(sorted(expected - there)), []).append(league)
+    for seasons, names in lacking.items():
+        if seasons:
+            listed = ", ".join(map(str, seasons[:8])) + ", ..." * (len(seasons) > 8)
+            yield f"The data has no matches of {', '.join(names)} in the season(s) {listed}."
 
 
 def chosen_leagues(wanted: list[str] | None, data: Dataset, key: str) -> list[str]:

@@ -19,12 +19,15 @@ def run_sweep(draft: Draft, how: Execution) -> Run:
     base = draft.scenario(registry)
     sweep = Sweep(draft, base)
     groups: dict[str, Group] = {}
-    rows = []
     for combination in itertools.product(*base.sweep.values()):
         values = dict(zip(base.sweep, combination, strict=True))
         variant = sweep.variant(values, registry)
         group = groups.setdefault(sweep.name("", values, sweep.replay_keys), Group(variant))
-        rows += sweep.gather(variant, values, group)
+        sweep.gather(variant, values, group)
+    if not sweep.rows:
+        raise draft.error(
+            ("sweep",), "these keys change nothing, since every strategy sets its own. Sweep a strategy's key"
+        )
     runs = []
     for group in groups.values():
         scenario = group.scenario.model_copy(
@@ -32,6 +35,7 @@ def run_sweep(draft: Draft, how: Execution) -> Run:
         )
         runs.append(run_scenario(scenario, dataset(scenario.data, how.cache), registry, how))
     whole = merged(runs, shared=False)
-    differ = any(len(run.matches) != len(whole.matches) for run in runs)
-    remarks = ["The variants cover different matches, so their totals are not comparable."] * differ
-    return replace(whole, scenario=written_out(base), variants=pd.DataFrame(rows, dtype=object), remarks=remarks)
+    remarks = list(whole.remarks)
+    if any(len(run.matches) != len(whole.matches) for run in runs):
+        remarks.append("The variants cover different matches, so their totals are not comparable.")
+    return replace(whole, scenario=written_out(base), variants=pd.DataFrame(sweep.rows, dtype=object), remarks=remarks)

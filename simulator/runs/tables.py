@@ -107,6 +107,7 @@ def _columns(book: Book, numbers: np.ndarray, stage: Stage) -> dict[str, Any]:
 
 def accounts(books: Sequence[Book], stage: Stage) -> dict[str, Account]:
     betting, found = stage.betting, {}
+    until = str(stage.data.date[stage.bet][-1])
     offered = stage.data.early if betting.at == "early" else stage.data.closing
     for book in books:
         terms = book.terms
@@ -124,6 +125,7 @@ def accounts(books: Sequence[Book], stage: Stage) -> dict[str, Account]:
                 reset=betting.reset,
                 min_stake=strategy.limits.min_stake,
                 priced=priced,
+                until=until,
             )
     return found
 

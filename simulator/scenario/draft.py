@@ -15,6 +15,7 @@ from ..data.encoding import decoded
 from .bundled import bundled
 from .model import Scenario
 from .text import MAX_BYTES, Place, parse
+from .wording import worded
 
 _SHORT_FOR_TYPE = ("pick", "stake", "fusion", "by")
 
@@ -59,18 +60,15 @@ class Draft:
     def with_values(self, changes: Mapping[str, Any]) -> Self:
         """With dotted keys, such as `betting.odds`, set to other values."""
         values, changed = self.values, list(self.changed)
-        for key, value in changes.items():
+        for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):  # a block before its keys
             changed.append(self.place(key))
             values = self._put(values, changed[-1], value, ())
         return replace(self, values=values, changed=tuple(changed))
 
     def _with_data(self, files: Any) -> Self:
         """With other files. As an argument, a path is relative to the working folder and not to the scenario."""
-        if isinstance(files, str | Path | list | tuple):
-            files = [
-                str(Path(each).expanduser().absolute())
-                for each in (files if isinstance(files, list | tuple) else [files])
-            ]
+        listed = files if isinstance(files, list | tuple) else [files]
+        files = [str(Path(each).expanduser().absolute()) if isinstance(each, str | Path) else each for each in listed]
         return self.with_values({"data.files": files, "data.synthetic": None})
 
     def place(self, key: str) -> Place:
@@ -121,14 +119,7 @@ class Draft:
             return model.model_validate(values, context={"folder": self.folder, "registry": registry})
         except ValidationError as invalid:
             first = invalid.errors()[0]
-            message, given = first["msg"].removeprefix("Value error, "), first["input"]
-            if first["type"] == "missing":
-                message = "this key is required"
-            elif first["type"] in ("model_type", "dict_type"):
-                message = f"keys and values are needed here, such as {{key: value}}, not {given!r:.60}"
-            elif first["type"] not in ("mistake", "value_error"):
-                message = f"{message.replace('Input should', 'this should')}, not {given!r:.60}"
-            raise self.error((*first["loc"], *first.get("ctx", {}).get("keys", ())), message) from None
+            raise self.error((*first["loc"], *first.get("ctx", {}).get("keys", ())), worded(first)) from None
 
     def _written_out(self) -> dict[str, Any]:
         """Without empty blocks, and with every short form in full."""

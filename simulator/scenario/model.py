@@ -22,6 +22,9 @@ from ..engine.timeline import Moment, Period
 def _season_range(value: Any) -> tuple[int, int]:
     text = "-".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
     season = r"(\d{4})(?:/(?:\d{2}|\d{4}))?"
+    text = re.sub(
+        r"^(\d{4})-(\d{2})$", lambda both: both[1] if (int(both[1]) + 1) % 100 == int(both[2]) else both[0], text
+    )
     match = re.fullmatch(rf"{season}(?:\s*(?:[-–—]|to|\.\.)\s*{season})?", text.strip())
     if not match or int(match[2] or match[1]) < int(match[1]) or (isinstance(value, list) and len(value) > 1):
         raise ValueError(f"write one season or a range, such as 2015 or 2015-2024, not {value}; 2015 is 2015/16")

@@ -24,6 +24,8 @@ def parse(text: str, origin: str) -> tuple[Any, dict[Place, int]]:
         start: Any = error.context_mark
         began = f" ({error.context} from line {start.line + 1})" if start else ""
         remedy = "Check the indentation (spaces, never tabs), colons and brackets, and quote text with : # or * in it."
+        if "escape" in str(error.problem):
+            remedy = "Put a Windows path in single quotes, or write it with /."
         raise reader.error(mark.line + 1 if mark else 1, f"broken YAML: {error.problem}{began}. {remedy}") from None
     except yaml.YAMLError:
         raise SimulatorError(f"{origin} holds characters that are not text. Save it as plain text.") from None

@@ -13,6 +13,7 @@ from .model import Scenario
 from .text import Place
 
 MAX_VARIANTS = 20_000
+Row = dict[str, Any]
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Sweep:
         if (size := math.prod(map(len, base.sweep.values()))) > MAX_VARIANTS:
             raise draft.error(("sweep",), f"{size:,} variants are over the limit of {MAX_VARIANTS:,}. Use fewer values")
         self._draft, self._base = draft, base
+        self._strategies: dict[str, Row] = {}
+        self._forecasters: dict[str, Row] = {}
         self._found: dict[tuple[Place, ...], list[str]] = {}
         self._places = {key: draft.place(key) for key in base.sweep}
         for key, place in self._places.items():
@@ -61,42 +64,46 @@ class Sweep:
             draft = replace(draft, values={**draft.values, **kept, "plugins": self._base.plugins, "sweep": {}})
         return draft.scenario(registry)
 
-    def gather(self, variant: Scenario, values: Mapping[str, Any], group: Group) -> list[dict[str, Any]]:
-        """Add the variant's parts to its group under their own names, and return its rows of `sweep.csv`."""
+    def gather(self, variant: Scenario, values: Mapping[str, Any], group: Group) -> None:
+        """Add the variant's parts to its group, each under a name that shows the keys it depends on."""
         keys: dict[str | None, list[str]] = {None: self.replay_keys}
         names: dict[str | None, str | None] = {None: None}
-        for name, model in variant.models.items():
-            owner = name.partition("[")[0]  # a committee's short form makes models that are named after it
-            keys[name] = self.replay_keys + self._under(("models", name), ("committees", owner, "members"))
-            names[name] = label = self.name(name, values, keys[name])
-            group.models[label] = model
-        for name in variant.in_order():
-            committee = variant.committees[name]
-            keys[name] = [key for member in committee.members for key in keys[member]] + self._under(
-                ("committees", name)
-            )
-            names[name] = label = self.name(name, values, keys[name])
-            group.committees[label] = committee.model_copy(
-                update={"members": [names[each] for each in committee.members]}
-            )
-        parts = []
+
+        def label(name: str, used: list[str], rows: dict[str, Row], **row: str | None) -> str:
+            label = self.name(name, values, used)
+            if used:
+                cells = {key: _cell(value) if key in used else None for key, value in values.items()}
+                rows[label] = {"strategy": label, "base": name, "forecaster": label, **row, **cells}
+            return label
+
+        for name in [*variant.models, *variant.in_order()]:
+            if committee := variant.committees.get(name):
+                keys[name] = self._under(("committees", name)) + [
+                    key for each in committee.members for key in keys[each]
+                ]
+            else:
+                # A committee's short form makes models that are named after it.
+                own = self._under(("models", name), ("committees", name.partition("[")[0], "members"))
+                keys[name] = self.replay_keys + own
+            names[name] = own_name = label(name, keys[name], self._forecasters, strategy=None)
+            if committee:
+                members = [names[each] for each in committee.members]
+                group.committees[own_name] = committee.model_copy(update={"members": members})
+            else:
+                group.models[own_name] = variant.models[name]
         for name, strategy in variant.strategies.items():
             inherited = [key for key in self._term_keys if getattr(strategy, str(self._places[key][1])) is None]
-            used = keys[strategy.forecast] + self._under(("strategies", name)) + inherited
-            label = self.name(name, values, used)
-            if label not in group.strategies:
-                group.strategies[label] = strategy.on(variant.betting).model_copy(
-                    update={"forecast": names[strategy.forecast]}
-                )
-                parts.append(({"strategy": label, "base": name, "forecaster": names[strategy.forecast]}, used))
-        if not variant.strategies:
-            parts = [
-                ({"strategy": None, "base": name, "forecaster": names[name]}, keys[name])
-                for name in variant.forecasters
-            ]
-        return [
-            row | {key: _cell(values[key]) if key in used else None for key in values} for row, used in parts if used
-        ]
+            used, forecast = (
+                keys[strategy.forecast] + self._under(("strategies", name)) + inherited,
+                names[strategy.forecast],
+            )
+            resolved = strategy.on(variant.betting).model_copy(update={"forecast": forecast})
+            group.strategies[label(name, used, self._strategies, forecaster=forecast)] = resolved
+
+    @property
+    def rows(self) -> list[Row]:
+        """The variants of the strategies; or, if no strategy varies, those of the forecasters."""
+        return list((self._strategies or self._forecasters).values())
 
     def name(self, name: str, values: Mapping[str, Any], keys: list[str]) -> str:
         return labelled(name, {self._labels[key]: value for key, value in values.items() if key in keys})

@@ -79,7 +79,7 @@ def test_a_sweep_of_forecasters(strategies):
     models = {"m": {"type": "market", "odds": "bwin"}, "n": {"type": "market", "odds": "bwin"}}
     grid = {f"models.{name}.odds": ["bwin", "best"] for name in models}
     text = words(small(simulator.sweep, models=models, strategies=strategies, sweep=grid))
-    assert ("RPS gap to the market" in text) == ("honest figure" in text) == (not strategies)
+    assert "RPS gap to the market" in text and "honest figure" in text
 
 
 def test_a_comparison_says_that_the_matches_differ():

@@ -183,3 +183,16 @@ def test_an_error_in_a_worker_shows_the_authors_line(folder):
     Path("slow.py").write_text(SLOW.replace("(1 - self.draw)", "self.drw"))
     with pytest.raises(SimulatorError, match=r"slow.py, line 9, in fit\n.*self.drw"):
         simulator.sweep("s.yaml", jobs=2)
+
+
+def test_if_no_strategy_varies_the_rows_are_the_forecasters(tmp_path):
+    grid = {"models.fuzzy.order": [0, 1], "models.goals.decay": [0, 0.01]}
+    scenario = SCENARIO | {"sweep": grid, "committees": {}, "strategies": {"home": {"pick": "home"}}}
+    run = simulator.sweep(scenario, out=tmp_path / "sweep")
+    assert sorted(run.sweep["forecaster"]) == [
+        "fuzzy[order=0]",
+        "fuzzy[order=1]",
+        "goals[decay=0.01]",
+        "goals[decay=0]",
+    ]
+    assert run.sweep["rps"].nunique() == 4 and run.selection.measure == "rps"

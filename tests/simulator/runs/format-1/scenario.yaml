@@ -85,7 +85,7 @@ committees:
     fusion:
       type: log-pool
       shrinkage: 20.0
-    window: 3800
+    window: 15000
     refit: matchday
     pool: all
 strategies:
