@@ -15,6 +15,5 @@ if __name__ == "__main__":
     for name, row in scores.sort_values("rps_gap").iterrows():
         alone = {"betting": zoo["betting"], "models": {name: zoo["models"].get(name)}}
         seconds = f"{timed(lambda alone=alone: replayed(alone, data), 1)[0]:.1f}" if name in zoo["models"] else "fusion"
-        print(
-            f"| `{name}` | {row['rps_gap']:+.4f} | {row['rps_gap_low']:+.4f} to {row['rps_gap_high']:+.4f} | {seconds} |"
-        )
+        interval = f"{row['rps_gap_low']:+.4f} to {row['rps_gap_high']:+.4f}"
+        print(f"| `{name}` | {row['rps_gap']:+.4f} | {interval} | {seconds} |")

@@ -56,10 +56,8 @@ if __name__ == "__main__":
     }.items():
         print(f"| `{job}` | {timed(lambda arguments=arguments: python(*arguments), 10)[0]:.3f} s | |")
     for leagues in (2, 20):
-        print(
-            f"| {leagues * 3800:,} synthetic matches | {measured({'synthetic': {'leagues': leagues, 'seasons': 10}})} |",
-            flush=True,
-        )
+        data = {"synthetic": {"leagues": leagues, "seasons": 10}}
+        print(f"| {leagues * 3800:,} synthetic matches | {measured(data)} |", flush=True)
     for jobs in ("1", "2"):
         print(
             f"| the whole archive, `--jobs {jobs}` | {measured({'files': str(archive())}, '--jobs', jobs)} |",

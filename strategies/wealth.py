@@ -23,7 +23,7 @@ class Endings:
         # Scores that settle all of a match's bets alike are one ending.
         code = (2 * shares + 2) @ 5.0 ** np.arange(shares.shape[2]) + np.arange(len(matches))[:, None] * 5.0**8
         _, example, ending = np.unique(code.ravel(), return_index=True, return_inverse=True)
-        self.chance, self.match = np.bincount(ending, chances.ravel()), example // chances.shape[1]
+        self.chance, self.match = np.bincount(ending, chances.ravel()).astype(float), example // chances.shape[1]
         self.in_match = self.match[:, None] == self.owner
         share = shares.reshape(-1, shares.shape[2])[example]
         self._own = np.where(share > 0, share * offers.winnings[matches][self.match], share)  # [ending, selection]

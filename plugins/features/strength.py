@@ -73,7 +73,7 @@ class Strength(FeatureSet):
         self.covariance[clubs] = np.where(unknown, AT_FIRST, known)
 
     def _margins(self, results: Results) -> Floats:
-        """A cap and roots tame a rout. Counts are relative to the league's, since sources and eras count shots differently."""
+        """A cap and roots tame a rout. Counts are relative to the league's, since sources count shots differently."""
         made, leagues = np.maximum(recorded(results)[..., :4], 0), results.league_id
         usual, goals = self.counts[leagues], made[0, :, :1] - made[1, :, :1]
         roots = 2 * np.sqrt((made[..., 1:] + 0.5) / (usual + 0.5))

@@ -76,7 +76,7 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
     if not kept.any():
         raise SimulatorError("The runs share no match. Compare runs on the same leagues and seasons.")
     goals = matches[["home_goals", "away_goals"]].fillna(-1).to_numpy(int)
-    scored = (goals >= 0).all(axis=1)
+    scored = goals[:, 0] >= 0
     differ = kept[key] & scored & scored[first][key] & (goals != goals[first][key]).any(axis=1)
     if differ.any():
         match = matches[differ].iloc[0]

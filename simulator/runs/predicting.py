@@ -92,15 +92,15 @@ def _through(betting: Betting, data: Dataset, fixtures: Dataset) -> Betting:
 def _gaps(matches: pd.DataFrame, forecasts: pd.DataFrame, slip: pd.DataFrame) -> Iterator[str]:
     if (rounds := matches["matchday"].nunique()) > 1:
         yield (
-            f"The list spans {rounds} matchdays from {matches['date'].min():%Y-%m-%d}, and all are forecast from the results "
-            "before then. Later ones are staked from what the earlier ones leave. Remove any match that has been played."
+            f"The list spans {rounds} matchdays from {matches['date'].min():%Y-%m-%d}. All are forecast from the "
+            "results before then, and later ones are staked from what the earlier ones leave."
         )
     for name, count in forecasts["forecaster"].value_counts(sort=False).items():
         if count < len(matches):
             yield f"'{name}' has no forecast for {len(matches) - count} fixture(s)."
     for name, offers in slip.groupby("strategy", sort=False):
         if unpriced := (offers.groupby(["date", "league", "home"])["odds"].count() == 0).sum():
-            yield f"'{name}' has no price for {unpriced} fixture(s). Check that the list has its bookmaker, or change `odds`."
+            yield f"{name!r} has no price for {unpriced} fixture(s): the list lacks its bookmaker. Change `odds`."
 
 
 def _doubts(past: Dataset, fixtures: Dataset) -> Iterator[str]:

@@ -78,3 +78,13 @@ def test_agreement_counts_the_members_votes(k):
 def test_agreement_needs_a_committee():
     with pytest.raises(SimulatorError, match="must be a committee"):
         committee_run("agreement", "a")
+
+
+def test_a_pick_that_can_never_bet_or_gives_numbers_is_an_error(play):
+    class Edges(simulator.Pick):
+        def pick(self, offers):
+            return offers.edge
+
+    for pick, message in (("over", "Set `markets`"), (Edges, "true or false")):
+        with pytest.raises(SimulatorError, match=message):
+            play([MATCH], {"s": {"pick": pick}})

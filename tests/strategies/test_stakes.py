@@ -7,6 +7,13 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize, minimize_scalar
 from scipy.stats import poisson
 
+import simulator
+from simulator.core.registry import Registry
+from simulator.data.synthetic import Synthetic, generate
+from simulator.runs.options import Execution
+from simulator.runs.running import run_scenario
+from simulator.scenario.draft import Draft
+
 PRICES = ("B365H", "B365D", "B365A")
 MARKETS = ["1x2", "totals", "handicap"]
 BANKROLL = 1e8
@@ -46,7 +53,7 @@ def test_joint_kelly_also_backs_a_draw_that_has_no_edge_alone(play):
 
 
 def random_match(random, line=-0.25):
-    means = random.uniform(0.9, 1.4, 2) + [0.3, 0]
+    means = random.uniform(0.9, 1.4, 2) + np.array([0.3, 0])
     grid = np.outer(*(poisson.pmf(range(7), mean) for mean in means))
     odds = dict(zip(PRICES, (np.array([2.2, 3.4, 3.3]) * random.uniform(0.97, 1.03, 3)).round(2), strict=True))
     return odds | {
@@ -181,3 +188,34 @@ def test_drawdown_kelly_keeps_its_bound_where_kelly_does_not(play):
         wealth = np.cumprod(1 + wins @ shares(play, matches, ["1x2"], rule)[::3], axis=1)
         fallen[rule] = (wealth.min(axis=1) <= 0.7).mean()
     assert 0.03 < fallen["drawdown-kelly"] <= 0.1 < 0.4 < fallen["joint-kelly"]
+
+
+@pytest.mark.parametrize(
+    "stake", ["drawdown-kelly", {"type": "drawdown-kelly", "alpha": 0.95, "beta": 0.001}, "max-sharpe"]
+)
+def test_large_matchdays_of_three_markets_and_sure_bets_are_solved(stake):
+    data = generate(Synthetic(leagues=12, teams=10, seasons=1, truth=True))[:60]
+    draft = Draft.of(
+        {
+            "models": {"m": {"type": "market", "odds": "truth"}},
+            "strategies": {"s": {"pick": "all", "stake": stake, "odds": "best", "markets": MARKETS}},
+        }
+    )
+    bets = run_scenario(draft.scenario(Registry()), data, Registry(), Execution(cache=False)).bets
+    assert 0 < bets["stake"].sum() <= 999 and bets["stake"] @ (bets["probability"] * bets["odds"] - 1) > 0
+
+
+def test_a_match_without_a_grid_is_still_staked_on_1x2(season_table):
+    class Patchy(simulator.Forecaster):
+        def predict(self, fixtures):
+            grid = np.full((len(fixtures), 2, 2), 0.25)
+            grid[0] = np.nan
+            return simulator.Forecast([[0.6, 0.2, 0.2]] * len(fixtures), grid=grid)
+
+    strategies = {"s": {"stake": {"type": "joint-kelly", "fraction": 0.01}}}
+    scenario = {"data": {"synthetic": {"teams": 6, "seasons": 1}}, "models": {"m": Patchy}, "strategies": strategies}
+    alone = simulator.run(scenario).bets
+    together = simulator.run(scenario, set={"strategies.t": strategies["s"] | {"markets": MARKETS}}).bets
+    assert together.query("strategy == 's'")["stake"].tolist() == alone["stake"].tolist()
+    without_grid = alone["match"][alone["match"] % 3 == 0]
+    assert len(without_grid) and set(without_grid) <= set(together.query("strategy == 't'")["match"])

@@ -51,17 +51,20 @@ def test_strength_is_the_posterior_of_the_margins_that_were_recorded(games, read
     counts = {1: {"HS": 18, "AS": 7}, 2: {"HST": 8, "AST": 2}, 3: {"HC": 4, "AC": 6}}
     matches = games(("2010-08-07", "A", "B", 2, 0), ("2010-08-14", "A", "B", 0, 0))
     second = read(matches.assign(**{name: n for each in seen[1:] for name, n in counts[each].items()})).iloc[1]
-    margins = [1.15 * 2**0.8] + [
+    margins = [2] + [
         2 * ((home + 0.5) ** 0.5 - (away + 0.5) ** 0.5) / (usual + 0.5) ** 0.5
         for (home, away), usual in zip((each.values() for each in counts.values()), (12, 4.6, 5.1), strict=True)
     ]
     # Both clubs at once, in the information form, which shares no step with the filter's.
-    shows, precision = np.hstack([strength.SHOWS, -strength.SHOWS])[seen], np.linalg.inv(strength.NOISE[seen][:, seen])
+    shows, precision = (
+        np.hstack([strength.SHOWS, -strength.SHOWS])[seen],
+        np.linalg.inv(strength.FIRST_NOISE[seen][:, seen]),
+    )
     covariance = np.linalg.inv(np.linalg.inv(np.kron(np.eye(2), strength.AT_FIRST)) + shows.T @ precision @ shows)
     mean = covariance @ shows.T @ precision @ (margins - strength.HOME_EDGE)[seen]
     kept = np.array([1, 0.98, 0])
     assert (second["home_strength"], second["away_strength"]) == approx((kept @ mean[:3], kept @ mean[3:]))
-    assert second["home_strength_doubt"] ** 2 == approx(kept @ covariance[:3, :3] @ kept + 0.01**2 + 0.055**2)
+    assert second["home_strength_doubt"] ** 2 == approx(kept @ covariance[:3, :3] @ kept + 0.01**2 + 0.05**2)
 
 
 def club(found, name, season, feature):

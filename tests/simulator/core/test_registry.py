@@ -54,6 +54,8 @@ def test_a_file_plugin_forecasts(run_plugin):
         ({"predict": "[[0.5, 0.5, 0.5]] * len(fixtures)"}, "sum to 1"),
         ({"predict": "[[1.2, -0.2, 0]] * len(fixtures)"}, "from 0 to 1"),
         ({"predict": "[0.5, 0.3, 0.2]"}, r"must be \(3, 3\)"),
+        ({"predict": "0\n    def __init__(self): pass"}, "must not have an __init__"),
+        ({"predict": "0\n    prior = 10"}, "Give each option a type"),
         ({"predict": "None"}, "returned nothing"),
         ({"predict": "fixtures.home_goals"}, "no attribute 'home_goals'"),
         ({"predict": "fixtures.odds.table.fill(2)"}, "read-only"),
@@ -63,6 +65,11 @@ def test_an_authors_mistake_is_named(run_plugin, change, message):
     with pytest.raises(SimulatorError, match=f"(?s){message}") as error:
         run_plugin(**change)
     assert "engine" not in str(error.value)
+
+
+def test_a_table_is_read_by_its_column_names(run_plugin):
+    table = "fixtures.to_frame().assign(p_away=0.2, p_draw=0.3, p_home=0.5).filter(like='p_')"
+    assert set(run_plugin(table).forecasts["p_home"]) == {0.5}
 
 
 def test_a_row_of_none_abstains(run_plugin):

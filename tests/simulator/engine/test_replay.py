@@ -34,6 +34,12 @@ SCENARIO = {
         "chase": {"pick": "random", "stake": "martingale"},
     },
 }
+OBSERVER = """import pathlib, simulator
+@simulator.hookimpl
+def on_event(event):
+    with pathlib.Path(__file__).with_name("log").open("a") as log:
+        print(type(event).__name__, file=log)
+"""
 BEFORE_THE_RESULT = ["strategy", "date", "home", "selection", "odds", "stake"]
 RESULTS = ["FTHG", "FTAG", "HS", "AS", *(f"{code}C{each}" for code in ("B365", "PS", "BW") for each in "HDA")]
 
@@ -150,9 +156,7 @@ def test_a_model_sees_only_its_leagues_window_of_finished_rounds(season_table):
 
 def test_observers_hear_the_phases_in_order(tmp_path):
     plugin = tmp_path / "observer.py"
-    plugin.write_text(
-        f"import simulator\n@simulator.hookimpl\ndef on_event(event):\n    with open({str(tmp_path / 'log')!r}, 'a') as log:\n        print(type(event).__name__, file=log)"
-    )
+    plugin.write_text(OBSERVER)
     simulator.run(
         {"data": {"synthetic": {"teams": 4, "seasons": 1}}, "plugins": [plugin], "strategies": {"s": {"pick": "home"}}}
     )

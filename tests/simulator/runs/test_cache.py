@@ -1,4 +1,6 @@
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,15 @@ class Mine(simulator.Model):
 @simulator.hookimpl
 def register_models():
     return {"mine": Mine}
+"""
+ONCE = """import functools, pathlib, simulator
+modulus = functools.cache(lambda: int(pathlib.Path(__file__).with_name("modulus.txt").read_text()))
+class Once(simulator.FeatureSet):
+    def read(self, fixtures):
+        return {"x": fixtures.home_id % modulus()}
+@simulator.hookimpl
+def register_features():
+    return {"once": Once}
 """
 
 
@@ -80,3 +91,39 @@ def test_a_damaged_entry_is_recomputed(replays, damage):
 def test_a_cache_that_cannot_be_written_stops_nothing(replays, monkeypatch):
     monkeypatch.setenv("SIMULATOR_CACHE", "home.txt")
     assert replays() and replays()
+
+
+def test_a_copied_project_does_not_get_the_originals_forecasts(replays, tmp_path, monkeypatch):
+    copy = shutil.copytree(tmp_path, tmp_path.with_name(tmp_path.name + "-copy"))
+    monkeypatch.chdir(copy)
+    Path("home.txt").write_text("0.1")
+    assert replays()
+
+
+def test_an_edited_estimator_module_misses(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    scenario = {
+        "data": {"synthetic": {"teams": 12, "seasons": 2}},
+        "models": {"m": {"type": "sklearn", "estimator": "est.E"}},
+    }
+    scores = []
+    for base in ("linear_model.Ridge", "neighbors.KNeighborsRegressor"):
+        (tmp_path / "est.py").write_text(
+            f"import sklearn.linear_model, sklearn.neighbors\nclass E(sklearn.{base}): pass"
+        )
+        scores.append(simulator.run(scenario).scores["rps"].item())
+        del sys.modules["est"]
+    assert scores[0] != scores[1]
+
+
+def test_a_table_that_a_feature_set_loads_only_once_is_watched(tmp_path):
+    (tmp_path / "once.py").write_text(ONCE)
+    scenario = {"data": {"synthetic": {"teams": 12, "seasons": 2}}, "plugins": [tmp_path / "once.py"]}
+    scores = []
+    for modulus in "35":
+        (tmp_path / "modulus.txt").write_text(modulus)
+        scores.append(
+            simulator.run(scenario | {"models": {"m": {"type": "elo", "features": "once"}}}).scores["rps"].item()
+        )
+    assert scores[0] != scores[1]

@@ -25,7 +25,8 @@ STORED = Path(__file__).with_name("format-1")
 def test_a_run_folder_has_the_documented_names_and_reads_back_the_same(tmp_path):
     run = simulator.run(SCENARIO, out=tmp_path / "run")
     summary = json.loads((tmp_path / "run/summary.json").read_text(), parse_constant=pytest.fail)
-    figures = "bets staked profit yield roi final_bankroll max_drawdown clv level_yield level_yield_low level_yield_high verdict"
+    figures = "bets staked profit yield roi final_bankroll max_drawdown clv verdict"
+    figures += " level_yield level_yield_low level_yield_high"
     assert summary["format"] == 1 and set(figures.split()) < set(summary["strategies"]["value"])
     assert summary["strategies"]["never"]["yield"] is None
     assert {"matches", "rps", "log_loss", "brier", "accuracy"} < set(summary["forecasts"]["elo"])
@@ -123,3 +124,31 @@ def test_runs_on_different_matches_are_compared_on_those_they_share(tmp_path):
     assert set(both.scores["matches"]) == {90}
     with pytest.raises(SimulatorError, match="share no match"):
         simulator.compare(tmp_path / "short", simulator.run(SCENARIO, set={"betting.seasons": 2017}))
+
+
+def test_a_cut_run_starts_from_the_bankroll_it_had_and_is_never_made_bust(tmp_path):
+    strategy = {"pick": "home", "stake": {"type": "percent", "fraction": 0.05}}
+    scenario = {
+        "data": {"synthetic": {"leagues": 2, "teams": 10, "seasons": 4, "edge": 0.2}},
+        "strategies": {"1": strategy},
+    }
+    parts = [
+        simulator.run(scenario, set=changes) for changes in ({}, {"betting.seasons": 2018}, {"betting.leagues": "SYN1"})
+    ]
+    summary = simulator.compare(*parts[:2]).summary
+    assert summary["roi"].iloc[0] == pytest.approx(summary["roi"].iloc[1], rel=0.01)
+    assert summary["final_bankroll"].iloc[0] == parts[0].summary["final_bankroll"].item()
+    summary = simulator.compare(parts[0], parts[2], out=tmp_path / "leagues").summary
+    assert summary["roi"].isna().tolist() == [True, False] and summary["bust"].isna().all()
+    assert simulator.compare(tmp_path / "leagues").summary["roi"].isna().tolist() == [True, False]
+
+
+def test_a_name_of_digits_reads_back_and_no_run_is_dropped_for_its_name(tmp_path):
+    scenario = {"data": SCENARIO["data"], "strategies": {"1": {"pick": "home"}}}
+    for folder in ("r (2)", "r"):
+        simulator.run(scenario, out=tmp_path / folder, report=False)
+    assert list(simulator.compare(tmp_path / "r (2)", tmp_path / "r", tmp_path / "r").summary.index) == [
+        "r (2): 1",
+        "r: 1",
+        "r (3): 1",
+    ]

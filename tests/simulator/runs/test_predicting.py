@@ -74,3 +74,40 @@ def test_the_command_prints_and_saves_the_slip(command, season_table):
     done = command("predict", "demo", "fixtures.csv", "--data", "all.csv", "--bankroll", 250, "--out", "slip")
     assert done.status == 0 and "of a bankroll of 250.00" in done.out and table["HomeTeam"].iloc[-1] in done.out
     assert len(Path("slip/slip.csv").read_text().splitlines()) == 1 + 5 * 6 * 3
+
+
+def test_a_list_of_several_rounds_never_stakes_more_than_the_bankroll(season_table):
+    table, strategy = season_table(), {"pick": "home", "stake": {"type": "percent", "fraction": 0.1}}
+    prediction = simulator.predict({"strategies": {"s": strategy}}, table[-18:], data=table, bankroll=100)
+    assert (
+        prediction.slip["stake"].sum() == pytest.approx(60 + 24 + 9.6)
+        and "spans 3 matchdays" in prediction.warnings[-1]
+    )
+
+
+def test_a_partly_played_season_file_gives_only_its_unplayed_rows(season_table):
+    table = season_table()
+    table.loc[table.index[-6:], ["FTHG", "FTAG"]] = np.nan
+    prediction = simulator.predict(SCENARIO, table[-132:], data=table)
+    assert len(prediction.slip) == 18 and prediction.warnings == []
+
+
+def test_at_the_close_the_lists_closing_prices_are_on_offer(season_table):
+    table = season_table()
+    assert_same_as_the_replay(
+        SCENARIO | {"betting": {"at": "close"}}, table, table["Date"].to_numpy("datetime64[D]"), "2018-10-06", cut=True
+    )
+
+
+def test_the_least_price_allows_for_the_haircut_and_the_range_and_a_missing_price_is_reported(season_table):
+    table, scenario = season_table(), {"models": {"m": "dixon-coles"}, "betting": {"haircut": 0.05, "commission": 0.02}}
+    scenario["strategies"] = {"any": {}, "long": {"pick": {"min_odds": 3}}, "unpriced": {"odds": "bwin"}}
+    prediction = simulator.predict(scenario, table[-6:].drop(columns=["BWH", "BWD", "BWA"]), data=table)
+    slip = prediction.slip.query("strategy == 'any'")
+    assert slip["least_odds"].to_numpy() == pytest.approx(
+        1 + (slip["fair_odds"].to_numpy() - 1) / 0.95 / 0.98 + 0.005, abs=0.005
+    )
+    assert prediction.slip.query("strategy == 'long'")["least_odds"].min() >= 3
+    assert prediction.warnings == [
+        "'unpriced' has no price for 6 fixture(s): the list lacks its bookmaker. Change `odds`."
+    ]

@@ -196,3 +196,14 @@ def test_if_no_strategy_varies_the_rows_are_the_forecasters(tmp_path):
         "goals[decay=0]",
     ]
     assert run.sweep["rps"].nunique() == 4 and run.selection.measure == "rps"
+
+
+def test_a_swept_block_does_not_wipe_a_key_swept_inside_it():
+    grid = {"strategies.value.stake.fraction": [0.01, 0.02], "strategies.value.stake": ["kelly", "percent"]}
+    assert simulator.sweep(SCENARIO | {"sweep": grid}).sweep["profit"].nunique() == 4
+
+
+def test_a_bankroll_is_not_reset_for_a_season_that_its_variant_does_not_play():
+    scenario = {"data": SCENARIO["data"], "betting": {"reset": "season"}, "strategies": {"home": {"pick": "home"}}}
+    sweep = simulator.sweep(scenario | {"sweep": {"betting.seasons": [2017, 2018]}}).sweep
+    assert sweep["final_bankroll"].tolist() == pytest.approx((1000 + sweep["profit"]).tolist())

@@ -45,7 +45,12 @@ def load(tmp_path):
         (MODEL + "betting: {seasons: 2020-2015}", "line 3: .*such as 2015 or 2015-2024"),
         (MODEL + "betting: {seasons: [2015, 2020]}", "line 3: .*such as 2015 or 2015-2024"),
         (MODEL + "betting: {bankroll: -1}", "line 3: betting.bankroll"),
-        (MODEL + "betting: {commission: 5%}", "line 3: betting.commission"),
+        (MODEL + "betting: {commission: 5%}", "line 3: betting.commission: .*0.05 for 5%"),
+        (MODEL + "betting: {commission: 5}", "It is a share"),
+        (MODEL + "betting: {commission: 0,05}", "decimals with a point"),
+        (MODEL + "betting: {commission:0.05}", "space after the colon"),
+        (MODEL + "strategies: {s: {min_odds: 2}}", "belongs under `pick`"),
+        (MODEL + 'data: {files: "C:\\Users"}', "single quotes"),
         (MODEL + "committees:\n  c:\n    members: [m, n]", "line 5: .*no model or committee is named 'n'"),
         (MODEL + "committees: {a: {members: [b]}, b: {members: [a]}}", "cannot sit in itself"),
         (
