@@ -205,17 +205,18 @@ def test_large_matchdays_of_three_markets_and_sure_bets_are_solved(stake):
     assert 0 < bets["stake"].sum() <= 999 and bets["stake"] @ (bets["probability"] * bets["odds"] - 1) > 0
 
 
-def test_a_match_without_a_grid_is_still_staked_on_1x2(season_table):
+def test_a_match_without_a_grid_is_still_staked_on_1x2():
     class Patchy(simulator.Forecaster):
         def predict(self, fixtures):
-            grid = np.full((len(fixtures), 2, 2), 0.25)
+            goals = poisson.pmf(range(12), 1.3)
+            grid = np.tile(np.outer(goals, goals), (len(fixtures), 1, 1))
             grid[0] = np.nan
             return simulator.Forecast([[0.6, 0.2, 0.2]] * len(fixtures), grid=grid)
 
     strategies = {"s": {"stake": {"type": "joint-kelly", "fraction": 0.01}}}
     scenario = {"data": {"synthetic": {"teams": 6, "seasons": 1}}, "models": {"m": Patchy}, "strategies": strategies}
     alone = simulator.run(scenario).bets
-    together = simulator.run(scenario, set={"strategies.t": strategies["s"] | {"markets": MARKETS}}).bets
+    together = simulator.run(scenario, set={"strategies.t": strategies["s"] | {"markets": ["1x2", "totals"]}}).bets
     assert together.query("strategy == 's'")["stake"].tolist() == alone["stake"].tolist()
     without_grid = alone["match"][alone["match"] % 3 == 0]
     assert len(without_grid) and set(without_grid) <= set(together.query("strategy == 't'")["match"])
