@@ -59,7 +59,7 @@ def no_model() -> Row:
     theirs, results = timed(lambda: peer.home_wins(as_frame(data)), 1)
     bets, profit = run.figures.loc["s", ["bets", "profit"]]
     assert bets == results["Total Bets"] and abs(profit - results["Profit"]) < 0.01, (bets, profit, results)
-    return Row(f"no model, {bets:,} bets by date", "penaltyblog", ours, theirs, "the same bets and profit")
+    return Row(f"no model, {bets:,.0f} bets by date", "penaltyblog", ours, theirs, "the same bets and profit")
 
 
 def staking_variants() -> Row:

@@ -6,7 +6,7 @@ where everyone plays everyone.
 
 import numpy as np
 
-from simulator import FeatureSet, Fixtures, Floats, Ints, Results
+from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
 from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded
@@ -14,12 +14,12 @@ from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded
 NAMES = ("strength", "strength_class", "strength_form", "strength_doubt")
 
 # The state: lasting class, passing form, and a style that makes shots and corners but no goals.
-PERSISTENCE, DRIFT = np.array([1, 0.98, 1]), np.diag([0.01, 0.05, 0.01]) ** 2  # from match to match
+PERSISTENCE, DRIFT = np.array([1, 0.98, 1]), np.diag([0.005, 0.05, 0.005]) ** 2  # from match to match
 CARRY, MOVED = np.array([1, 0.7, 0.3]), np.array([0.8, 0.7, 0.3])  # over a summer, staying or changing division
 SUMMER, ON_MOVING, AT_FIRST = (np.diag([each, 0.2, 0.1]) ** 2 for each in (0.1, 0.2, 0.4))
 
-# The margins: goals, then shots, shots on target and corners, which all show the state alike.
-SHOWS = np.array([[1, 1, 0]] + [[0.4, 0.4, 1]] * 3)  # [margin, state]
+# The margins: goals, shots, shots on target and corners.
+SHOWS = np.array([[1, 1, 0], [0.4, 0.5, 1], [0.5, 0.6, 1], [0.35, 0.45, 1]])  # [margin, state]
 # How noisy the margins are, and how alike, is learned from the surprises. This start is worth a few rounds.
 FIRST_NOISE, FIRST_WEIGHT = np.diag([1.6, 0.7, 0.7, 0.7]) ** 2, 50
 UNSEEN = 1e9 * np.eye(4)  # the noise of a margin that was not recorded
@@ -56,14 +56,22 @@ class Strength(FeatureSet):
         surprise[unseen] = 0
         shared = SHOWS @ covariance  # of the margins with the state
         noise = self.squares / self.weight + UNSEEN * unseen[:, None]
-        gain = shared.swapaxes(2, 3) @ np.linalg.inv((shared[0] + shared[1]) @ SHOWS.T + noise)
+        weights = np.linalg.inv((shared[0] + shared[1]) @ SHOWS.T + noise)
+        gain = shared.swapaxes(2, 3) @ weights
         self.clubs.state[clubs] = PERSISTENCE * (
             state + HOME_AND_AWAY[..., None] * (gain @ surprise[..., None])[..., 0]
         )
         self.covariance[clubs] = _carried(covariance - gain @ shared, PERSISTENCE) + DRIFT
         np.add.at(self.edges, leagues, EDGE_STEP * surprise)
-        whole = surprise[~unseen.any(axis=1)]
-        self.squares, self.weight = self.squares + whole.T @ whole, self.weight + len(whole)
+        self._learn_noise(surprise, weights, ~unseen.any(axis=1))
+
+    def _learn_noise(self, surprise: Floats, weights: Floats, whole: Bools) -> None:
+        """One step of expectation-maximisation: add up the expected square of the noise, given each surprise."""
+        noise = self.squares / self.weight
+        share = noise @ weights[whole]
+        errors = (share @ surprise[whole, :, None])[..., 0]
+        self.squares = self.squares + errors.T @ errors + (noise - share @ noise).sum(axis=0)
+        self.weight += len(errors)
 
     def _start_season(self, clubs: Ints) -> None:
         self.covariance = grown(self.covariance, len(self.clubs.state), 0)

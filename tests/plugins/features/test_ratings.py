@@ -64,7 +64,7 @@ def test_strength_is_the_posterior_of_the_margins_that_were_recorded(games, read
     mean = covariance @ shows.T @ precision @ (margins - strength.HOME_EDGE)[seen]
     kept = np.array([1, 0.98, 0])
     assert (second["home_strength"], second["away_strength"]) == approx((kept @ mean[:3], kept @ mean[3:]))
-    assert second["home_strength_doubt"] ** 2 == approx(kept @ covariance[:3, :3] @ kept + 0.01**2 + 0.05**2)
+    assert second["home_strength_doubt"] ** 2 == approx(kept @ covariance[:3, :3] @ kept + 0.005**2 + 0.05**2)
 
 
 def club(found, name, season, feature):
