@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..core.prices import AVERAGE, EXCHANGE
+from ..core.prices import AVERAGE, BEST, EXCHANGE
 
 if TYPE_CHECKING:
     from .run import Run
@@ -46,7 +46,9 @@ def _on_strategies(run: "Run") -> Iterator[str]:
             "so no verdict is better than unclear. `matchday: round` avoids this."
         )
     for odds, share in {each.odds: each.priced for each in accounts if each.priced < MOST_MATCHES}.items():
-        remedy = "`simulator data` shows who priced what." if odds == AVERAGE else "`odds: average` may cover more."
+        remedy = (
+            "`simulator data` shows who priced what." if odds in (AVERAGE, BEST) else "`odds: average` may cover more."
+        )
         yield f"Only {share:.0%} of the matches have prices from {odds}. {remedy}"
 
 

@@ -1,24 +1,34 @@
 """Tables as CSV files in which text stays text, even in a spreadsheet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-CHUNK = 200_000  # rows
+from ..core.arrays import Floats
+
+Cells = Callable[[slice], NDArray[np.uint8]]  # [row, byte] for some rows of a column, each ending in a comma
+
+CHUNK = 200_000  # cells
+DIGITS = 15  # of a column's largest number, all of which a float holds
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    """Each distinct value is formatted once, which is several times faster than `to_csv` on tables like ours."""
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(",".join(map(_cell, table.columns)) + "\n")
-        rows = CHUNK * 10 // max(10, table.shape[1])
-        for start in range(0, len(table), rows):
-            columns = [_cells(column) for _, column in table.iloc[start : start + rows].items()]
-            file.write("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+    """Cells are laid out as bytes padded with zeros, in arrays: many times faster than `to_csv` on a million bets."""
+    columns = [_numbers(each.to_numpy()) if each.dtype.kind == "f" else _texts(each) for _, each in table.items()]
+    with path.open("wb") as file:
+        file.write((",".join(map(_cell, table.columns)) + "\n").encode())
+        size = CHUNK // max(len(columns), 1) + 1
+        for start in range(0, len(table), size):
+            lines = np.hstack([cells(slice(start, start + size)) for cells in columns])
+            lines[:, -1] = ord("\n")
+            file.write(lines[lines != 0].tobytes())
 
 
 def read_csv(path: Path, text: Iterable[str]) -> pd.DataFrame:
@@ -31,13 +41,34 @@ def read_csv(path: Path, text: Iterable[str]) -> pd.DataFrame:
     return table.assign(date=table["date"].to_numpy("datetime64[D]")) if "date" in table else table
 
 
-def _cells(column: "pd.Series[float]") -> list[str]:
+def _texts(column: "pd.Series[Any]") -> Cells:
     codes, values = pd.factorize(column)
-    if column.dtype.kind == "M":
-        texts = np.datetime_as_string(np.asarray(values), "D").tolist()
-    else:
-        texts = list(map(repr if column.dtype.kind in "fi" else _cell, values.tolist()))
-    return np.array([*texts, ""], object)[codes].tolist()  # type: ignore[no-any-return]
+    texts = np.datetime_as_string(np.asarray(values), "D") if column.dtype.kind == "M" else values
+    cells = np.array([_cell(text).encode() for text in (*texts.tolist(), "")])
+    padded = np.column_stack([cells[:, None].view(np.uint8), np.full(len(cells), ord(","), np.uint8)])
+    return lambda rows: padded[codes[rows]]
+
+
+def _numbers(values: Floats) -> Cells:
+    whole = len(str(int(np.abs(values[np.isfinite(values)]).max(initial=0))))
+    if whole >= DIGITS - 1:
+        return _texts(pd.Series(values))
+    return partial(_decimals, values, whole)
+
+
+def _decimals(values: Floats, whole: int, rows: slice) -> NDArray[np.uint8]:
+    """A sign, `whole` digits, a point, the decimals and a comma, without the zeros that say nothing."""
+    known = np.isfinite(values[rows])
+    rest = np.rint(np.abs(np.where(known, values[rows], 0)) * 10.0 ** (DIGITS - whole)).astype(np.int64)
+    cells, significant = np.zeros((DIGITS + 4, len(rest)), np.uint8), np.zeros(len(rest), bool)
+    cells[0], cells[whole + 2], cells[-1] = ord("-") * ((values[rows] < 0) & (rest > 0)), ord("."), ord(",")
+    for place in range(-(DIGITS - whole), whole + 1):  # the power of ten
+        higher = rest // 10
+        digit = rest - 10 * higher
+        significant = rest > 0 if place > 0 else significant | (digit > 0) | (place >= -1)
+        cells[whole + 1 - place + (place < 0)], rest = (digit + ord("0")) * significant, higher
+    cells[:-1] *= known
+    return cells.T
 
 
 def _cell(value: object) -> str:
