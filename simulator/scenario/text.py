@@ -15,7 +15,7 @@ _INTEGER, _FLOAT = re.compile(r"[-+]?\d{1,18}"), re.compile(r"[-+]?(\d+\.?\d*|\.
 
 
 def parse(text: str, origin: str) -> tuple[Any, dict[Place, int]]:
-    reader = _Reader(origin)
+    reader, text = _Reader(origin), text.replace("\xa0", " ")  # text copied from a web page has no-break spaces
     try:
         reader.check_depth(text)
         node = yaml.compose(text, yaml.BaseLoader)

@@ -77,7 +77,7 @@ def test_a_mistake_names_the_file_the_line_and_the_remedy(load, text, message):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_any_usual_encoding(load, encoding):
-    assert load("name: Fußball in München\r\n" + MODEL, encoding).name == "Fußball in München"
+    assert load("name:\xa0Fußball in München\r\n" + MODEL, encoding).name == "Fußball in München"
 
 
 @pytest.mark.parametrize("seasons", ["2015-2016", "2015 – 2016", "2015/16-2016/17", "2015/2016 to 2016/2017"])
