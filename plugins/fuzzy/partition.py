@@ -28,7 +28,7 @@ def _grid(x: Floats, options: FuzzyOptions, room: int) -> Premises:
         raise SimulatorError(
             f"a grid of {options.sets} sets on each of {counts.count(options.sets)} inputs makes "
             f"{options.sets}^{counts.count(options.sets)} rules, and at most {room} can be fitted. Use "
-            "'partition: subtractive', fewer 'sets', or fewer inputs, as in 'select: {by: gain-ratio, top: 3}'."
+            "'partition: subtractive', fewer 'sets', or fewer inputs, as in 'select: {by: info-gain, top: 3}'."
         )
     # The outer sets sit inside the range, so that a freak value does not leave them empty.
     low, high = np.quantile(x, [0.05, 0.95], axis=1)

@@ -57,7 +57,7 @@ PRESETS = {
     "svc": _preset(
         "A support vector classifier.",
         "svm.SVC",
-        {"C": 0.3, "gamma": 0.02, "decision_function_shape": "ovo"},
+        {"C": 1, "gamma": 0.005, "class_weight": "balanced", "decision_function_shape": "ovo"},
         refit="season",
     ),
     "mlp": _preset(
