@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Floats
+from ..core.betting import Rule
 from ..core.devig import devig
 from ..core.forecast import Forecast
 from ..core.forecasting import Model
+from ..core.grid import fit_grid
 from ..core.matches import Fixtures, Results
 from ..core.plugin import Plugin
 from ..core.registry import Registry
+from ..core.settlement import SELECTIONS
 from ..data.dataset import Dataset
 from ..data.synthetic import Synthetic, generate
 from ..runs.options import Execution
@@ -39,10 +42,9 @@ class Probe(Model):
         pass
 
     def predict(self, fixtures: Fixtures) -> Forecast:
-        abstain = self.abstains & (fixtures.id % 5 == 0)
-        return Forecast(
-            devig(fixtures.odds.odds(self.odds)), np.arcsinh(fixtures.features).sum(axis=1), abstain=abstain
-        )
+        quotes = {market: fixtures.odds.quote(self.odds, market) for market in SELECTIONS}
+        score, abstain = np.arcsinh(fixtures.features).sum(axis=1), self.abstains & (fixtures.id % 5 == 0)
+        return Forecast(devig(quotes["1x2"]), score, lambda: fit_grid(quotes), abstain)
 
 
 @cache
@@ -65,7 +67,7 @@ def trial(plugin: Plugin, registry: Registry, newcomers: bool = False, seasons: 
     output = np.full((len(run.matches), 4), np.nan)
     if scenario.strategies:
         output[:] = 0
-        output[run.bets["match"], run.bets["selection"].cat.codes] = run.bets["stake"]
+        np.add.at(output, (run.bets["match"], run.bets["market"].cat.codes), run.bets["stake"] * run.bets["odds"])
     else:
         forecasts = run.forecasts[run.forecasts["forecaster"] == "checked"]
         output[forecasts["match"]] = forecasts[["p_home", "p_draw", "p_away", "score"]]
@@ -83,7 +85,8 @@ def _around(plugin: Plugin) -> dict[str, Any]:
         return {"models": {"checked": {"type": Probe, "features": "table", "select": {"by": plugin, "top": 3}}}}
     if plugin.kind == "fusions":
         return {"models": members, "committees": {"checked": committee | {"fusion": plugin}}}
-    rule = {"pick" if plugin.kind == "picks" else "stake": plugin}
+    assert isinstance(plugin, Rule)
+    rule = {"pick" if plugin.kind == "picks" else "stake": plugin, "markets": plugin.markets}
     return {
         "models": members,
         "committees": {"panel": committee},

@@ -122,7 +122,7 @@ def fixtures(read, write, season):
 
 
 def test_fixtures_follow_the_history_and_hold_nothing_from_after_kick_off(fixtures):
-    rows = "E0,06/05/2023,ASH,the elms,1,0,9,2,3.4,4,2,3.4,4", "E0,12/08/2023,Gum,Ash", "I1,06/05/2023,X,Y"
+    rows = "E0,06/05/2023,ASH,the elms,1,0,9,2,3.4,4,2,3.4,4", "E0,12/08/2023,Gum,Ash,0,0", "I1,06/05/2023,X,Y"
     history, found = fixtures(table(*rows, more=",HS,B365H,B365D,B365A,PSCH,PSCD,PSCA"))
     assert (found.home.tolist(), found.away.tolist()) == (["Ash", "Gum"], ["Elm", "Ash"])
     assert found.season.tolist() == [2022, 2023]
