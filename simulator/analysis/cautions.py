@@ -9,11 +9,12 @@ if TYPE_CHECKING:
     from .run import Run
 
 MOST_MATCHES = 0.95
+SYNTHETIC = "The league is synthetic: these figures say nothing about real betting."
 
 
 def cautions(run: "Run") -> Iterator[str]:
     if run.manifest["synthetic"]:
-        yield "The league is synthetic: these figures say nothing about real betting."
+        yield SYNTHETIC
     yield from run.manifest["gaps"]
     yield from _on_forecasts(run)
     yield from _on_strategies(run)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .arrays import Bools, Floats, Names, read_only
 from .forecast import Opinion
-from .grid import OUTCOME, SIZE, cell_shares, chances
+from .grid import SIZE, cell_shares, chances, with_outcomes
 from .matches import Fixtures
 from .settlement import SELECTIONS, SHARES, Market, expected_return, stake_won_and_lost, unit_return
 
@@ -104,9 +104,9 @@ class Offers:
         if self.board.only_1x2 or self.forecast.grid is None:
             return self.forecast.probabilities, np.broadcast_to(2 * np.eye(3) - 1, (len(self.odds), 3, 3))
         # A match with no grid has bets on 1X2 alone, for which any grid serves once it is rescaled.
-        cells = np.nan_to_num(self.forecast.grid.reshape(-1, SIZE * SIZE).astype(float), nan=1)
+        grid = np.nan_to_num(self.forecast.grid.astype(float), nan=1)
         if "1x2" in self.board.spans:
-            totals = np.stack([cells[:, outcome == OUTCOME].sum(axis=1) for outcome in range(3)], axis=1)
-            cells *= (self.forecast.probabilities / np.maximum(totals, 1e-300))[:, OUTCOME]
+            grid = with_outcomes(grid, self.forecast.probabilities)
+        cells = grid.reshape(-1, SIZE * SIZE)
         shares = [cell_shares(market, self.line[:, span.start]) for market, span in self.board.spans.items()]
         return cells / cells.sum(axis=1, keepdims=True), np.concatenate(shares, axis=2)

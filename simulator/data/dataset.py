@@ -51,5 +51,9 @@ class Dataset:
     def played(self) -> Bools:
         return ~np.isnan(self.home_goals) & ~self.awarded
 
+    def offered(self, at: str) -> Prices:
+        """The prices that bets are struck at: `early`, or those of the `close`."""
+        return self.early if at == "early" else self.closing
+
     def in_order(self) -> "Dataset":
         return self[np.lexsort((*(names.astype(str) for names in (self.away, self.home, self.league)), self.date))]

@@ -31,7 +31,7 @@ class Timeline:
 
     @classmethod
     def of(cls, data: Dataset, period: Period = "round", at: Moment = "early", closing: str = SHARPEST) -> Self:
-        offered = data.early if at == "early" else data.closing
+        offered = data.offered(at)
         clubs = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
         home_id, away_id = _numbered(clubs).reshape(-1, 2).T
         close, early = market_probabilities(data, closing)

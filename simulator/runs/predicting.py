@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..analysis.cautions import SYNTHETIC
 from ..core.errors import SimulatorError, nearest
 from ..data.dataset import Dataset
 from ..data.joining import join
@@ -105,7 +106,7 @@ def _gaps(matches: pd.DataFrame, forecasts: pd.DataFrame, slip: pd.DataFrame) ->
 
 def _doubts(past: Dataset, fixtures: Dataset) -> Iterator[str]:
     if past.synthetic:
-        yield "The league is synthetic: these figures say nothing about real betting."
+        yield SYNTHETIC
     for league in sorted(set(fixtures.league)):
         coming = fixtures[fixtures.league == league]
         local = past.country == coming.country[0]

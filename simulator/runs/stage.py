@@ -42,7 +42,7 @@ class Stage:
         if not bet.any():
             there = f"{', '.join(leagues)} has the seasons {data.season[ours].min()} to {data.season[ours].max()}"
             raise SimulatorError(f"No matches in the seasons {first}-{last}: {there}. Change betting.seasons.")
-        offered = data.early if betting.at == "early" else data.closing
+        offered = data.offered(betting.at)
         usual, anyone = (_quoted(offered, bookmaker, "1x2", bet) for bookmaker in (USUAL_BOOKMAKER, AVERAGE))
         odds = betting.odds or (USUAL_BOOKMAKER if usual and usual >= 0.9 * anyone else AVERAGE)
         gaps = list(_missing_seasons(data, leagues, betting.seasons, last))

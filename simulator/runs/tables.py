@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.closing import closing_chances
+from ..analysis.forecasts import OUTCOMES
 from ..analysis.run import Account
 from ..core.settlement import RESULTS, SELECTIONS, expected_return, unit_return
 from ..engine.book import Book, Slip
@@ -16,7 +17,6 @@ from ..engine.timeline import market_probabilities
 from .stage import Stage
 
 MATCH = ["date", "league", "season", "home", "away"]
-OUTCOMES = SELECTIONS["1x2"]
 _MARKETS, _SELECTIONS = list(SELECTIONS), [*OUTCOMES, *SELECTIONS["totals"]]
 
 
@@ -79,10 +79,9 @@ def _columns(book: Book, numbers: np.ndarray, stage: Stage) -> dict[str, Any]:
     offer = slip.match * len(book.board.market) + slip.column
     example = np.full(len(stage.data) * len(book.board.market), -1)
     example[offer] = np.arange(len(offer))
-    clv = np.full(len(example), np.nan)
+    taken, clv = example[example >= 0], np.full(len(example), np.nan)
     for market, span in book.board.spans.items() if stage.betting.at == "early" else ():
-        bets = example[example >= 0]
-        bets = bets[(span.start <= slip.column[bets]) & (slip.column[bets] < span.stop) & played[bets]]
+        bets = taken[(span.start <= slip.column[taken]) & (slip.column[taken] < span.stop) & played[taken]]
         chances = closing_chances(stage.data, stage.betting.closing, market, slip.match[bets], slip.line[bets])
         clv[offer[bets]] = expected_return(
             chances[np.arange(len(bets)), slip.column[bets] - span.start], slip.odds[bets], commission
@@ -108,7 +107,7 @@ def _columns(book: Book, numbers: np.ndarray, stage: Stage) -> dict[str, Any]:
 def accounts(books: Sequence[Book], stage: Stage) -> dict[str, Account]:
     betting, found = stage.betting, {}
     until = str(stage.data.date[stage.bet][-1])
-    offered = stage.data.early if betting.at == "early" else stage.data.closing
+    offered = stage.data.offered(betting.at)
     for book in books:
         terms = book.terms
         quotes = np.hstack([offered.odds(terms.odds or "", market)[stage.bet] for market in book.board.spans])
