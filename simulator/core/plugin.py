@@ -49,6 +49,8 @@ class Plugin(Options):
 
     model_config = ConfigDict(arbitrary_types_allowed=True, protected_namespaces=())
     kind: ClassVar[str]
+    # A promise that the output depends only on the code, the options and the matches. Each class makes its own.
+    cacheable: ClassVar[bool] = False
 
     type: str = Field(default="", description="The name that the plugin is registered under.")
 

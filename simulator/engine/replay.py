@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..core.arrays import Bools
 from ..core.forecast import Opinion
+from ..core.threads import one_thread
 from .announcer import Announcer, Silence
 from .book import Book
 from .history import History
@@ -16,8 +16,7 @@ from .team_state import TeamState
 NOBODY, NO_FEATURES = Silence(), TeamState()
 
 
-# One thread is faster on small matrices, and sums in the same order in every process.
-@ThreadpoolController().wrap(limits=1)  # type: ignore[untyped-decorator]
+@one_thread()
 def replay(
     matchdays: Iterable[slice],
     history: History,
