@@ -73,7 +73,7 @@ def staking_variants() -> Row:
     with tempfile.TemporaryDirectory() as folder, mock.patch("simulator.runs.sweeping.dataset", return_value=data):
         write_csv(forecasts, Path(folder, "forecasts.csv"))
         scenario = {
-            "betting": GOALS["betting"] | {"bankroll": 1e9},
+            "betting": GOALS["betting"] | {"bankroll": 1e9, "histories": 0},
             "models": {"stored": {"type": "file", "path": f"{folder}/forecasts.csv"}},
             "strategies": {"s": {"pick": "value", "stake": "percent"}},
             "sweep": {"strategies.s.pick.min_edge": edges, "strategies.s.stake.fraction": fractions},

@@ -60,7 +60,7 @@ def as_frame(data: Dataset) -> pd.DataFrame:
 
 def replayed(scenario: dict[str, Any], data: Dataset) -> Run:
     """From matches in memory to every table and figure, without the resampling that no peer does."""
-    draft = Draft.of(scenario)
+    draft = Draft.of(scenario, changes={"betting.histories": 0})
     registry = draft.registry()
     run = run_scenario(draft.scenario(registry), data, registry, UNCACHED)
     assert len(run.figures) == len(run.accounts)

@@ -31,7 +31,7 @@ NEAR_EVEN = {"type": "home", "min_odds": 1.7, "max_odds": 2.5}
 def market(seed: int, strategies: dict[str, Any], **synthetic: Any) -> pd.DataFrame:
     scenario = {
         "data": {"synthetic": {"seed": seed, "margin": 0, "error": 0, "truth": True, **synthetic}},
-        "betting": {"odds": "truth", "bankroll": 1000},
+        "betting": {"odds": "truth", "bankroll": 1000, "histories": 0},
         "strategies": strategies,
     }
     return simulator.run(scenario, cache=False).summary

@@ -13,7 +13,7 @@ from .wealth import MOST_STAKED, Endings, Wealth
 
 
 class Portfolio(Stake):
-    needs_forecast = True
+    needs_forecast = proportional = True
 
     @abstractmethod
     def shares(self, endings: Endings) -> Floats:

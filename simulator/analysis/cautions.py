@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..core.prices import AVERAGE, BEST, EXCHANGE
+from ..core.prices import AVERAGE, BEST
 
 if TYPE_CHECKING:
     from .run import Run
@@ -22,11 +22,8 @@ def cautions(run: "Run") -> Iterator[str]:
 
 def _on_forecasts(run: "Run") -> Iterator[str]:
     scores, played = run.scores, (run.matches["result"] != "void").sum()
-    for name, z in scores["market_z"][scores["suspicious"]].items():
-        yield (
-            f"'{name}' beats the market's log loss with z = {z:.1f}, which honest forecasts almost never do. "
-            "Look for look-ahead: a column, file or plugin that knows the results."
-        )
+    for name, reason in run.suspicions.items():
+        yield f"'{name}' {reason}. Its bets get no edge, and it wins no comparison."
     if len(few := scores["matches"][scores["matches"] < MOST_MATCHES * played]):
         yield (
             f"{_some(list(few.index))} forecast as few as {few.min():,} of the {played:,} played matches. The cause is "
@@ -36,11 +33,16 @@ def _on_forecasts(run: "Run") -> Iterator[str]:
 
 def _on_strategies(run: "Run") -> Iterator[str]:
     accounts = run.accounts.values()
-    if idle := list(run.figures.index[run.figures["bets"] == 0]):
-        refused = run.refused["strategy"].isin(idle).any()
-        yield f"{_some(idle)} placed no bet: " + ("see refused.csv." if refused else "nothing was picked and staked.")
-    if any(each.odds == EXCHANGE and not each.commission for each in accounts):
-        yield "The exchange charges commission, and these figures have none. Set `commission`."
+    idle = run.figures[run.figures["bets"] == 0]
+    for name, date in idle["bust"].dropna().items():
+        yield f"'{name}' has no bet on these matches: it went bust on {date}."
+    if names := list(idle.index[idle["bust"].isna()]):
+        if run.refused["strategy"].isin(names).any():
+            yield f"{_some(names)} placed no bet: see refused.csv."
+        elif run.bets["strategy"].isin(names).any():
+            yield f"{_some(names)} placed only void bets: the matches have no score. See `simulator data`."
+        else:
+            yield f"{_some(names)} placed no bet: nothing was picked and staked."
     if any(each.stale_prices for each in accounts):
         yield (
             "With `matchday: date`, a bet may use results that came after its early price was recorded, "

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats
+from ..engine.timeline import periods
 from .bootstrap import Bootstrap, ratio
 
 OUTCOMES = ["home", "draw", "away"]
-SUSPICIOUS_Z = 3
 Score = Callable[[Floats, Floats], Floats]  # of probabilities, and the result as a row of 0s and a 1
 
 
@@ -38,6 +38,7 @@ class Scoreboard:
     def __init__(self, forecasts: pd.DataFrame, matches: pd.DataFrame) -> None:
         self.names = list(forecasts["forecaster"].cat.categories)
         self.matchday = matches["matchday"].to_numpy()
+        self._round = periods(matches["date"].to_numpy("datetime64[D]"), "round")
         self.said = np.full((len(matches), len(self.names), 3), np.nan)
         rows = forecasts["match"].to_numpy(), forecasts["forecaster"].cat.codes.to_numpy()
         self.said[rows] = forecasts[[f"p_{outcome}" for outcome in OUTCOMES]].to_numpy()
@@ -60,6 +61,23 @@ class Scoreboard:
         starts = np.flatnonzero(np.diff(self.matchday, prepend=-1))
         return np.add.reduceat(np.nan_to_num(values), starts), np.add.reduceat(np.isfinite(values) * 1.0, starts)
 
+    def _intervals(self, values: Floats) -> Floats:
+        """Each series is resampled on its own rounds, so that it gets the same interval in any sweep or comparison."""
+        starts = np.flatnonzero(np.diff(self._round, prepend=self._round[0] - 1))
+        sums, counts = (
+            np.add.reduceat(np.nan_to_num(values), starts),
+            np.add.reduceat(np.isfinite(values) * 1.0, starts),
+        )
+        ends, (calendars, calendar) = (
+            np.full((2, values.shape[1]), np.nan),
+            np.unique(counts.T > 0, axis=0, return_inverse=True),
+        )
+        for number, rounds in enumerate(calendars):
+            if rounds.any():
+                cells = np.ix_(rounds, calendar == number)
+                ends[:, calendar == number] = Bootstrap(int(rounds.sum())).interval(sums[cells], counts[cells])
+        return ends
+
     def calibration(self, probabilities: Floats) -> pd.DataFrame:
         """For probabilities [match, outcome] in each tenth: their mean, how often those outcomes came, and how many."""
         said, came = probabilities.ravel(), self.happened.ravel()
@@ -78,12 +96,10 @@ class Scoreboard:
         for score in (rps, log_loss):
             columns[f"market_{score.__name__}"] = _mean(np.where(compared, score(self.market, self.happened), np.nan))
             columns[f"{score.__name__}_gap"] = _mean(self.gaps(score))
-        sums = self.by_matchday(self.gaps(rps))
-        columns["rps_gap_low"], columns["rps_gap_high"] = Bootstrap(len(sums[0])).interval(*sums)
+        columns["rps_gap_low"], columns["rps_gap_high"] = self._intervals(self.gaps(rps))
         gap = columns["log_loss_gap"]
         error = np.sqrt(ratio(_mean((self.gaps(log_loss) - gap) ** 2), count - 1.0))
         columns["market_z"] = -gap / (error + 1e-9)
-        columns["suspicious"] = columns["market_z"] > SUSPICIOUS_Z
         return pd.DataFrame(columns, index=pd.Index(self.names, name="forecaster"))
 
 

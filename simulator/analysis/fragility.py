@@ -1,7 +1,6 @@
 """How little it would take to undo a profit."""
 
 import numpy as np
-import pandas as pd
 
 from ..core.arrays import Bools, Floats
 from .bootstrap import ratio
@@ -10,12 +9,12 @@ from .daily import Daily
 BEST = 5
 
 
-def fragility(daily: Daily, bets: pd.DataFrame) -> dict[str, Floats]:
+def fragility(daily: Daily) -> dict[str, Floats]:
     """For each strategy, the yield without its five most profitable bets, and the haircut at which its profit ends.
 
     A haircut h takes that share of every win, so with the same bets and stakes the profit P ends at h = P / Σ wins.
     """
-    profit, stake = bets["profit"].to_numpy(), bets["stake"].to_numpy()
+    profit, stake = daily.table["profit"].to_numpy(), daily.table["stake"].to_numpy()
     rest, wins = np.zeros((2, len(daily.rows))), daily.total(np.maximum(profit, 0) * 100).sum(axis=0)
     for strategy, rows in enumerate(daily.rows):
         if len(rows) > BEST:

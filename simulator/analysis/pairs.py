@@ -1,6 +1,6 @@
 """Whether one strategy or forecaster did better than another, with both put through the same resampled matchdays."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import combinations
 from math import comb, nan
 from statistics import NormalDist
@@ -24,35 +24,39 @@ class Difference(NamedTuple):
     clear: bool  # even after allowing for every pair that could have been looked at
 
     @classmethod
-    def of(cls, value: float, draws: Floats, sizes: Floats, rivals: int) -> Self:
+    def of(cls, value: float, draws: Floats, sizes: Floats, rivals: int, trusted: bool) -> Self:
         """Clear when |value| > z · sd(draws), with z the normal quantile at 2.5% / pairs (Bonferroni).
 
-        `sizes` is [matchday, side]: the bets or matches behind the two figures.
+        `sizes` is [matchday, side]: the bets or matches behind the two figures. A leak is not `trusted`.
         """
         if (sizes > 0).sum(axis=0).min() < MIN_MATCHDAYS:
             return cls(value, nan, nan, False)
         low, high = (float(end[0]) for end in percentiles(draws[:, None]))
         z = -NormalDist().inv_cdf(TAIL / comb(rivals, 2))
         clear = abs(value) > z * np.nanstd(draws) and low * high > 0 and sizes.sum(axis=0).min() >= MIN_BETS
-        return cls(value, low, high, bool(clear))
+        return cls(value, low, high, bool(clear) and trusted)
 
 
 Pairs = dict[tuple[int, int], Difference]
 
 
-def strategy_pairs(daily: Daily, columns: Sequence[int]) -> Pairs:
+def strategy_pairs(daily: Daily, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
     """Differences in yield at level stakes."""
     profit, bets = daily.level_profit[:, columns], daily.bets[:, columns]
     values, draws = ratio(profit.sum(axis=0), bets.sum(axis=0)), Bootstrap(len(bets)).ratios(profit, bets)
     return {
         (columns[a], columns[b]): Difference.of(
-            float(values[a] - values[b]), draws[:, a] - draws[:, b], bets[:, [a, b]], daily.bets.shape[1]
+            float(values[a] - values[b]),
+            draws[:, a] - draws[:, b],
+            bets[:, [a, b]],
+            daily.bets.shape[1],
+            {columns[a], columns[b]}.isdisjoint(suspected),
         )
         for a, b in combinations(range(len(columns)), 2)
     }
 
 
-def forecaster_pairs(board: Scoreboard, columns: Sequence[int]) -> Pairs:
+def forecaster_pairs(board: Scoreboard, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
     """Differences in RPS, each on the matches that both forecast."""
     pairs = list(combinations(columns, 2))
     if not pairs:
@@ -61,6 +65,8 @@ def forecaster_pairs(board: Scoreboard, columns: Sequence[int]) -> Pairs:
     gaps, counts = board.by_matchday(first - second)
     values, draws = ratio(gaps.sum(axis=0), counts.sum(axis=0)), Bootstrap(len(gaps)).ratios(gaps, counts)
     return {
-        pair: Difference.of(float(values[at]), draws[:, at], counts[:, [at]], len(board.names))
+        pair: Difference.of(
+            float(values[at]), draws[:, at], counts[:, [at]], len(board.names), set(pair).isdisjoint(suspected)
+        )
         for at, pair in enumerate(pairs)
     }

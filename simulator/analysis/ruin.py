@@ -5,64 +5,63 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
-from .bootstrap import MIN_MATCHDAYS, Bootstrap
-from .daily import Daily
-from .staking import Staking, staking
+from ..core.arrays import Dates, Floats, Ints
+from ..engine.restaking import Picks, Staking, staking
+from .bootstrap import MIN_MATCHDAYS
 
-PATHS = 1000
 RUIN = 0.1  # of the starting bankroll: stakes that shrink with the bankroll never quite reach 0
-SPENT = 0.01  # below this share, stakes are cut or refused, and a matchday says nothing about the strategy
-LARGEST_GROWTH = 50  # as a logarithm
+LARGEST_BANKROLL = 1e15  # in cents
+CHANCES = ("risk_of_ruin", "risk_of_ruin_without_edge", "risk_of_halving", "risk_of_loss")
 
 
 @dataclass(frozen=True)
 class Risk:
-    """Chances over a history as long as the real one; where the bankroll resets, of it happening in any season."""
+    """Over a history as long as the real one; where the bankroll resets, of it happening in any season."""
 
-    staking: Staking
-    bands: Floats  # [5th, 50th and 95th percentile, matchday]: the bankroll as a multiple of the start
-    loss: float
-    halved: float
-    ruin: float
-    ruin_without_edge: float  # with any profit taken off the returns in proportion to the stakes
+    chances: dict[str, float]  # by the names in CHANCES
+    dates: Dates
+    bands: Floats  # [5th, 50th and 95th percentile, matchday] of the bankroll
 
 
-def risk(daily: Daily, strategy: int) -> Risk | None:
-    """None with too few matchdays, or for stakes that chase losses: those depend on the order of the results."""
-    kind, start, opening = staking(daily, strategy), daily.start[strategy], daily.opening[:, strategy]
-    spans = daily.spans if daily.resets[strategy] else [np.arange(len(opening))]
-    # The idle matchdays after going bust, or of a season without prices, would water down the rest.
-    active = np.concatenate([np.full(len(span), daily.bets[span, strategy].any()) for span in spans])
-    alive = active & (opening >= max(daily.bust_below[strategy], SPENT * start))
-    if kind == "chasing" or np.count_nonzero(daily.bets[alive, strategy]) < MIN_MATCHDAYS:
+def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, histories: int) -> Risk | None:
+    """`start` is the bankroll, in cents, at the first matchday of each span. None with too few matchdays."""
+    if np.count_nonzero(picks.counts) < MIN_MATCHDAYS:
         return None
-    scale = opening[alive] if kind == "proportional" else start
-    returns, stakes = daily.profit[alive, strategy] / scale, daily.staked[alive, strategy] / scale
-    days = Bootstrap(len(returns), PATHS).paths(len(opening))
-    paths = _bankrolls(returns[days] * active, spans, kind)
-    edge = returns.sum() / stakes.sum()
-    even = _bankrolls((returns - edge * stakes)[days] * active, spans, kind) if edge > 0 else paths
-    lowest = paths.min(axis=1)
+    # The idle matchdays of a season without prices would water down the others.
+    drawn = np.concatenate([span for span in spans if picks.counts[span].any()])
+    rule = staking(picks, start, histories)
+    days = np.full((len(dates), rule.histories), picks.idle)
+    days[drawn] = np.random.default_rng(0).choice(drawn, (len(drawn), rule.histories))
+    bankrolls, edge = _histories(rule, picks.idle, start, spans, days, 0)
+    without_edge = _histories(rule, picks.idle, start, spans, days, edge)[0] if edge > 0 else bankrolls
+    happened = (
+        bankrolls.min(axis=0) <= RUIN * start,
+        without_edge.min(axis=0) <= RUIN * start,
+        bankrolls.min(axis=0) <= start / 2,
+        bankrolls[[span[-1] for span in spans]].mean(axis=0) < start,
+    )
+    bands = np.sort(bankrolls)[:, [int(share * rule.histories) for share in (0.05, 0.5, 0.95)]].T
     return Risk(
-        staking=kind,
-        bands=np.sort(paths.T)[:, [round(share * PATHS) for share in (0.05, 0.5, 0.95)]].T,
-        loss=float((paths[:, [span[-1] for span in spans]].mean(axis=1) < 1).mean()),
-        halved=float((lowest <= 0.5).mean()),
-        ruin=float((lowest <= RUIN).mean()),
-        ruin_without_edge=float((even.min(axis=1) <= RUIN).mean()),
+        {name: float(each.mean()) for name, each in zip(CHANCES, happened, strict=True)}, dates, bands.round() / 100
     )
 
 
-def _bankrolls(returns: Floats, spans: Sequence[Ints], kind: Staking) -> Floats:
-    """[path, matchday], from 1 in each span: Π(1 + r) for proportional stakes, and else 1 + Σr until it reaches 0."""
-    parts = []
+def _histories(
+    rule: Staking, idle: int, start: float, spans: Sequence[Ints], days: Ints, charge: float
+) -> tuple[Floats, float]:
+    """The bankrolls [matchday, history], with `charge` taken off for each unit staked, and the yield over them all.
+
+    A ruined history bets no more until its bankroll is reset.
+    """
+    bankrolls, won, staked = np.empty(days.shape), 0.0, 0.0
     for span in spans:
-        part = returns[:, span[0] : span[-1] + 1]
-        if kind == "proportional":
-            growth = np.log(np.maximum(1 + part, 1e-300)).cumsum(axis=1)
-            parts.append(np.exp(np.minimum(growth, LARGEST_GROWTH)))
-        else:
-            running = 1 + part.cumsum(axis=1)
-            parts.append(running * np.logical_and.accumulate(running > 0, axis=1))
-    return np.hstack(parts)
+        rule.restart()
+        bankroll = np.full(rule.histories, start)
+        for step in span:
+            profit, stakes = rule.play(np.where(bankroll > RUIN * start, days[step], idle), bankroll)
+            weight = 1 / np.maximum(bankroll, 1)  # so that a few rich histories do not decide the yield
+            won, staked = won + profit @ weight, staked + stakes @ weight
+            bankroll = bankrolls[step] = np.minimum(
+                np.maximum(bankroll + profit - charge * stakes, 0), LARGEST_BANKROLL
+            )
+    return bankrolls, won / staked if staked else 0.0

@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from ..core.arrays import Dates
 from ..data.dataset import Note
+from .bankrolls import Account, Bankrolls
 from .cautions import cautions
-from .daily import Account, Daily
+from .daily import Daily
 from .forecasts import Scoreboard
-from .fragility import fragility
+from .ruin import CHANCES, Risk
 from .selection import Contest, Selection, select
-from .strategies import bankroll_table, figures, judgement
-
-__all__ = ["Account", "Run"]
+from .strategies import bankroll_table, doubts, figures, p_values, with_verdicts
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,16 +28,33 @@ class Run:
     bets: pd.DataFrame
     refused: pd.DataFrame
     accounts: dict[str, Account]
+    bankrolls: list[Bankrolls]
     explain: dict[str, list[dict[str, Any]]]  # for each forecaster, dated rules, rankings, settings and weights
     notes: list[Note]  # what was set aside in the data
     scenario: dict[str, Any]
     manifest: dict[str, Any]
     variants: pd.DataFrame | None = None  # of a sweep: strategy, base (its name as written), forecaster, each swept key
     remarks: list[str] = field(default_factory=list)  # on how the runs of a comparison were matched
+    suspicions: dict[str, str] = field(default_factory=dict)  # why a forecaster is thought to have seen the future
+    risks: dict[str, Risk] = field(default_factory=dict)  # by strategy, from its own run
 
     @cached_property
     def daily(self) -> Daily:
-        return Daily(self.bets, self.matches, list(self.accounts.values()))
+        """On the matchdays that all the strategies have in common, on which they are set side by side."""
+        return Daily(self.bets, self.matches, last_dates(self.matches), self.accounts, self.bankrolls)
+
+    @cached_property
+    def _own_matchdays(self) -> list[Daily]:
+        """A strategy's own figures must not depend on what it is set beside."""
+        if all(np.array_equal(each.dates, self.daily.dates) for each in self.bankrolls):
+            return [self.daily]
+        found = []
+        for each in self.bankrolls:
+            bets = self.bets[self.bets["strategy"].isin(each.names)]
+            bets = bets.assign(strategy=bets["strategy"].cat.set_categories(each.names))
+            accounts = {name: self.accounts[name] for name in each.names}
+            found.append(Daily(bets, self.matches, each.dates, accounts, [each]))
+        return found
 
     @cached_property
     def scoreboard(self) -> Scoreboard:
@@ -45,24 +63,36 @@ class Run:
     @cached_property
     def figures(self) -> pd.DataFrame:
         """`summary` without the resampling."""
-        return figures(self.daily, list(self.accounts))
+        table = pd.concat(map(figures, self._own_matchdays)).loc[list(self.accounts)]
+        return table.assign(
+            suspicious=np.array([each.forecast in self.suspicions for each in self.accounts.values()], bool)
+        )
+
+    @cached_property
+    def verdicts(self) -> pd.DataFrame:
+        """`summary` without the risks."""
+        table = self.figures.join(pd.concat(map(doubts, self._own_matchdays))).assign(p_value=p_values(self.daily))
+        stale = np.array([each.stale_prices for each in self.accounts.values()], bool)
+        return with_verdicts(table, trusted=~stale & ~table["suspicious"].to_numpy())
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each strategy."""
-        return self.figures.join(judgement(self.daily, self.bets, self.accounts)).assign(
-            **fragility(self.daily, self.bets)
-        )
+        risks = pd.DataFrame([each.chances for each in self.risks.values()], list(self.risks), CHANCES, float)
+        return self.verdicts.join(risks).assign(prices=[each.prices for each in self.accounts.values()])
 
-    @property
+    @cached_property
     def scores(self) -> pd.DataFrame:
         """A row for each forecaster."""
-        return self.scoreboard.table
+        table = self.scoreboard.table
+        return table.assign(suspicious=table.index.isin(self.suspicions))
 
     @cached_property
     def bankroll(self) -> pd.DataFrame:
-        """A row for each strategy after each matchday."""
-        return bankroll_table(self.daily, list(self.accounts))
+        """A row for each strategy after each of its matchdays."""
+        strategy = pd.CategoricalDtype(pd.Index(self.accounts, dtype=str))
+        tables = [bankroll_table(each).astype({"strategy": strategy}) for each in self._own_matchdays]
+        return pd.concat(tables, ignore_index=True)
 
     @cached_property
     def sweep(self) -> pd.DataFrame | None:
@@ -84,12 +114,14 @@ class Run:
         else:
             return None
         columns = {name: column for column, name in enumerate(names) if name in entered}
-        contest = (
-            Contest.of_strategies(self.daily, columns)
-            if by_strategy
-            else Contest.of_forecasters(self.scoreboard, columns)
-        )
-        return select(contest, self.daily) if len(contest.names) > 1 else None
+        suspected = (self.figures if by_strategy else self.scores)["suspicious"].to_numpy()
+        trusted = {name: column for name, column in columns.items() if not suspected[column]}
+        if len(columns) < 2 or not trusted:
+            return None
+        if by_strategy:
+            return select(Contest.of_strategies(self.daily, trusted), self.daily)
+        contest = Contest.of_forecasters(self.scoreboard, trusted)
+        return select(contest, self.daily) if contest.names else None
 
     @property
     def _strategies_vary(self) -> bool:
@@ -105,7 +137,15 @@ class Run:
         return [*cautions(self), *self.remarks]
 
     def __repr__(self) -> str:
-        strategies = self.summary[["bets", "yield", "roi", "final_bankroll", "max_drawdown", "clv", "verdict"]]
+        strategies = self.summary[
+            ["bets", "yield", "roi", "final_bankroll", "max_drawdown", "clv", "verdict", "prices"]
+        ]
         scores = self.scores[["matches", "rps", "log_loss", "market_rps", "rps_gap"]]
         tables = [table.round(4).to_string(max_rows=30) for table in (strategies, scores) if len(table)]
         return "\n\n".join([self.name, *tables, *self.warnings])
+
+
+def last_dates(matches: pd.DataFrame) -> Dates:
+    """Of each matchday."""
+    matchday = matches["matchday"].to_numpy()
+    return matches["date"].to_numpy("datetime64[D]")[np.diff(matchday, append=matchday[-1] + 1) > 0]

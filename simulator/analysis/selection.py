@@ -33,9 +33,7 @@ class Contest:
         at = list(columns.values())
         sums = (values[:, at] for values in (daily.level_profit, daily.bets, daily.profit, daily.staked))
         total, count, profit, staked = sums
-        return cls(
-            "level_yield", list(columns), total, count, profit, staked, (daily.opening >= daily.bust_below)[:, at]
-        )
+        return cls("level_yield", list(columns), total, count, profit, staked, daily.solvent[:, at])
 
     @classmethod
     def of_forecasters(cls, board: Scoreboard, columns: Mapping[str, int]) -> Self:

@@ -1,18 +1,18 @@
 """How each strategy did, and whether it was luck."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
+from ..core.arrays import Bools, Floats
 from .bootstrap import TAIL, Bootstrap, ratio
-from .daily import Account, Daily
+from .daily import Daily
+from .fragility import fragility
 
 MIN_BETS = 200
 MIN_EACH_WAY = 10  # wins and losses; resampling cannot see a loss that has not happened yet
 
 
-def figures(daily: Daily, names: list[str]) -> pd.DataFrame:
+def figures(daily: Daily) -> pd.DataFrame:
     bets, staked, profit = (values.sum(axis=0) for values in (daily.bets, daily.staked, daily.profit))
     expected, covered = (values.sum(axis=0) for values in daily.closing)
     balance, drawdown = daily.path
@@ -27,15 +27,15 @@ def figures(daily: Daily, names: list[str]) -> pd.DataFrame:
         "clv": ratio(expected, covered),
         "clv_coverage": ratio(covered, staked),
         "level_yield": ratio(daily.level_profit.sum(axis=0), bets),
-        "bust": np.array(daily.bust(), object),
+        "bust": pd.Series(daily.bust, daily.names, object),
     }
     for name in ("roi", "final_bankroll", "max_drawdown"):
         columns[name] = np.where(daily.partial, np.nan, columns[name])
-    return pd.DataFrame(columns, index=pd.Index(names, name="strategy"))
+    return pd.DataFrame(columns, index=pd.Index(daily.names, name="strategy"))
 
 
-def judgement(daily: Daily, bets: pd.DataFrame, accounts: Mapping[str, Account]) -> pd.DataFrame:
-    """Intervals, and the verdict on the yield at level stakes, corrected for every strategy tried."""
+def doubts(daily: Daily) -> pd.DataFrame:
+    """The intervals of the yields and the CLV, and how fragile a profit is."""
     bootstrap, columns = Bootstrap(len(daily.dates)), {}
     ratios = {
         "level_yield": (daily.level_profit, daily.bets),
@@ -44,20 +44,38 @@ def judgement(daily: Daily, bets: pd.DataFrame, accounts: Mapping[str, Account])
     }
     for name, sums in ratios.items():
         columns[f"{name}_low"], columns[f"{name}_high"] = bootstrap.interval(*sums)
-    level = bets["level_profit"].to_numpy()
-    enough = daily.bets.sum(axis=0) >= MIN_BETS
-    testable = enough & (np.minimum(*(daily.total(way).sum(axis=0) for way in (level > 0, level < 0))) >= MIN_EACH_WAY)
-    p_value = np.full(len(accounts), np.nan)
-    p_value[testable] = bootstrap.adjusted_p_values(daily.level_profit[:, testable], daily.bets[:, testable])
-    fair = np.array([not each.stale_prices for each in accounts.values()], bool)
-    edge = (p_value <= TAIL) & (columns["level_yield_low"] > 0) & fair
-    verdict = np.select([edge, enough & (columns["level_yield_high"] < 0)], ["edge", "losing"], "unclear")
-    return pd.DataFrame(
-        columns | {"p_value": p_value, "verdict": verdict}, index=pd.Index(list(accounts), name="strategy")
+    return pd.DataFrame(columns | fragility(daily), index=pd.Index(daily.names, name="strategy"))
+
+
+def p_values(daily: Daily) -> Floats:
+    """For a yield above zero at level stakes, corrected for every strategy tried. NaN for too short a record."""
+    level = daily.table["level_profit"].to_numpy()
+    wins, losses = daily.total(level > 0).sum(axis=0), daily.total(level < 0).sum(axis=0)
+    testable = (daily.bets.sum(axis=0) >= MIN_BETS) & (np.minimum(wins, losses) >= MIN_EACH_WAY)
+    found = np.full(len(daily.names), np.nan)
+    bootstrap = Bootstrap(len(daily.dates))
+    found[testable] = bootstrap.adjusted_p_values(daily.level_profit[:, testable], daily.bets[:, testable])
+    return found
+
+
+def with_verdicts(table: pd.DataFrame, trusted: Bools) -> pd.DataFrame:
+    edge = (table["p_value"] <= TAIL) & (table["level_yield_low"] > 0) & trusted
+    losing = (table["bets"] >= MIN_BETS) & (table["level_yield_high"] < 0)
+    return table.assign(verdict=np.select([edge, losing], ["edge", "losing"], "unclear"))
+
+
+def ranked(summary: pd.DataFrame) -> pd.DataFrame:
+    """Best first. A bust or a short record goes low, however lucky its picks were, and a suspected leak goes last."""
+    keys = summary.assign(
+        trusted=~summary["suspicious"],
+        edge=summary["verdict"] == "edge",
+        sound=(summary["bets"] >= MIN_BETS) & summary["bust"].isna(),
     )
+    return summary.loc[keys.sort_values(["trusted", "edge", "sound", "level_yield", "profit"], ascending=False).index]
 
 
-def bankroll_table(daily: Daily, names: list[str]) -> pd.DataFrame:
+def bankroll_table(daily: Daily) -> pd.DataFrame:
+    names = daily.names
     profit, (balance, drawdown) = daily.profit.cumsum(axis=0), daily.path
     columns = {
         "bankroll": balance / 100,

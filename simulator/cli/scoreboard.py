@@ -1,9 +1,10 @@
 """The tables that close a run."""
 
 from ..analysis.run import Run
+from ..analysis.strategies import ranked
+from ..core.prices import BEST
 from ..data.coverage import set_aside
 from ..report.sentences import honest, overfitted
-from ..report.spotlight import ranked
 from .terminal import number, plain, say, show_table
 
 MOST = 25  # rows of a table
@@ -41,11 +42,12 @@ def _strategies(run: Run) -> None:
     shown = summary if len(summary) <= MOST else ranked(summary)[:MOST]
     say()
     show_table(
-        ["strategy", "bets", "yield", "ROI", "bankroll", "drawdown", "CLV", "verdict"],
+        ["strategy", "bets", "yield", "ROI", "bankroll", "drawdown", "CLV", "prices", "verdict"],
         (
             [
                 str(name),
                 *(number(row[key], form) for key, form in forms.items()),
+                row["prices"].removesuffix(", early"),
                 plain(row["verdict"], COLOURS[row["verdict"]]),
             ]
             for name, row in shown.iterrows()
@@ -57,6 +59,11 @@ def _strategies(run: Run) -> None:
             f"The median yield is {number(summary['yield'].median(), '+.1%')}."
         )
     say("yield = profit / staked. ROI = profit / starting bankroll. CLV = expected return at the closing odds.", "dim")
+    if any(run.accounts[name].odds == BEST for name in shown.index[shown["verdict"] == "edge"]):
+        say(
+            "An edge at the best price needs an account with every bookmaker, and that price is the first to go.",
+            "yellow",
+        )
     if run.daily.resets.any():
         say("A bankroll that resets each season shows its last season only. Yield and ROI cover them all.", "dim")
     for name, date in shown["bust"].dropna().items():
@@ -64,7 +71,11 @@ def _strategies(run: Run) -> None:
 
 
 def _forecasters(run: Run) -> None:
-    scores = run.scores if len(run.scores) <= MOST else run.scores.sort_values("rps_gap", kind="stable")[:MOST]
+    scores = (
+        run.scores
+        if len(run.scores) <= MOST
+        else run.scores.sort_values(["suspicious", "rps_gap"], kind="stable")[:MOST]
+    )
     rows = []
     for name, row in scores.iterrows():
         cells = [str(name), f"{row['market_matches'] or row['matches']:,}"]

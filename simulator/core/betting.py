@@ -38,6 +38,8 @@ class Stake(Rule):
 
     kind = "stakes"
     needs_forecast = False
+    # A promise that the amounts are shares of the bankroll. A slow rule is then asked only once for the risk of ruin.
+    proportional: ClassVar[bool] = False
 
     @abstractmethod
     def stake(self, offers: Offers, picked: Bools, bankroll: Any) -> ArrayLike:

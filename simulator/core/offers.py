@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -19,12 +20,13 @@ class Board:
     """The columns of a strategy's offers: the selections of its markets, always in the same order."""
 
     def __init__(self, markets: tuple[Market, ...]) -> None:
-        self.spans: dict[Market, slice] = {}
+        spans: dict[Market, slice] = {}
         pairs: list[tuple[Market, str]] = []
         for market, selections in SELECTIONS.items():
             if market in markets:
-                self.spans[market] = slice(len(pairs), len(pairs) + len(selections))
+                spans[market] = slice(len(pairs), len(pairs) + len(selections))
                 pairs += [(market, selection) for selection in selections]
+        self.spans = MappingProxyType(spans)
         self.only_1x2 = list(self.spans) == ["1x2"]
         self.market, self.selection = (read_only(np.array(names, dtype=object)) for names in zip(*pairs, strict=True))
 

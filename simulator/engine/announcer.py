@@ -29,19 +29,19 @@ class Announcer:
         self._tell(events.MatchdayOpened(self._date, fixtures))
 
     def forecast(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> None:
-        self._tell(events.ForecastsMade(self._date, fixtures, opinions))
+        self._tell(events.ForecastsMade(self._date, fixtures, dict(opinions)))
 
-    def placed(self) -> None:
-        self._tell(events.BetsPlaced(self._date, list(self._bets(settled=False))))
+    def placed(self, fixtures: Fixtures) -> None:
+        self._tell(events.BetsPlaced(self._date, list(self._bets(fixtures, settled=False))))
 
     def revealed(self, results: Results) -> None:
         self._date = results.date[-1]
         self._tell(events.ResultsKnown(self._date, results[results.played | results.awarded]))
 
-    def settled(self) -> None:
+    def settled(self, results: Results) -> None:
         balances = (zip(book.names, (book.ledger.balance / 100).tolist(), strict=True) for book in self._books)
         bankrolls = {name: amount for pairs in balances for name, amount in pairs}
-        self._tell(events.BetsSettled(self._date, list(self._bets(settled=True)), bankrolls))
+        self._tell(events.BetsSettled(self._date, list(self._bets(results, settled=True)), bankrolls))
 
     def closed(self, results: Results) -> None:
         for league, season in filter(None, map(self._last.get, results.id.tolist())):
@@ -51,11 +51,11 @@ class Announcer:
         for name, observer in self._observers.items():
             blaming(f"The observer in {name}", event.date, observer, event)
 
-    def _bets(self, settled: bool) -> Iterator[events.Bet]:
+    def _bets(self, matches: Fixtures, settled: bool) -> Iterator[events.Bet]:
         home, away = self._timeline.before["home"], self._timeline.before["away"]
         for book in self._books:
-            if slip := book.open:
-                for i in np.flatnonzero(slip.stake):
+            for slip in book.latest:
+                for i in np.flatnonzero((slip.stake > 0) & np.isin(slip.match, matches.id)):
                     match, column = slip.match[i], slip.column[i]
                     yield events.Bet(
                         book.names[slip.owner[i]],

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.arrays import Bools, Floats, Ints, read_only
 from ..core.blame import PluginError, blaming
@@ -15,7 +16,7 @@ from ..core.offers import Board, Offers
 from ..core.settlement import settle
 from .ledger import Ledger, commission, payouts
 from .limits import Enforcer
-from .money import LARGEST_AMOUNT, round_down
+from .money import in_cents
 from .opinions import silence
 from .strategy import Strategy, stacked
 
@@ -46,18 +47,22 @@ class Book:
         self.members, self._reset = sorted(members), reset
         self._bankroll: Floats = np.full(len(strategies), bankroll)
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
-        self._staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
-        self._pick = stacked([each.pick for each in self.strategies])
-        self._market = np.unique(self.board.market, return_inverse=True)[1]
+        self.staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
+        self._pick = blaming(self._picker, "the first", stacked, [each.pick for each in self.strategies])
+        self.market = np.unique(self.board.market, return_inverse=True)[1]
         self.limits = Enforcer([each.limits for each in self.strategies])
         self._season = -1
         self._begin()
         self.slips: list[Slip] = []
-        self.open: Slip | None = None
+        self.latest: list[Slip] = []  # of the last matchday that was bet on
+        self.picked: list[tuple[Ints, NDArray[np.uint8]]] = []  # each decision's matches, and its picks as bits
+        self.balances: list[Floats] = []  # after each matchday
+        self._open: list[tuple[Slip, Offers, Ints]] = []
+        self._opening: Floats | None = None  # the balance before the open matchday
 
     def _begin(self) -> None:
         self.ledger = Ledger(self._bankroll)
-        self._stake = stacked([each.stake for each in self.strategies])
+        self._stake = blaming(self.staker, "the first", stacked, [each.stake for each in self.strategies])
 
     def fund(self, bankroll: Floats) -> None:
         """Go on with these bankrolls, whatever has been won or lost."""
@@ -71,7 +76,7 @@ class Book:
 
     def offers(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> Offers:
         prices, terms = fixtures.odds, self.terms
-        odds, line = np.empty((2, len(fixtures), len(self._market)))
+        odds, line = np.empty((2, len(fixtures), len(self.market)))
         for market, span in self.board.spans.items():
             quote = prices.quote(terms.odds or "", market)
             odds[:, span], line[:, span] = (
@@ -81,56 +86,67 @@ class Book:
         if terms.haircut:
             odds = np.round(odds - terms.haircut * (odds - 1), 6)
         forecast = opinions[terms.forecast] if terms.forecast else _no_opinion(len(fixtures))
-        members = [opinions[name].probabilities for name in self.members]
+        members = tuple(opinions[name].probabilities for name in self.members)
         return Offers(fixtures, self.board, read_only(odds), read_only(line), terms.commission or 0, forecast, members)
 
     def place(self, fixtures: Fixtures, opinions: Mapping[str, Opinion]) -> None:
-        if self._reset:
-            self._turn(int(fixtures.season.max()))
+        if self._opening is None:
+            if self._reset:
+                self._turn(int(fixtures.season.max()))
+            self._opening, self.latest = self.ledger.balance, []
         offers, date, balance = self.offers(fixtures, opinions), fixtures.date[0], self.ledger.balance
         usable = (offers.odds > 1) & (offers.probability >= 0) if self.terms.forecast else offers.odds > 1
-        self._date, self._before, self.open = date, balance, None
         shape = (len(balance), *usable.shape)
-        picked = _shaped(self._picker, blaming(self._picker, date, self._pick.pick, offers), bool, shape)
-        picked &= usable & (balance >= self.limits.min_stake)[:, None, None]
+        picked = shaped(self._picker, blaming(self._picker, date, self._pick.pick, offers), bool, shape)
+        picked &= usable
+        self.picked.append((fixtures.id, np.packbits(picked.reshape(len(balance), -1), axis=1)))
+        picked &= (self._opening >= self.limits.min_stake)[:, None, None]
         if not np.count_nonzero(picked):
             return
         shown = read_only(picked if self._stake.broadcasts else picked[0])
-        amounts = blaming(self._staker, date, self._stake.stake, offers, shown, self._as_shown(balance / 100))
-        amounts = _shaped(self._staker, amounts, float, shape)
-        self._strike(offers, amounts, picked & ~(amounts <= 0))
+        amounts = blaming(self.staker, date, self._stake.stake, offers, shown, self._as_shown(balance / 100))
+        amounts = shaped(self.staker, amounts, float, shape)
+        self._strike(offers, amounts, picked & ~(amounts <= 0), self._opening - balance)
 
-    def _strike(self, offers: Offers, amounts: Floats, asked: Bools) -> None:
+    def _strike(self, offers: Offers, amounts: Floats, asked: Bools, open_stakes: Floats) -> None:
         cells = asked.ravel().nonzero()[0]
         owner, offer = np.divmod(cells, offers.odds.size)
-        row, column = np.divmod(offer, len(self._market))
-        wanted = round_down(np.minimum(amounts.take(cells), 10 * LARGEST_AMOUNT) * 100)
+        row, column = np.divmod(offer, len(self.market))
+        wanted = in_cents(amounts.take(cells))
         if math.isnan(wanted.sum()):
             which = offers.fixtures.describe(row[np.isnan(wanted)][0])
-            raise PluginError(f"{self._staker} gave a stake of NaN for {which}. Give 0 for no bet.")
-        stakes, reason = self.limits.allow(wanted, owner, self.ledger.balance)
+            raise PluginError(f"{self.staker} gave a stake of NaN for {which}. Give 0 for no bet.")
+        stakes, reason = self.limits.allow(wanted, owner, self.ledger.balance, open_stakes)
         self.ledger.take(owner, stakes)
         terms = offers.odds.take(offer), offers.line.take(offer), offers.probability.take(offer)
         unsettled = np.zeros(len(row)), np.zeros(len(row))
-        self.open = Slip(owner, offers.fixtures.id[row], column, *terms, wanted, stakes, reason, *unsettled)
-        self._offer, self._line = offer, offers.line
+        slip = Slip(owner, offers.fixtures.id[row], column, *terms, wanted, stakes, reason, *unsettled)
+        self.latest.append(slip)
+        self._open.append((slip, offers, offer))
 
     def settle(self, results: Results) -> None:
-        if slip := self.open:
-            home, away = results.home_goals, results.away_goals
-            shares = [
-                settle(market, self._line[:, span.start], home, away) for market, span in self.board.spans.items()
-            ]
-            slip.share[:] = (np.concatenate(shares, axis=1) * results.played[:, None]).take(self._offer)
+        assert self._opening is not None
+        for slip, offers, offer in self._open:
+            slip.share[:] = self.shares(offers, results).take(offer)
             back = payouts(slip.stake, slip.odds, slip.share)
             if rate := self.terms.commission:
-                market = (slip.match * len(self.names) + slip.owner) * len(self.board.spans) + self._market[slip.column]
+                market = (slip.match * len(self.names) + slip.owner) * len(self.board.spans) + self.market[slip.column]
                 back -= commission(back - slip.stake, market, rate)
             self.ledger.pay(slip.owner, back)
             slip.profit[:] = back - slip.stake
             self.slips.append(slip)
-        profit = (self.ledger.balance - self._before) / 100
-        blaming(self._staker, self._date, self._stake.settled, self._as_shown(profit))
+        profit = (self.ledger.balance - self._opening) / 100
+        self._open, self._opening = [], None
+        self.balances.append(self.ledger.balance)
+        blaming(self.staker, results.date[0], self._stake.settled, self._as_shown(profit))
+
+    def shares(self, offers: Offers, results: Results) -> Floats:
+        """The share of a stake that each offer won (+) or lost (−)."""
+        if len(results) > len(offers.odds):
+            results = results[results.id.searchsorted(offers.fixtures.id)]
+        home, away = results.home_goals, results.away_goals
+        shares = [settle(market, offers.line[:, span.start], home, away) for market, span in self.board.spans.items()]
+        return np.asarray(np.concatenate(shares, axis=1) * results.played[:, None])
 
     def _as_shown(self, amounts: Floats) -> Any:
         return amounts[:, None, None] if self._stake.broadcasts else float(amounts[0])
@@ -141,7 +157,7 @@ def _no_opinion(matches: int) -> Opinion:
     return silence(matches)[:]
 
 
-def _shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:
+def shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:
     array: np.ndarray = np.empty(shape, kind)
     try:
         if value is None:

@@ -1,7 +1,7 @@
 """A committee: a forecaster that fuses the forecasts of others, and learns only from what they said beforehand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -37,7 +37,7 @@ class Record:
     fusion: Fusion
     opinions: Floats
     outcome: Ints
-    waiting: tuple[Ints, Floats] | None = None  # the ids and opinions of the matches that it fused last
+    waiting: list[tuple[Ints, Floats]] = field(default_factory=list)  # ids and opinions of matches without a result
     season: int = -1
     month: str = ""
 
@@ -62,7 +62,8 @@ class LiveCommittee:
     def _fuse(self, league: int | None, fixtures: Fixtures, members: list[Opinion]) -> None:
         date, opinions = fixtures.date[0], np.stack([member.probabilities for member in members], axis=1)
         if league not in self._records:
-            self._records[league] = Record(self._committee.fusion.fresh(), opinions[:0], np.empty(0, np.intp))
+            fusion = blaming(self._who, date, self._committee.fusion.fresh)
+            self._records[league] = Record(fusion, opinions[:0], np.empty(0, np.intp))
         record = self._records[league]
         self._learn(record, int(fixtures.season.max()), date)
         fused = checked(
@@ -74,12 +75,15 @@ class LiveCommittee:
             self._stream.explain(
                 fixtures, None if league is None else fixtures.league[0], record.season, self._weights(record)
             )
-        record.waiting = fixtures.id, opinions
+        record.waiting.append((fixtures.id, opinions))
 
     def _learn(self, record: Record, season: int, date: object) -> None:
-        """The matches of the last call are over by now, so their results join the record."""
+        """Matches join the record once their matchday is over."""
+        if record.waiting and not self._history.is_over(record.waiting[0][0][0]):
+            return
         if record.waiting:
-            (ids, opinions), window = record.waiting, self._committee.window
+            ids, opinions = map(np.concatenate, zip(*record.waiting, strict=True))
+            record.waiting, window = [], self._committee.window
             results = self._history.results(ids, NO_INPUTS)
             record.opinions = np.concatenate([record.opinions, opinions[results.played]])[-window:]
             record.outcome = np.concatenate([record.outcome, results.outcome[results.played]])[-window:]

@@ -1,5 +1,7 @@
 """The boundary between past and future: facts are copied across it when they become known, and no sooner."""
 
+from types import MappingProxyType
+
 import numpy as np
 
 from ..core.arrays import Floats, Ints
@@ -13,7 +15,8 @@ class History:
         facts = timeline.before | timeline.after
         columns = {name: np.zeros(column.shape, column.dtype) for name, column in facts.items()}
         columns["features"] = np.zeros((len(timeline), features))
-        self._known = Known(columns, timeline.books, timeline.labels)
+        books = {name: MappingProxyType(each) for name, each in timeline.books.items()}
+        self._known = Known(columns, books, timeline.labels)
         self._before, self._after = (
             [(columns[name], column) for name, column in group.items() if column.size]
             for group in (timeline.before, timeline.after)
@@ -21,10 +24,13 @@ class History:
         self._played: dict[int | None, Ints] = {None: np.flatnonzero(timeline.after["played"])}
         self._over = 0
 
-    def open(self, matchday: slice) -> Fixtures:
+    def decisions(self, matchday: slice) -> list[slice | Ints]:
+        return self._timeline.decisions(matchday)
+
+    def open(self, matches: slice | Ints) -> Fixtures:
         for known, facts in self._before:
-            known[matchday] = facts[matchday]
-        return Fixtures(self._known, matchday)
+            known[matches] = facts[matches]
+        return Fixtures(self._known, matches)
 
     def reveal(self, matchday: slice) -> Results:
         """Every match of the matchday, the void ones too."""
@@ -35,6 +41,9 @@ class History:
 
     def note_features(self, fixtures: Fixtures, values: Floats) -> None:
         self._known.columns["features"][fixtures._rows] = values
+
+    def is_over(self, match: int) -> bool:
+        return match < self._over
 
     def played(self, league_id: int | None) -> Ints:
         """The ids of the matches played so far, in one league or in all."""

@@ -32,20 +32,23 @@ class Limits(Options):
 class Enforcer:
     """The limits of several strategies at once. Amounts are in cents; `owner` is each bet's strategy."""
 
-    def __init__(self, limits: Sequence[Limits]) -> None:
-        self._max_bet = np.array([each.max_bet or np.inf for each in limits])
-        self._max_exposure = np.array([each.max_exposure for each in limits])
-        self._max_stake = round_down(np.array([each.max_stake for each in limits]) * 100)
-        self.min_stake = round_up(np.array([each.min_stake for each in limits]) * 100)
+    def __init__(self, limits: Sequence[Limits], copies: int = 1) -> None:
+        self._max_bet = np.repeat([each.max_bet or np.inf for each in limits], copies)
+        self._max_exposure = np.repeat([each.max_exposure for each in limits], copies)
+        self._max_stake = round_down(np.repeat([each.max_stake for each in limits], copies) * 100)
+        self.min_stake = round_up(np.repeat([each.min_stake for each in limits], copies) * 100)
 
-    def allow(self, wanted: Floats, owner: Ints, bankroll: Floats) -> tuple[Floats, Ints]:
+    def allow(
+        self, wanted: Floats, owner: Ints, bankroll: Floats, open_stakes: Floats | float = 0
+    ) -> tuple[Floats, Ints]:
         """The stakes allowed, and for each the last of `REASONS` that changed it."""
         by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
         stakes, reason = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner]), np.zeros(len(owner), np.int8)
         if len(cut := (stakes < wanted).nonzero()[0]):
             reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner[cut]]
         self._refuse_small(stakes, reason, owner)
-        room, total = round_down(self._max_exposure * bankroll), np.bincount(owner, stakes, len(bankroll))
+        room = np.maximum(round_down(self._max_exposure * (bankroll + open_stakes)) - open_stakes, 0)
+        total = np.bincount(owner, stakes, len(bankroll))
         if np.count_nonzero(total > room):
             over = np.flatnonzero((total > room)[owner] & (stakes > 0))
             stakes[over] = np.floor(stakes[over] * room[owner[over]] / total[owner[over]])

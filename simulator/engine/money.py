@@ -14,3 +14,8 @@ def round_down(cents: Floats) -> Floats:
 
 def round_up(cents: Floats) -> Floats:
     return np.asarray(np.ceil(cents * (1 - _ROUNDING)))
+
+
+def in_cents(amounts: Floats) -> Floats:
+    """Stakes as a rule asked for them. A progression can ask for more than a float can count."""
+    return round_down(np.minimum(amounts, 10 * LARGEST_AMOUNT) * 100)

@@ -28,28 +28,28 @@ def replay(
 ) -> None:
     """Play the matchdays in order. Every match moves team state; those in `scope` are also forecast and bet on."""
     for matchday in matchdays:
-        fixtures = history.open(matchday)
-        if teams.columns:
-            history.note_features(fixtures, teams.read(fixtures))
-        announce.opened(fixtures)
+        for decision in history.decisions(matchday):
+            fixtures = history.open(decision)
+            if teams.columns:
+                history.note_features(fixtures, teams.read(fixtures))
+            announce.opened(fixtures)
 
-        ours = scope[matchday]
-        count = np.count_nonzero(ours)
-        if count:
-            fixtures = fixtures if count == len(ours) else fixtures[ours]
-            opinions: dict[str, Opinion] = {}
-            for name, voice in voices.items():
-                opinions[name] = voice.forecast(fixtures, opinions)
-            announce.forecast(fixtures, opinions)
-            for book in books:
-                book.place(fixtures, opinions)
-            announce.placed()
+            ours = scope[decision]
+            if count := np.count_nonzero(ours):
+                fixtures = fixtures if count == len(ours) else fixtures[ours]
+                opinions: dict[str, Opinion] = {}
+                for name, voice in voices.items():
+                    opinions[name] = voice.forecast(fixtures, opinions)
+                announce.forecast(fixtures, opinions)
+                for book in books:
+                    book.place(fixtures, opinions)
+                announce.placed(fixtures)
 
         results = history.reveal(matchday)
         announce.revealed(results)
-        if count:
+        if np.count_nonzero(scope[matchday]):
             for book in books:
-                book.settle(results if count == len(ours) else results[ours])
-            announce.settled()
+                book.settle(results)
+            announce.settled(results)
         teams.update(results)
         announce.closed(results)

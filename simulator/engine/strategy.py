@@ -9,10 +9,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from ..core.betting import Pick, Rule, Stake
 from ..core.choice import ByName
 from ..core.plugin import Options
+from ..core.prices import EXCHANGE
 from ..core.settlement import SELECTIONS, Market
 from .limits import Limits
 
 R = TypeVar("R", bound=Rule)
+EXCHANGE_COMMISSION = 0.05  # Betfair's usual rate; its prices are quoted before it
 
 
 def _lower_case_list(value: Any) -> list[str]:
@@ -34,7 +36,9 @@ class Terms(Options):
 
     odds: Bookmaker | None = Field(default=None, description="The prices bet at: a bookmaker, average or best.")
     markets: Markets | None = Field(default=None, description="Any of 1x2, totals and handicap.")
-    commission: Share | None = Field(default=None, description="Charged on net winnings in each market of a match.")
+    commission: Share | None = Field(
+        default=None, description="Charged on net winnings in each market of a match. Default: 0.05 at the exchange."
+    )
     haircut: Share | None = Field(default=None, description="The share of each price's winnings that cannot be had.")
 
 
@@ -56,7 +60,10 @@ class Strategy(Terms):
 
     def on(self, terms: Terms) -> "Strategy":
         left_out = [name for name in Terms.model_fields if getattr(self, name) is None]
-        return self.model_copy(update={name: getattr(terms, name) for name in left_out})
+        whole = self.model_copy(update={name: getattr(terms, name) for name in left_out})
+        if whole.commission is None and whole.odds is not None:
+            whole.commission = EXCHANGE_COMMISSION if whole.odds == EXCHANGE else 0.0
+        return whole
 
 
 def grouped(strategies: Mapping[str, Strategy]) -> list[dict[str, Strategy]]:

@@ -28,6 +28,7 @@ class Timeline:
     books: Mapping[str, Mapping[tuple[Market, str], int]]
     labels: Mapping[str, tuple[str, ...]]
     matchday: Ints  # of each match, counted from 0
+    decision: Ints  # within its matchday: the matches of a higher one are shown later, with no new results
 
     @classmethod
     def of(cls, data: Dataset, period: Period = "round", at: Moment = "early", closing: str = SHARPEST) -> Self:
@@ -51,7 +52,8 @@ class Timeline:
         }
         books = {"odds": offered.books, "closing": data.closing.books}
         labels = {"extra": tuple(data.extra), "stats": tuple(data.stats)}
-        return cls(before, after, books, labels, np.unique(periods(data.date, period), return_inverse=True)[1])
+        matchday = np.unique(periods(data.date, period), return_inverse=True)[1]
+        return cls(before, after, books, labels, matchday, decisions(data.date, matchday, home_id, away_id, at))
 
     def __len__(self) -> int:
         return len(self.matchday)
@@ -61,10 +63,17 @@ class Timeline:
         starts = np.flatnonzero(np.diff(self.matchday, prepend=-1)).tolist()
         return [slice(start, stop) for start, stop in itertools.pairwise([*starts, len(self)])]
 
+    def decisions(self, matchday: slice) -> list[slice | Ints]:
+        """A matchday's matches, in the groups in which they are forecast and bet on."""
+        decision = self.decision[matchday]
+        if decision[0] == decision.max():
+            return [matchday]
+        return [matchday.start + np.flatnonzero(decision == each) for each in np.unique(decision)]
+
     def digest(self) -> str:
         """A hash of everything that a forecaster could see."""
         digest = hashlib.sha256(repr((self.books, self.labels)).encode())
-        for column in (self.matchday, *self.before.values(), *self.after.values()):
+        for column in (self.matchday, self.decision, *self.before.values(), *self.after.values()):
             text = column.dtype == object
             digest.update("\0".join(column).encode() if text else np.ascontiguousarray(column).view(np.uint8).data)
         return digest.hexdigest()
@@ -75,6 +84,24 @@ def periods(dates: Dates, period: Period) -> Ints:
     days = dates.astype(np.int64)
     week, since_friday = np.divmod(days - 1, 7)  # day 1, 2 January 1970, was a Friday
     return days if period == "date" else 2 * week + (since_friday >= 4)
+
+
+def decisions(dates: Dates, matchday: Ints, home: Ints, away: Ints, at: Moment) -> Ints:
+    """No price may be seen before it can have been set.
+
+    A closing price is set on the day of its match. An early one may have been set after a club's previous match, and
+    would then give away how that match went.
+    """
+    if at == "close":
+        return dates.astype(np.int64)
+    decision, waiting = np.zeros(len(dates), np.intp), np.arange(len(dates))
+    appearances = matchday[:, None] * 2 * len(dates) + np.column_stack([home, away])
+    while len(waiting):
+        is_first = np.zeros(2 * len(waiting), bool)
+        is_first[np.unique(appearances[waiting].ravel(), return_index=True)[1]] = True
+        waiting = waiting[~is_first.reshape(-1, 2).all(axis=1)]
+        decision[waiting] += 1
+    return decision
 
 
 def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:

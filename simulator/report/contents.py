@@ -8,15 +8,16 @@ import pandas as pd
 import yaml
 
 from ..analysis.pairs import forecaster_pairs, strategy_pairs
-from ..analysis.ruin import Risk, risk
+from ..analysis.ruin import Risk
 from ..analysis.run import Run
 from ..analysis.splits import limited, splits
+from ..analysis.strategies import ranked
 from ..data.coverage import set_aside
 from . import forecast_charts, money_charts
 from .explanations import Explanation, explanation
 from .heat_maps import heat_maps
 from .plots import Chart
-from .spotlight import MOST, Pen, ranked, spotlight
+from .spotlight import MOST, Pen, spotlight
 
 ROWS, SENTENCES, NOTES, SCENARIO_LENGTH = 2000, 25, 200, 20_000  # the most shown
 Row = dict[Any, Any]
@@ -27,7 +28,7 @@ class Contents:
 
     def __init__(self, run: Run) -> None:
         self._run, self._daily, self._board = run, run.daily, run.scoreboard
-        summary, scores = ranked(run.summary), run.scores.sort_values(["rps_gap", "rps"])
+        summary, scores = ranked(run.summary), run.scores.sort_values(["suspicious", "rps_gap", "rps"])
         self.strategy_pens = spotlight(list(run.accounts), list(summary.index[summary["bets"] > 0]))
         self.forecaster_pens = spotlight(self._board.names, list(scores.index[scores["matches"] > 0]))
         self.strategies, self.forecasters = _rows(summary, self.strategy_pens), _rows(scores, self.forecaster_pens)
@@ -35,8 +36,12 @@ class Contents:
         self.leagues = sorted(run.matches["league"].unique())
         self.set_aside, self.notes = set_aside(run.notes), run.notes[:NOTES]
         self.heat_maps = [] if run.variants is None or run.sweep is None else heat_maps(run.variants, run.sweep)
-        self.strategy_pairs = strategy_pairs(self._daily, [pen.column for pen in self.strategy_pens])
-        self.forecaster_pairs = forecaster_pairs(self._board, [pen.column for pen in self.forecaster_pens])
+        self.strategy_pairs = strategy_pairs(
+            self._daily, [pen.column for pen in self.strategy_pens], _suspected(run.summary)
+        )
+        self.forecaster_pairs = forecaster_pairs(
+            self._board, [pen.column for pen in self.forecaster_pens], _suspected(run.scores)
+        )
 
     @cached_property
     def charts(self) -> dict[str, Chart]:
@@ -61,7 +66,7 @@ class Contents:
 
     @cached_property
     def risks(self) -> dict[Pen, Risk | None]:
-        return {pen: risk(self._daily, pen.column) for pen in self.strategy_pens}
+        return {pen: self._run.risks.get(pen.name) for pen in self.strategy_pens}
 
     @cached_property
     def fans(self) -> list[Chart]:
@@ -95,6 +100,10 @@ class Contents:
     def scenario(self) -> str:
         text = yaml.safe_dump(_without_paths(self._run.scenario), sort_keys=False, allow_unicode=True)
         return text if len(text) <= SCENARIO_LENGTH else text[:SCENARIO_LENGTH] + "…"
+
+
+def _suspected(table: pd.DataFrame) -> list[int]:
+    return np.flatnonzero(table["suspicious"]).tolist()
 
 
 def _rows(table: pd.DataFrame, pens: list[Pen]) -> list[Row]:

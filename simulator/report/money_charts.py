@@ -82,8 +82,12 @@ def against_the_close(daily: Daily, pen: Pen) -> Chart:
 
 
 def fan(daily: Daily, pen: Pen, risk: Risk) -> Chart:
-    at = thinned(len(daily.dates), 400)
-    dates, (low, middle, high) = days(daily.dates[at]), risk.bands[:, at] * daily.start[pen.column] / 100
-    lines = {Pen("actual", pen.colour): daily.path[0][at, pen.column] / 100, Pen("median", "#222222", "2,2"): middle}
-    data = band(dates, low, high, pen.colour) + [line(each, dates, values) for each, values in lines.items()]
-    return Chart(pen.name, data, {"height": SMALL, "yaxis": axis("Bankroll", ",.2f", rangemode="tozero")}, list(lines))
+    at, actual = thinned(len(risk.dates), 400), thinned(len(daily.dates), 400)
+    dates, (low, middle, high) = days(risk.dates[at]), risk.bands[:, at]
+    lines = [Pen("actual", pen.colour), Pen("median", "#222222", "2,2")]
+    data = band(dates, low, high, pen.colour)
+    data += [
+        line(lines[0], days(daily.dates[actual]), daily.path[0][actual, pen.column] / 100),
+        line(lines[1], dates, middle),
+    ]
+    return Chart(pen.name, data, {"height": SMALL, "yaxis": axis("Bankroll", ",.2f", rangemode="tozero")}, lines)

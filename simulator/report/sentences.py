@@ -4,21 +4,28 @@ from typing import Any
 
 import pandas as pd
 
-from ..analysis.daily import Account
+from ..analysis.bankrolls import Account
 from ..analysis.selection import Selection
 from ..analysis.strategies import MIN_BETS
+from ..core.prices import AVERAGE, BEST
 from .figures import counted, known, money, number, share, signed
+
+_CATCHES = {
+    BEST: " The best price needs an account with every bookmaker, and is the first to go.",
+    AVERAGE: " The average is a price that nobody may have offered.",
+}
 
 
 def headline(summary: pd.DataFrame) -> str:
     edges, size = int((summary["verdict"] == "edge").sum()), len(summary)
     if not summary["bets"].any():
         return "No bets were placed." if size else "These are forecasts only: nothing was bet."
+    prices = " or ".join(sorted({each.replace(", ", " ") for each in summary["prices"][summary["verdict"] == "edge"]}))
     if size == 1:
-        return "The strategy shows an edge." if edges else "The strategy shows no edge."
+        return f"The strategy shows an edge, at {prices} prices." if edges else "The strategy shows no edge."
     if not edges:
         return "Neither strategy shows an edge." if size == 2 else f"None of the {size:,} strategies shows an edge."
-    return f"{edges:,} of the {size:,} strategies {'shows' if edges == 1 else 'show'} an edge."
+    return f"{edges:,} of the {size:,} strategies {'shows' if edges == 1 else 'show'} an edge, at {prices} prices."
 
 
 def crowd(summary: pd.DataFrame) -> str:
@@ -34,15 +41,24 @@ def crowd(summary: pd.DataFrame) -> str:
 def story(row: dict[str, Any], account: Account, tried: int) -> str:
     """What follows a strategy's name."""
     if not row["bets"]:
-        return "placed no bets."
+        return f"went bust on {account.bust}, and has no bets here." if account.bust else "placed no bets."
     result = f"{'won' if row['profit'] > 0 else 'lost'} {money(abs(row['profit']))}" if row["profit"] else "broke even"
     bust = f", and went bust on {row['bust']}" if isinstance(row["bust"], str) else ""
     bets = counted(row["bets"], "bet")
     doubt = f" The closing odds expected {signed(row['clv'])}." * (row["clv_high"] < 0)
-    return f"{result} on {bets}, a yield of {signed(row['yield'])}{bust}. {_judgement(row, account, tried)}{doubt}"
+    record = f"{result} on {bets} {_prices(account)}, a yield of {signed(row['yield'])}{bust}."
+    catch = _CATCHES.get(account.odds, "") if row["profit"] > 0 else ""
+    return f"{record} {_judgement(row, account, tried)}{doubt}{catch}"
+
+
+def _prices(account: Account) -> str:
+    whose = f"the {account.odds}" if account.odds in (AVERAGE, BEST) else f"{account.odds}'s"
+    return f"at {whose} {'closing' if account.at == 'close' else 'early'} prices"
 
 
 def _judgement(row: dict[str, Any], account: Account, tried: int) -> str:
+    if row["suspicious"]:
+        return "That cannot be trusted: its forecast is suspected of having seen the future."
     if row["bets"] < MIN_BETS or not known(row["level_yield_low"]):
         return "That is too short a record to tell skill from luck."
     same = signed(row["level_yield"]) == signed(row["yield"])

@@ -3,10 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import pandas as pd
-
-from ..analysis.strategies import MIN_BETS
-
 # After Okabe and Ito, whose colours stay distinct to the colour-blind. Dashes do the same in black and white.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#b8609a", "#c98a00", "#3aa0dc", "#222222", "#7a6a4f")
 DASHES = ("", "7,3", "2,2", "9,2,2,2", "4,4", "12,3", "1,3", "6,2,2,2,2,2")
@@ -23,14 +19,6 @@ class Pen(NamedTuple):
 
 def pen(name: str, place: int, column: int = 0, role: str = "") -> Pen:
     return Pen(name, COLOURS[place % MOST], DASHES[(place + place // MOST) % MOST], column, role)
-
-
-def ranked(summary: pd.DataFrame) -> pd.DataFrame:
-    """Best first; a bust or a short record goes low, however lucky its picks were."""
-    keys = summary.assign(
-        edge=summary["verdict"] == "edge", sound=(summary["bets"] >= MIN_BETS) & summary["bust"].isna()
-    )
-    return summary.loc[keys.sort_values(["edge", "sound", "level_yield", "profit"], ascending=False).index]
 
 
 def spotlight(names: Sequence[str], best_first: Sequence[str]) -> list[Pen]:

@@ -27,15 +27,18 @@ def open_books(scenario: Scenario, stage: Stage) -> list[Book]:
     return books
 
 
-def bet(books: list[Book], streams: Mapping[str, Stream], stage: Stage, observers: Observers, how: Execution) -> None:
+def bet(
+    books: list[Book], streams: Mapping[str, Stream], stage: Stage, observers: Observers, how: Execution
+) -> History:
     check_grids(books, streams)
-    timeline = stage.timeline
+    timeline, history = stage.timeline, History(stage.timeline)
     if books or observers:
         needed = {name for book in books for name in (book.terms.forecast, *book.members)}
         voices = {name: stream for name, stream in streams.items() if observers or name in needed}
         announce = Announcer(observers, timeline, books) if observers else NOBODY
         matchdays = how.progress(timeline.matchdays, "Betting", len(timeline.matchdays))
-        replay(matchdays, History(timeline), stage.bet, voices, books=books, announce=announce)
+        replay(matchdays, history, stage.bet, voices, books=books, announce=announce)
+    return history
 
 
 def check_grids(books: list[Book], streams: Mapping[str, Stream]) -> None:

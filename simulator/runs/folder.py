@@ -1,26 +1,31 @@
 """A run as files, and back."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import yaml
 
-from ..analysis.run import Account, Run
+from ..analysis.bankrolls import Account, Bankrolls
+from ..analysis.ruin import CHANCES, Risk
+from ..analysis.run import Run
 from ..core.errors import SimulatorError
 from ..data.dataset import Note
+from .migration import from_format_1
 from .spreadsheet import read_csv, write_csv
 
-FORMAT = 1
+FORMAT = 2
 TEXT = ("strategy", "forecaster", "league", "home", "away", "market", "selection", "result", "limit")
+BANDS = ["low", "median", "high"]
 
 
 def write_run(run: Run, folder: Path) -> None:
     strategies = {name: figures | asdict(run.accounts[name]) for name, figures in _rows(run.summary).items()}
     summary = {"format": FORMAT, "name": run.name, "strategies": strategies, "forecasts": _rows(run.scores)}
-    summary |= {"warnings": run.warnings, "remarks": run.remarks}
+    summary |= {"warnings": run.warnings, "remarks": run.remarks, "suspicions": run.suspicions}
     if run.selection is not None:
         summary["selection"] = run.selection.as_json()
     manifest = run.manifest | ({} if run.variants is None else {"variants": run.variants.to_dict("list")})
@@ -30,6 +35,7 @@ def write_run(run: Run, folder: Path) -> None:
     (folder / "scenario.yaml").write_text(yaml.safe_dump(run.scenario, sort_keys=False, allow_unicode=True), "utf-8")
     tables = {name: getattr(run, name) for name in ("bets", "refused", "bankroll", "forecasts", "matches")}
     tables["set-aside"] = pd.DataFrame(run.notes, columns=list(Note._fields))
+    tables["risk"] = _bands_table(run.risks)
     if run.sweep is not None:
         tables["sweep"] = run.sweep
     for name, table in tables.items():
@@ -41,7 +47,7 @@ def read_run(folder: Path) -> Run:
         raise SimulatorError(f"{folder} is not a run folder: it has no summary.json. `simulator run` writes one.")
     try:
         return _read(folder)
-    except (OSError, ValueError, KeyError, TypeError, yaml.YAMLError) as error:
+    except (OSError, ValueError, LookupError, TypeError, yaml.YAMLError) as error:
         raise SimulatorError(
             f"The run in {folder} is damaged ({error}). Restore it, or run its scenario again."
         ) from None
@@ -80,6 +86,7 @@ def _read(folder: Path) -> Run:
         accounts={
             name: Account(*(row[each.name] for each in fields(Account))) for name, row in summary["strategies"].items()
         },
+        bankrolls=_read_bankrolls(folder),
         explain=explain,
         notes=[Note(*row) for row in notes.itertuples(index=False)],
         scenario=yaml.safe_load((folder / "scenario.yaml").read_bytes()),
@@ -88,14 +95,55 @@ def _read(folder: Path) -> Run:
         remarks=summary["remarks"],
     )
     _check_whole(run, summary)
-    return run
+    if summary["format"] == 1:
+        return from_format_1(run)
+    return replace(run, suspicions=summary["suspicions"], risks=_read_risks(folder, summary["strategies"]))
+
+
+def _read_bankrolls(folder: Path) -> list[Bankrolls]:
+    table = read_csv(folder / "bankroll.csv", TEXT)
+    dates, balance = table["date"].to_numpy("datetime64[D]"), np.rint(table["bankroll"].to_numpy(float) * 100)
+    calendars: dict[bytes, dict[str, Any]] = {}
+    for name, rows in table.groupby("strategy", observed=True, sort=False).indices.items():
+        calendars.setdefault(dates[rows].tobytes(), {})[str(name)] = rows
+    found = []
+    for strategies in calendars.values():
+        rows = np.column_stack(list(strategies.values()))
+        found.append(Bankrolls(list(strategies), dates[rows[:, 0]], balance[rows], table["drawdown"].to_numpy()[rows]))
+    return found
+
+
+def _bands_table(risks: dict[str, Risk]) -> pd.DataFrame:
+    tables = [
+        pd.DataFrame({"strategy": name, "date": each.dates, **dict(zip(BANDS, each.bands, strict=True))})
+        for name, each in risks.items()
+    ]
+    return pd.concat(tables) if tables else pd.DataFrame(columns=["strategy", "date", *BANDS])
+
+
+def _read_risks(folder: Path, strategies: dict[str, Any]) -> dict[str, Risk]:
+    return {
+        str(name): Risk(
+            {key: strategies[str(name)][key] for key in CHANCES},
+            rows["date"].to_numpy("datetime64[D]"),
+            rows[BANDS].to_numpy().T,
+        )
+        for name, rows in read_csv(folder / "risk.csv", TEXT).groupby("strategy", observed=True, sort=False)
+    }
 
 
 def _check_whole(run: Run, summary: dict[str, Any]) -> None:
     """A table that was cut short or edited would give other figures, with nothing to show it."""
     if len(run.matches) <= max(max(table["match"], default=0) for table in (run.bets, run.forecasts)):
         raise ValueError("matches.csv lacks some matches")
+    if {name for each in run.bankrolls for name in each.names} != set(run.accounts):
+        raise ValueError("bankroll.csv lacks some strategies")
     for name, row in run.figures.iterrows():
+        if (
+            row["final_bankroll"] != summary["strategies"][name]["final_bankroll"]
+            and not run.accounts[str(name)].partial
+        ):
+            raise ValueError(f"bankroll.csv does not end as summary.json does for '{name}'")
         if any(row[key] != summary["strategies"][name][key] for key in ("bets", "staked", "profit")):
             raise ValueError(f"bets.csv does not add up to summary.json for '{name}'")
     for name, count in run.scores["matches"].items():

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..analysis.run import Account, Run
+from ..analysis.bankrolls import Account, Bankrolls
+from ..analysis.run import Run
 from ..core.errors import SimulatorError
 from ..engine.timeline import periods
 
@@ -26,6 +27,9 @@ def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, s
             strategies.get(name, name): replace(each, forecast=forecasters.get(each.forecast or "", each.forecast))
             for name, each in run.accounts.items()
         },
+        bankrolls=[replace(each, names=[strategies[name] for name in each.names]) for each in run.bankrolls],
+        suspicions={forecasters[name]: reason for name, reason in run.suspicions.items()},
+        risks={strategies[name]: each for name, each in run.risks.items()},
         explain={forecasters.get(name, name): entries for name, entries in run.explain.items()},
     )
 
@@ -39,30 +43,52 @@ def compared(runs: Mapping[str, Run]) -> Run:
         for label, run in runs.items()
     ]
     whole = merged(parts, shared=True)
-    accounts, remarks = dict(whole.accounts), list(whole.remarks)
-    if cut := [run for run in parts if len(run.matches) != len(whole.matches)]:
-        accounts |= {name: each for run in cut for name, each in _on_part(run, whole.matches).items()}
-        sizes = ", ".join(f"{label} has {len(run.matches):,}" for label, run in runs.items())
-        remarks.append(
-            f"The runs cover different matches ({sizes}), so they are compared on the {len(whole.matches):,} that they "
-            "share. Stakes are as they were placed, and a bankroll starts from what it held at the first shared match. "
-            "One that was also staked on other matches meanwhile has no ROI or drawdown here."
-        )
-    scenarios = {label: run.scenario for label, run in runs.items()}
-    return replace(whole, name=" v ".join(runs), scenario={"runs": scenarios}, accounts=accounts, remarks=remarks)
+    whole = replace(
+        whole, name=" v ".join(runs), scenario={"runs": {label: run.scenario for label, run in runs.items()}}
+    )
+    if all(len(run.matches) == len(whole.matches) for run in parts):
+        return whole
+    accounts, bankrolls = dict(whole.accounts), []
+    for run in parts:
+        for each in run.bankrolls:
+            cut, changed = _on_part(run, each, whole.matches)
+            accounts |= changed
+            bankrolls.append(cut)
+    sizes = ", ".join(f"{label} has {len(run.matches):,}" for label, run in runs.items())
+    remark = (
+        f"The runs cover different matches ({sizes}), so they are compared on the {len(whole.matches):,} that they "
+        "share. Stakes are as they were placed, and a bankroll starts from what it held at the first shared match. "
+        "One that was already bust, or was also staked on other matches meanwhile, has no ROI or drawdown here. "
+        "A bust and the risk of ruin are those of each strategy's own run."
+    )
+    return replace(whole, accounts=accounts, bankrolls=bankrolls, remarks=[*whole.remarks, remark])
 
 
-def _on_part(run: Run, shared: pd.DataFrame) -> dict[str, Account]:
-    during = run.matches[run.matches["date"].between(shared["date"].min(), shared["date"].max())]
-    opening = run.daily.opening[during["matchday"].iloc[0]] / 100
-    return {
-        name: replace(
-            each,
-            starting_bankroll=each.starting_bankroll if each.reset == "season" else max(float(start), 0.01),
-            partial=each.partial or len(during) > len(shared),
-        )
-        for (name, each), start in zip(run.accounts.items(), opening, strict=True)
-    }
+def _on_part(run: Run, own: Bankrolls, shared: pd.DataFrame) -> tuple[Bankrolls, dict[str, Account]]:
+    """Some of a run's strategies, on those of their matchdays that hold a shared match."""
+    dates = shared["date"].to_numpy("datetime64[D]")
+    matchday = own.dates.searchsorted(dates)
+    last = (np.diff(matchday, append=len(own.dates)) > 0) & (matchday < len(own.dates))
+    matchday, all_matchdays = matchday[last], own.dates.searchsorted(run.matches["date"].to_numpy("datetime64[D]"))
+    if not len(matchday):  # variants whose seasons ended before the shared ones
+        ended = own.on(np.array([-1]), dates[-1:])
+        return ended, {name: replace(run.accounts[name], partial=True) for name in own.names}
+    others_meanwhile = np.count_nonzero((matchday[0] <= all_matchdays) & (all_matchdays <= matchday[-1])) > len(shared)
+    cut, accounts = own.on(matchday, dates[last]), {}
+    first_season = run.matches["season"][all_matchdays <= matchday[0]].max()
+    season_begins = not (run.matches["season"][all_matchdays < matchday[0]] >= first_season).any()
+    for column, name in enumerate(own.names):
+        account = run.accounts[name]
+        if account.reset == "season":
+            accounts[name] = replace(account, partial=account.partial or bool(others_meanwhile) or not season_begins)
+            continue
+        start = own.balance[matchday[0] - 1, column] if matchday[0] else round(account.starting_bankroll * 100)
+        start = max(float(start), 1)
+        cut.drawdown[:, column] = 1 - cut.balance[:, column] / np.maximum.accumulate(cut.balance[:, column].clip(start))
+        already_bust = account.bust is not None and account.bust < str(dates[0])
+        partial = account.partial or others_meanwhile or already_bust
+        accounts[name] = replace(account, starting_bankroll=start / 100, partial=bool(partial))
+    return cut, accounts
 
 
 def merged(runs: Sequence[Run], shared: bool) -> Run:
@@ -100,13 +126,16 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
     closings = {run.scenario.get("betting", {}).get("closing") for run in runs}
     mixed = "Different closing prices were used. CLV is each strategy's own; the market's scores use the first."
     return Run(
-        remarks=[mixed] * (len(closings) > 1),
+        remarks=[*(remark for run in runs for remark in run.remarks if not shared), *[mixed] * (len(closings) > 1)],
         name=runs[0].name,
         matches=matches.assign(match=np.arange(len(matches)), matchday=np.unique(matchday, return_inverse=True)[1]),
         forecasts=gathered("forecasts"),
         bets=gathered("bets"),
         refused=gathered("refused"),
         accounts={name: each for run in runs for name, each in run.accounts.items()},
+        bankrolls=[each for run in runs for each in run.bankrolls],
+        suspicions={name: reason for run in runs for name, reason in run.suspicions.items()},
+        risks={name: each for run in runs for name, each in run.risks.items()},
         explain={name: each for run in runs for name, each in run.explain.items()},
         notes=list(dict.fromkeys(note for run in runs for note in run.notes)),
         scenario=runs[0].scenario,

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Ints
+from ..core.betting import Pick
+from ..core.blame import blaming
 from ..core.matches import NO_INPUTS
+from ..core.offers import Offers
 from ..core.prices import AVERAGE, BEST, EXCHANGE, Prices
 from ..core.settlement import Market
-from ..engine.book import Book
+from ..engine.book import Book, shaped
 from ..engine.history import History
 from ..engine.limits import REASONS
 from ..engine.streams import Stream
@@ -55,11 +58,17 @@ def slip_table(
             "edge": offers.edge.ravel(),
         }
         for owner, (name, strategy) in enumerate(zip(book.names, book.strategies, strict=True)):
-            least = 1 + (np.ravel(strategy.pick.fresh().least_odds(offers)) - 1) / (1 - (book.terms.haircut or 0))
+            least = 1 + (_least_odds(name, strategy.pick, offers) - 1) / (1 - (book.terms.haircut or 0))
             own = {"strategy": name, "least_odds": np.ceil(least * 100 - 1e-10) / 100}
             own |= {"stake": stakes[owner].ravel(), "limit": np.array(REASONS)[reasons[owner].ravel()]}
             tables[name] = pd.DataFrame(shared | own)[COLUMNS]
     return pd.concat([tables[name] for name in names], ignore_index=True) if names else pd.DataFrame(columns=COLUMNS)
+
+
+def _least_odds(strategy: str, pick: Pick, offers: Offers) -> Floats:
+    who, date = f"Pick rule '{pick.type}' of strategy '{strategy}'", offers.fixtures.date[0]
+    least = blaming(who, date, blaming(who, date, pick.fresh).least_odds, offers)
+    return np.ravel(shaped(who, least, float, offers.odds[None].shape))
 
 
 def _stakes(book: Book, ids: Ints) -> tuple[Floats, Ints]:

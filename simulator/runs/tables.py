@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..analysis.bankrolls import Account, Bankrolls
 from ..analysis.closing import closing_chances
 from ..analysis.forecasts import OUTCOMES
-from ..analysis.run import Account
+from ..analysis.run import last_dates
 from ..core.settlement import RESULTS, SELECTIONS, expected_return, unit_return
 from ..engine.book import Book, Slip
 from ..engine.limits import REASONS
+from ..engine.money import round_down
 from ..engine.streams import Stream
 from ..engine.timeline import market_probabilities
 from .stage import Stage
@@ -104,9 +106,27 @@ def _columns(book: Book, numbers: np.ndarray, stage: Stage) -> dict[str, Any]:
     }
 
 
-def accounts(books: Sequence[Book], stage: Stage) -> dict[str, Account]:
+def bankrolls(books: Sequence[Book], stage: Stage, matches: pd.DataFrame) -> list[Bankrolls]:
+    if not books:
+        return []
+    dates, spans = last_dates(matches), [np.arange(len(books[0].balances))]
+    if stage.betting.reset == "season":
+        seasons = matches.groupby("matchday")["season"].max().cummax()
+        spans = np.split(spans[0], np.flatnonzero(np.diff(seasons)) + 1)
+    names, balance = [name for book in books for name in book.names], np.hstack([book.balances for book in books])
+    return [Bankrolls.of(names, dates, balance, _start(stage), spans)]
+
+
+def _start(stage: Stage) -> float:
+    return float(round_down(np.array(stage.betting.bankroll * 100)))
+
+
+def accounts(books: Sequence[Book], stage: Stage, kept: Sequence[Bankrolls]) -> dict[str, Account]:
     betting, found = stage.betting, {}
-    until = str(stage.data.date[stage.bet][-1])
+    bust: dict[str, str | None] = {}
+    for each in kept:
+        min_stakes = np.concatenate([book.limits.min_stake for book in books])
+        bust |= dict(zip(each.names, each.bust(_start(stage), min_stakes), strict=True))
     offered = stage.data.offered(betting.at)
     for book in books:
         terms = book.terms
@@ -124,7 +144,7 @@ def accounts(books: Sequence[Book], stage: Stage) -> dict[str, Account]:
                 reset=betting.reset,
                 min_stake=strategy.limits.min_stake,
                 priced=priced,
-                until=until,
+                bust=bust[name],
             )
     return found
 

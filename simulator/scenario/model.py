@@ -52,14 +52,22 @@ class Betting(Terms):
     leagues: NameList | None = Field(default=None, description="Forecast and bet on; default: all that are replayed.")
     seasons: Seasons | None = Field(default=None, description="2015-2024 or 2015; default: all but the first.")
     warmup: int = Field(default=2, ge=0, description="Earlier seasons that are forecast unscored, to learn from.")
-    matchday: Period = Field(default="round", description="Rounds are Friday to Monday and Tuesday to Thursday.")
+    matchday: Period = Field(
+        default="round", description="Rounds are Friday to Monday and Tuesday to Thursday. At the close: date."
+    )
     at: Moment = Field(default="early", description="Bet at the early prices or at the close.")
     closing: Bookmaker = Field(default=SHARPEST, description="Whose closing prices CLV is measured against.")
     markets: Markets = Field(default=["1x2"], description="Any of 1x2, totals and handicap.")
-    commission: Share = Field(default=0.0, description="Charged on net winnings in each market of a match.")
     haircut: Share = Field(default=0.0, description="The share of each price's winnings that cannot be had.")
     bankroll: float = Field(default=1000.0, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
     reset: Literal["never", "season"] = Field(default="never", description="When the bankroll starts afresh.")
+    histories: int = Field(default=1000, ge=0, le=100_000, description="Resampled for the risk of ruin; 0 for none.")
+
+    @model_validator(mode="after")
+    def _dates_at_the_close(self) -> Self:
+        if self.at == "close" and "matchday" not in self.model_fields_set:
+            self.matchday = "date"
+        return self
 
 
 class Scenario(Options):

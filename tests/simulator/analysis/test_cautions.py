@@ -13,13 +13,11 @@ import simulator
             "'m' forecast as few as 30 of the 132 played matches.",
         ),
         ({"strategies": {"s": {"pick": "home", "limits": {"min_stake": 20}}}}, "'s' placed no bet: see refused.csv."),
-        ({"betting": {"odds": "betfair-exchange"}}, "The exchange charges commission"),
         ({"betting": {"odds": "bet365"}}, "Only 50% of the matches have prices from bet365. `odds: average`"),
     ],
 )
 def test_a_run_says_what_is_missing(season_table, scenario, warning):
     table = season_table()
-    table[["BFEH", "BFED", "BFEA"]] = table[["PSH", "PSD", "PSA"]]
     table.loc[396:, ["B365H", "B365D", "B365A"]] = None
     run = simulator.run({"strategies": {"s": {"pick": "home"}}} | scenario, data=[table[:132], table[264:]])
     assert any(each.startswith(warning) for each in run.warnings), run.warnings

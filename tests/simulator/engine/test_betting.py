@@ -166,3 +166,13 @@ def test_at_true_odds_every_selection_returns_nothing_within_its_error():
     assert len(returns) == 7 and (returns["mean"].abs() < 3 * returns["sem"]).all()
     assert bets["clv"].abs().max() < 0.002
     assert (bets["probability"] * bets["odds"] - 1).abs().max() < 0.002
+
+
+@pytest.mark.parametrize(("betting", "profit"), [({}, 9.5), ({"commission": 0.02}, 9.8), ({"commission": 0}, 10)])
+def test_the_exchange_charges_commission_unless_told_otherwise(play, betting, profit):
+    strategies = {
+        "exchange": {"pick": "home", "odds": "betfair-exchange"},
+        "bookmaker": {"pick": "home", "commission": 0},
+    }
+    run = play([{"BFEH": 2.0, "BFED": 3.6, "BFEA": 4.2}], strategies, **betting)
+    assert run.summary["profit"].tolist() == [profit, 10]

@@ -100,7 +100,7 @@ def test_a_comparison_says_that_the_matches_differ():
 )
 def test_sentences(hostile, figures, said):
     row = {"bets": 500, "profit": 50, "yield": 0.1, "level_yield": 0.1, "level_yield_low": 0.01, "bust": None}
-    row |= {"verdict": "unclear", "p_value": 0.1, "clv": 0, "clv_high": 0.01}
+    row |= {"verdict": "unclear", "p_value": 0.1, "clv": 0, "clv_high": 0.01, "suspicious": False}
     assert said in story(row | figures, next(iter(hostile.accounts.values())), 9)
 
 

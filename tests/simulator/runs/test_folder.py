@@ -27,7 +27,7 @@ def test_a_run_folder_has_the_documented_names_and_reads_back_the_same(tmp_path)
     summary = json.loads((tmp_path / "run/summary.json").read_text(), parse_constant=pytest.fail)
     figures = "bets staked profit yield roi final_bankroll max_drawdown clv verdict"
     figures += " level_yield level_yield_low level_yield_high"
-    assert summary["format"] == 1 and set(figures.split()) < set(summary["strategies"]["value"])
+    assert summary["format"] == 2 and set(figures.split()) < set(summary["strategies"]["value"])
     assert summary["strategies"]["never"]["yield"] is None
     assert {"matches", "rps", "log_loss", "brier", "accuracy"} < set(summary["forecasts"]["elo"])
     headers = {

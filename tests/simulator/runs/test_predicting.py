@@ -95,7 +95,11 @@ def test_a_partly_played_season_file_gives_only_its_unplayed_rows(season_table):
 def test_at_the_close_the_lists_closing_prices_are_on_offer(season_table):
     table = season_table()
     assert_same_as_the_replay(
-        SCENARIO | {"betting": {"at": "close"}}, table, table["Date"].to_numpy("datetime64[D]"), "2018-10-06", cut=True
+        SCENARIO | {"betting": {"at": "close", "matchday": "round"}},
+        table,
+        table["Date"].to_numpy("datetime64[D]"),
+        "2018-10-06",
+        cut=True,
     )
 
 

@@ -1,0 +1,107 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import simulator
+
+FLAT = {"type": "flat", "amount": 12}
+
+
+class Cautious(simulator.Stake):
+    """It remembers its peak without hearing results, and halves its stake below it."""
+
+    def start(self):
+        self.peak = 0
+
+    def stake(self, offers, picked, bankroll):
+        self.peak = max(self.peak, bankroll)
+        return 30 if bankroll >= self.peak else 15
+
+
+class Bold(simulator.Stake):
+    def stake(self, offers, picked, bankroll):
+        return 5 if bankroll > 800 else 40
+
+
+# Each rule again in plain Python: its stake from the bankroll, the peak and the losing matchdays in a row.
+RULES = {
+    "flat": (FLAT, {}, lambda bankroll, peak, losses: 12),
+    "percent": ({"type": "percent", "fraction": 0.03}, {}, lambda bankroll, peak, losses: 0.03 * bankroll),
+    "capped": ({"type": "flat", "amount": 25}, {"max_bet": 0.04}, lambda bankroll, *_: min(25, 0.04 * bankroll)),
+    "martingale": ({"type": "martingale", "amount": 1}, {"max_stake": 32}, lambda _, __, losses: min(2**losses, 32)),
+    "cautious": (Cautious, {}, lambda bankroll, peak, losses: 30 if bankroll >= peak else 15),
+    "bold": (Bold, {}, lambda bankroll, peak, losses: 5 if bankroll > 800 else 40),
+}
+
+
+@pytest.mark.parametrize("reset", ["never", "season"])
+@pytest.mark.parametrize("rule", RULES)
+def test_the_risks_agree_with_a_plain_simulation(replay, rule, reset):
+    stake, limits, amount = RULES[rule]
+    tiny = {"pick": "favourite", "stake": {"type": "flat", "amount": 0.01}}
+    run = replay({"s": {"pick": "favourite", "stake": stake, "limits": limits}, "all": tiny}, betting={"reset": reset})
+    bets = run.bets.query("strategy == 'all'")
+    returns = bets["level_profit"].groupby(run.matches["matchday"].to_numpy()[bets["match"]]).sum().tolist()
+    random, lowest = np.random.default_rng(0), []
+    for _ in range(1000):
+        low = 1000
+        for step, day in enumerate(random.integers(114, size=114).tolist()):
+            if step == 0 or (reset == "season" and step % 38 == 0):
+                bankroll, peak, losses = 1000, 1000, 0
+            bankroll += min(amount(bankroll, peak, losses), bankroll / 10) * returns[day]
+            peak, losses, low = max(peak, bankroll), (losses + 1) * (returns[day] < 0), min(low, bankroll)
+        lowest.append(low)
+    found = run.summary.loc["s"]
+    assert found["risk_of_ruin"] == pytest.approx(np.mean(np.array(lowest) <= 100), abs=0.09)
+    assert found["risk_of_halving"] == pytest.approx(np.mean(np.array(lowest) <= 500), abs=0.09)
+    assert found["risk_of_halving"] > 0.02
+
+
+def test_the_same_bets_have_the_same_risk_however_the_rule_is_written(replay, tmp_path):
+    strategies = {
+        "flat": {"pick": "favourite", "stake": FLAT},
+        "capped": {"pick": "favourite", "stake": {"type": "percent", "fraction": 0.5}, "limits": {"max_stake": 12}},
+    }
+    simulator.compare(replay(strategies), out=tmp_path / "run", report=False)
+    saved = json.loads((tmp_path / "run/summary.json").read_text())["strategies"]
+    assert saved["flat"]["risk_of_ruin"] == saved["capped"]["risk_of_ruin"] > 0.1
+    assert simulator.compare(tmp_path / "run").summary.loc["flat", "risk_of_ruin"] == saved["flat"]["risk_of_ruin"]
+
+
+def test_a_winner_is_riskier_without_its_edge(replay):
+    found = replay({"s": {"pick": "home", "stake": FLAT}}, {"edge": 0.2}).summary.loc["s"]
+    assert found["risk_of_ruin_without_edge"] > found["risk_of_ruin"] + 0.02
+
+
+def test_seasons_without_bets_do_not_dilute_the_risk(season_table):
+    table = season_table(teams=20)
+    table.loc[: 3 * 380 - 1, ["B365H", "B365D", "B365A"]] = None
+    scenario = {
+        "betting": {"reset": "season", "odds": "bet365"},
+        "strategies": {"s": {"pick": "favourite", "stake": {"type": "flat", "amount": 25}}},
+    }
+    padded, alone = (simulator.run(scenario, data=table, set=each).summary for each in ({}, {"betting.seasons": 2018}))
+    assert padded["risk_of_halving"].item() == pytest.approx(alone["risk_of_halving"].item(), abs=0.06)
+    assert alone["risk_of_halving"].item() > 0.2
+
+
+def test_a_rule_that_cannot_be_resampled_costs_only_its_risk(replay):
+    class InOrder(simulator.Stake):
+        def start(self):
+            self.date = np.datetime64("1900")
+
+        def stake(self, offers, picked, bankroll):
+            assert offers.fixtures.date[0] > self.date
+            self.date = offers.fixtures.date[0]
+            return 1
+
+    run = replay({"s": {"pick": "home", "stake": InOrder}})
+    assert pd.isna(run.summary.loc["s", "risk_of_ruin"]) and "'s' has no risk of ruin" in run.warnings[-1]
+
+
+def test_on_real_matches(shared):
+    risks = simulator.run(shared / "cases/replay/ruin.yaml").summary["risk_of_ruin"]
+    assert risks["flat-10"] == risks["percent-capped-10"] == pytest.approx(0.16, abs=0.04)
+    assert risks["quarter-kelly"] < 0.01 and risks["quarter-kelly"] <= risks["half-kelly"]
