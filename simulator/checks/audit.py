@@ -57,12 +57,14 @@ def audit_draft(draft: Draft, cuts: int, how: Execution) -> Audit:
 def _price_moments(stage: Stage) -> Ints:
     """The order in which the prices on offer can have been set, worked out apart from the clock that is on trial."""
     data, matchdays = stage.data, stage.timeline.matchday.tolist()
-    turns = data.date.astype(int).tolist()
+    turns = ((data.date - data.date[0]).astype(int) + 1).tolist()
     if stage.betting.at == "early":
-        latest: dict[tuple[int, str, str], int] = {}
+        played: set[tuple[int, str, str]] = set()
         for row, (matchday, country) in enumerate(zip(matchdays, data.country, strict=True)):
-            home, away = (matchday, country, data.home[row]), (matchday, country, data.away[row])
-            turns[row] = latest[home] = latest[away] = 1 + max(latest.get(home, 0), latest.get(away, 0))
+            clubs = {(matchday, country, data.home[row]), (matchday, country, data.away[row])}
+            if played.isdisjoint(clubs):
+                turns[row] = 0
+            played |= clubs
     return np.unique(np.column_stack([matchdays, turns]), axis=0, return_inverse=True)[1].ravel()
 
 

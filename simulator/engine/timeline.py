@@ -66,7 +66,7 @@ class Timeline:
     def decisions(self, matchday: slice) -> list[slice | Ints]:
         """A matchday's matches, in the groups in which they are forecast and bet on."""
         decision = self.decision[matchday]
-        if decision[0] == decision.max():
+        if decision.min() == decision.max():
             return [matchday]
         return [matchday.start + np.flatnonzero(decision == each) for each in np.unique(decision)]
 
@@ -90,18 +90,15 @@ def decisions(dates: Dates, matchday: Ints, home: Ints, away: Ints, at: Moment) 
     """No price may be seen before it can have been set.
 
     A closing price is set on the day of its match. An early one may have been set after a club's previous match, and
-    would then give away how that match went.
+    would then give away how that match went, so it too waits for its day.
     """
+    days = (dates - dates[0]).astype(np.int64) + 1
     if at == "close":
-        return dates.astype(np.int64)
-    decision, waiting = np.zeros(len(dates), np.intp), np.arange(len(dates))
-    appearances = matchday[:, None] * 2 * len(dates) + np.column_stack([home, away])
-    while len(waiting):
-        is_first = np.zeros(2 * len(waiting), bool)
-        is_first[np.unique(appearances[waiting].ravel(), return_index=True)[1]] = True
-        waiting = waiting[~is_first.reshape(-1, 2).all(axis=1)]
-        decision[waiting] += 1
-    return decision
+        return days
+    appearances = (matchday[:, None] * 2 * len(dates) + np.column_stack([home, away])).ravel()
+    is_first = np.zeros(len(appearances), bool)
+    is_first[np.unique(appearances, return_index=True)[1]] = True
+    return np.where(is_first.reshape(-1, 2).all(axis=1), 0, days)
 
 
 def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
