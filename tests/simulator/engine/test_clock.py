@@ -54,7 +54,7 @@ def busy(season_table):
     """A league in which every tenth round comes two days after the one before it."""
     table = season_table()
     dates = pd.to_datetime(table["Date"])
-    saturday = dates - (dates.dt.weekday - 5).to_numpy().astype("timedelta64[D]")
+    saturday = dates - (dates.dt.day_of_week - 5).to_numpy().astype("timedelta64[D]")
     week = saturday.rank(method="dense")
     dates = dates.where(week % 11 != 5, saturday).where(week % 11 != 6, saturday - np.timedelta64(5, "D"))
     return table.assign(Date=dates.dt.strftime("%Y-%m-%d"))

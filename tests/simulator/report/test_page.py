@@ -85,7 +85,7 @@ def test_a_sweep_of_forecasters(strategies):
 def test_a_comparison_says_that_the_matches_differ():
     later = small(name="later", strategies=HOME, betting={"odds": "best", "seasons": 2017})
     text = words(simulator.compare(small(name="all", strategies=HOME), later))
-    assert "cover different matches" in text and "later: s" in text and "each strategy's own run" in text
+    assert "cover different matches" in text and "later: s" in text and "Risk of ruin" in text
 
 
 @pytest.mark.parametrize(
