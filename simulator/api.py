@@ -42,8 +42,9 @@ def run(
 
     `data` replaces its files, with a path or a DataFrame; `set` changes dotted keys. Nothing is written without `out`.
     """
-    destination = None if out is None else Destination.of(out, "", force)
-    return saved(run_draft(Draft.of(scenario, data, set), Execution(jobs, None, cache)), destination, report)
+    draft = Draft.of(scenario, data, set)
+    destination = None if out is None else Destination.of(out, "", force, "backtest", draft.inputs())
+    return saved(run_draft(draft, Execution(jobs, None, cache)), destination, report)
 
 
 def sweep(
@@ -59,13 +60,15 @@ def sweep(
     scheduler: str | None = None,
 ) -> Run:
     """As `run`, for every combination of the values under `sweep`. The result's `sweep` has a row for each."""
-    destination = None if out is None else Destination.of(out, "", force)
-    return saved(run_sweep(Draft.of(scenario, data, set), Execution(jobs, scheduler, cache)), destination, report)
+    draft = Draft.of(scenario, data, set)
+    destination = None if out is None else Destination.of(out, "", force, "backtest", draft.inputs())
+    return saved(run_sweep(draft, Execution(jobs, scheduler, cache)), destination, report)
 
 
 def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, report: bool = True) -> Run:
     """Judge the strategies of several runs, or run folders, side by side on the matches that they share."""
-    destination = None if out is None else Destination.of(out, "", force)
+    folders = [Path(each) for each in runs if isinstance(each, str | Path)]
+    destination = None if out is None else Destination.of(out, "", force, "comparison", folders)
     labelled: dict[str, Run] = {}
     for each in runs:
         if not isinstance(each, str | Path | Run):

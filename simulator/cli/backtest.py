@@ -1,33 +1,36 @@
 """`run`, `sweep`, `compare` and `features`."""
 
-from collections.abc import Callable
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..core.errors import SimulatorError
 from .options import execution, execution_options, folder_options, force_option, scenario_options
 
 if TYPE_CHECKING:
     from ..analysis.run import Run
+    from ..runs.destination import Destination
 
 
 @click.command()
 @scenario_options
 @folder_options
 @execution_options
-def run(scenario: str, data: Any, changes: dict[str, Any], jobs: int, no_cache: bool, **folder: Any) -> None:
+def run(
+    scenario: str, data: Any, changes: dict[str, Any], out: str | None, force: bool, no_report: bool, **how: Any
+) -> None:
     """Replay a scenario and write a run folder.
 
     SCENARIO is a YAML file, or the name of a bundled one such as demo or premier-league.
     """
     from ..api import run_draft
+    from ..runs.destination import Destination
     from ..scenario.draft import Draft
 
-    _finish(
-        lambda: run_draft(Draft.of(scenario, data, changes), execution(jobs, no_cache)), Path(scenario).stem, **folder
-    )
+    draft = Draft.of(scenario, data, changes)
+    destination = Destination.of(out, Path(scenario).stem, force, "backtest", draft.inputs())
+    _finish(run_draft(draft, execution(**how)), destination, no_report)
 
 
 @click.command()
@@ -36,26 +39,28 @@ def run(scenario: str, data: Any, changes: dict[str, Any], jobs: int, no_cache: 
 @execution_options
 @click.option("--scheduler", metavar="ADDRESS", help="Forecast on the Dask cluster at this address.")
 def sweep(
-    scenario: str, data: Any, changes: dict[str, Any], jobs: int, no_cache: bool, scheduler: str | None, **folder: Any
+    scenario: str, data: Any, changes: dict[str, Any], out: str | None, force: bool, no_report: bool, **how: Any
 ) -> None:
     """Run every combination of a scenario's `sweep` values."""
+    from ..runs.destination import Destination
     from ..runs.sweeping import run_sweep
     from ..scenario.draft import Draft
 
-    how = execution(jobs, no_cache, scheduler)
-    _finish(lambda: run_sweep(Draft.of(scenario, data, changes), how), f"{Path(scenario).stem}-sweep", **folder)
+    draft = Draft.of(scenario, data, changes)
+    destination = Destination.of(out, f"{Path(scenario).stem}-sweep", force, "backtest", draft.inputs())
+    _finish(run_sweep(draft, execution(**how)), destination, no_report)
 
 
 @click.command()
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True, type=click.Path())
 @folder_options
-def compare(runs: tuple[str, ...], **folder: Any) -> None:
+def compare(runs: tuple[str, ...], out: str | None, force: bool, no_report: bool) -> None:
     """Judge several run folders in one report."""
     from .. import api
+    from ..runs.destination import Destination
 
-    if folder["out"] and Path(folder["out"]).resolve() in {Path(each).resolve() for each in runs}:
-        raise SimulatorError(f"{folder['out']} is one of the runs being compared. Give --out another folder.")
-    _finish(lambda: api.compare(*runs), "comparison", **folder)
+    destination = Destination.of(out, "comparison", force, "comparison", [Path(each) for each in runs])
+    _finish(api.compare(*runs), destination, no_report)
 
 
 @click.command()
@@ -66,23 +71,27 @@ def features(scenario: str, data: Any, changes: dict[str, Any], out: Path, force
     """Write every match's features to a CSV file."""
     from .. import api
     from ..core.storage import replacing
+    from ..data.outputs import Receipts
+    from ..runs.replaceable import check_file
     from ..runs.spreadsheet import write_csv
+    from ..scenario.draft import Draft
 
-    if out.exists() and not force:
-        raise SimulatorError(f"{out} exists. Give --out another name, or add --force.")
+    inputs = Draft.of(scenario, data, changes).inputs()
+    check_file(out, "features file", inputs, force)
     table = api.features(scenario, data=data, set=changes)
-    with replacing(out) as scratch:
+    target = Path(os.path.realpath(out))
+    with replacing(target) as scratch:
         write_csv(table.round(dict.fromkeys(table.columns[5:], 6)), scratch)
+        check_file(out, "features file", inputs, force)  # again: it may have changed in the meantime
+    Receipts(target.parent).add([target], "features file")
     click.echo(f"Wrote {table.shape[1] - 5} features of {len(table):,} matches to {out}")
 
 
-def _finish(work: Callable[[], "Run"], name: str, out: str | None, force: bool, no_report: bool) -> None:
+def _finish(result: "Run", destination: "Destination", no_report: bool) -> None:
     from ..api import saved
-    from ..runs.destination import Destination
     from .scoreboard import show_run
 
-    destination = Destination.of(out, name, force)
-    show_run(saved(work(), destination, not no_report))
+    show_run(saved(result, destination, not no_report))
     click.echo(f"Saved in {destination.path}" + ("" if no_report else f". Open {destination.path / 'report.html'}"))
 
 

@@ -56,7 +56,7 @@ jobs_option = click.option(
 execution_options = together(
     jobs_option, click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 )
-force_option = click.option("--force", is_flag=True, help="Replace what an earlier run wrote there.")
+force_option = click.option("--force", is_flag=True, help="Replace this command's earlier output, if unchanged.")
 folder_options = together(
     click.option("--out", type=click.Path(), metavar="DIR", help="The folder to write. Default: a new one in runs/."),
     force_option,

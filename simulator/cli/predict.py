@@ -1,5 +1,6 @@
 """`predict`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -37,8 +38,13 @@ def predict(
     from ..scenario.draft import Draft
     from .terminal import say
 
-    destination = None if out is None else Destination.of(out, "", force)
-    prediction = predict_fixtures(Draft.of(scenario, data, changes), fixtures, bankroll, execution(**how))
+    draft = Draft.of(scenario, data, changes)
+    destination = None if out is None else Destination.of(out, "", force, "slip", {*draft.inputs(), Path(fixtures)})
+    prediction = predict_fixtures(draft, fixtures, bankroll, execution(**how))
+    if destination:  # before printing, which a closed pipe can cut short
+        with destination.writing() as folder:
+            write_csv(prediction.forecasts, folder / "forecasts.csv")
+            write_csv(prediction.slip, folder / "slip.csv")
     if len(prediction.forecasts):
         _show_forecasts(prediction.forecasts)
     for name, slip in prediction.slip.groupby("strategy", sort=False):
@@ -52,9 +58,6 @@ def predict(
     for warning in prediction.warnings:
         say(warning, "yellow")
     if destination:
-        with destination.writing() as folder:
-            write_csv(prediction.forecasts, folder / "forecasts.csv")
-            write_csv(prediction.slip, folder / "slip.csv")
         say(f"Saved in {destination.path}")
 
 
@@ -70,7 +73,7 @@ def _show_forecasts(forecasts: "pd.DataFrame") -> None:
         match = _match(row)
         chances = [row["p_home"], row["p_draw"], row["p_away"]]
         fair = " ".join(number(1 / chance if chance else None, "5.2f") for chance in chances)
-        rows.append([match * (match != last), row["forecaster"], *(f"{chance:.1%}" for chance in chances), fair])
+        rows.append(["" if match == last else match, row["forecaster"], *(f"{chance:.1%}" for chance in chances), fair])
         last = match
     show_table(["match", "forecaster", "home", "draw", "away", "fair odds"], rows, left=2)
 
@@ -89,7 +92,9 @@ def _show_slip(slip: "pd.DataFrame") -> None:
                 "handicap": f" {row['line'] * (1 if row['selection'] == 'home' else -1) + 0:+g}",
             }
             prices = [number(row[key], ".2f") for key in ("fair_odds", "least_odds", "odds")]
-            stake = f"{row['stake']:,.2f}" + f" ({row['limit']})" * bool(row["limit"]) if len(wanted) else "no bet"
+            stake = f"{row['stake']:,.2f}" if len(wanted) else "no bet"
+            if row["limit"]:
+                stake += f" ({row['limit']})"
             rows.append(
                 [
                     _match(row),

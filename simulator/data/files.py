@@ -6,14 +6,16 @@ import os
 import re
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 import platformdirs
 
 from ..core.errors import SimulatorError
 from ..core.storage import APPLICATION
+from .outputs import is_output, outputs_among
 from .source import FRAME, Source, is_frame
 
 MAX_FILE_BYTES = 100 * 2**20
@@ -57,7 +59,9 @@ def frame_file(frame: Any) -> DataFile:
 
 
 def files_in(folder: Path) -> list[Path]:
-    return [path for path in folder.rglob("*") if _is_table(path.relative_to(folder)) and path.is_file()]
+    """The tables at any depth, except the simulator's own output."""
+    tables = [path for path in folder.rglob("*") if _is_table(path.relative_to(folder)) and path.is_file()]
+    return [path for path in tables if not is_output(path)]
 
 
 def unpack(file: DataFile) -> Iterator[DataFile]:
@@ -73,7 +77,7 @@ def unpack(file: DataFile) -> Iterator[DataFile]:
             if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
                 yield file
                 return
-            for member in sorted(name for name in archive.namelist() if _is_table(Path(name))):
+            for member in _tables_among(archive.namelist()):
                 check_size(f"{file.name}/{member}", archive.getinfo(member).file_size, MAX_FILE_BYTES)
                 yield DataFile(f"{file.name}/{member}", archive.read(member), named=False)
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
@@ -95,13 +99,32 @@ def divisions_in(data: bytes) -> set[str]:
 
 def _expand(entry: str) -> list[Path]:
     path = Path(entry)
+    if path.exists() and not path.is_dir():
+        return [path]
     places = [path] if path.exists() else [Path(match) for match in glob.glob(entry, recursive=True)]  # noqa: PTH207
     if not places:
         raise SimulatorError(f"There is no file or folder {entry}. Paths in a scenario are relative to its file.")
-    found = [file for place in places for file in (files_in(place) if place.is_dir() else [place])]
+    found = []
+    for place in places:
+        if place.is_dir():
+            found += files_in(place)
+        elif not is_output(place):
+            found.append(place)
     if not found:
-        raise SimulatorError(f"{entry} holds no data files. They end in {', '.join(SUFFIXES)}.")
+        raise SimulatorError(
+            f"{entry} holds no data files. They end in {', '.join(SUFFIXES)}. "
+            "What the simulator wrote is read only if you name the file itself."
+        )
     return found
+
+
+def _tables_among(members: list[str]) -> list[str]:
+    """Of an archive, without the runs and slips that were packed with them."""
+    folders: dict[PurePosixPath, set[str]] = defaultdict(set)
+    for path in map(PurePosixPath, members):
+        folders[path.parent].add(path.name)
+    outputs = {folder / name for folder, names in folders.items() for name in outputs_among(names)}
+    return sorted(name for name in members if _is_table(Path(name)) and PurePosixPath(name) not in outputs)
 
 
 def _is_table(path: Path) -> bool:

@@ -1,20 +1,18 @@
 """A folder that appears whole or not at all."""
 
 import itertools
+import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import SimulatorError
-
-OURS = {
-    *("summary.json", "explain.json", "manifest.json", "scenario.yaml", "report.html"),
-    *(f"{name}.csv" for name in ("bets", "refused", "bankroll", "forecasts", "matches", "sweep", "set-aside", "slip")),
-}
+from ..data.outputs import RECEIPTS, Kind, Receipts
+from .replaceable import check_folder, check_parent
 
 
 @dataclass
@@ -22,24 +20,39 @@ class Destination:
     path: Path
     force: bool = False
     numbered: bool = False  # if the path is taken, use path-2, path-3, ...
+    kind: Kind = "backtest"
+    inputs: Collection[Path] = ()  # what the command reads
 
     @classmethod
-    def of(cls, out: str | Path | None, name: str, force: bool = False) -> "Destination":
+    def of(
+        cls,
+        out: str | Path | None,
+        name: str,
+        force: bool = False,
+        kind: Kind = "backtest",
+        inputs: Collection[Path] = (),
+    ) -> "Destination":
         """Checked now, so that a long run is not wasted."""
         if out is None:
-            return cls(Path("runs", re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "run"), numbered=True)
-        destination = cls(Path(out).expanduser(), force)
-        destination._check()
-        return destination
+            folder = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "run"
+            check_parent(Path("runs", folder).absolute())
+            return cls(Path("runs", folder), numbered=True, kind=kind)
+        path = Path(os.path.expanduser(out))  # noqa: PTH111 (Path.expanduser raises on a name such as ~run)
+        check_folder(path, kind, inputs, force)
+        return cls(path, force, kind=kind, inputs=inputs)
 
     @contextmanager
     def writing(self) -> Iterator[Path]:
         """Yield a scratch folder beside the destination, and move it into place if the block succeeds."""
-        scratch = self.path.resolve().with_name(f".{self.path.name}.{uuid.uuid4().hex[:8]}.part")
+        scratch = Path(os.path.realpath(self.path)).with_name(f".{self.path.name}.{uuid.uuid4().hex[:8]}.part")
         try:
             scratch.mkdir(parents=True)
             yield scratch
-            self._claim(scratch)
+            Receipts(scratch).add(list(scratch.iterdir()), self.kind)
+            if self.numbered:
+                self._claim_free_name(scratch)
+            else:
+                self._replace(scratch)
         except OSError as error:
             raise SimulatorError(
                 f"Cannot write {self.path}: {error.strerror}. Free some space, or use --out."
@@ -47,29 +60,23 @@ class Destination:
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
-    def _check(self) -> None:
-        if not self.path.exists():
-            return
-        if not self.path.is_dir() or self.path.resolve() == Path.cwd():
-            raise SimulatorError(f"{self.path} is a file or the working folder. Give --out a new folder.")
-        inside = {each.name for each in self.path.iterdir()} - {".DS_Store"}
-        if foreign := inside - OURS if inside & {"manifest.json", "slip.csv"} else inside:
-            raise SimulatorError(f"{self.path} holds {min(foreign)}, which no run wrote. Give --out another folder.")
-        if inside and not self.force:
-            raise SimulatorError(f"{self.path} already holds a run. Give --out another folder, or add --force.")
-
-    def _claim(self, scratch: Path) -> None:
-        """A rename onto a folder with files in it fails, so of two runs at once only one gets the name."""
-        if not self.numbered:
-            self._check()
-            target, old = self.path.resolve(), scratch.with_suffix(".old")
+    def _replace(self, scratch: Path) -> None:
+        check_folder(self.path, self.kind, self.inputs, self.force)  # again: it may have changed during the run
+        target, old = Path(os.path.realpath(self.path)), scratch.with_suffix(".old")
+        try:
             if self.force and target.exists():
                 target.rename(old)
             elif target.exists():
+                (target / RECEIPTS).unlink(missing_ok=True)
                 target.rmdir()
             scratch.rename(target)
-            shutil.rmtree(old, ignore_errors=True)
-            return
+        finally:
+            if old.exists() and not target.exists():
+                old.rename(target)
+        shutil.rmtree(old, ignore_errors=True)
+
+    def _claim_free_name(self, scratch: Path) -> None:
+        """A rename onto a folder with files in it fails, so of two runs at once only one gets the name."""
         for number in itertools.count(1):
             path = self.path.with_name(f"{self.path.name}-{number}") if number > 1 else self.path
             try:

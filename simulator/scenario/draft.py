@@ -13,6 +13,7 @@ from ..core.plugin import File, Options
 from ..core.registry import Registry
 from ..data.encoding import decoded
 from .bundled import bundled
+from .inputs import named_files
 from .model import Scenario
 from .text import MAX_BYTES, Place, parse
 from .wording import worded
@@ -31,6 +32,7 @@ class Draft:
     origin: str = "the scenario"
     lines: Mapping[Place, int] = field(default_factory=dict)
     changed: tuple[Place, ...] = ()
+    file: Path | None = None  # that it was read from
 
     @classmethod
     def of(
@@ -55,7 +57,7 @@ class Draft:
         values, lines = parse(decoded(path.read_bytes()) or "", str(scenario))
         if not isinstance(values, dict):
             raise SimulatorError(f"{path} is not a scenario: it has no keys. `simulator init` writes an example.")
-        return cls({"name": path.stem} | values, path.resolve().parent, str(scenario), lines)
+        return cls({"name": path.stem} | values, path.resolve().parent, str(scenario), lines, file=path)
 
     def with_values(self, changes: Mapping[str, Any]) -> Self:
         """With dotted keys, such as `betting.odds`, set to other values."""
@@ -94,6 +96,11 @@ class Draft:
             **(values or {}),
             place[0]: self._put((values or {}).get(place[0]), place[1:], value, (*above, place[0])),
         }
+
+    def inputs(self) -> set[Path]:
+        """The scenario's own file, and every file that it names."""
+        files = named_files(self.values, self.folder)
+        return files if self.file is None else files | {self.file}
 
     def registry(self) -> Registry:
         return Registry(
