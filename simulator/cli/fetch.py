@@ -1,5 +1,6 @@
 """`simulator fetch`: download results and odds."""
 
+import math
 from pathlib import Path
 
 import click
@@ -14,8 +15,12 @@ training data products or automated scraping. Read the terms on the site before 
 @click.command()
 @click.argument("leagues", metavar="LEAGUE...", nargs=-1, required=True)
 @click.option("--seasons", metavar="A-B", help="The years in which they start, such as 2015-2024, or one year.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Default: the folder scenarios read.")
-@click.option("--force", is_flag=True, help="Download finished seasons again, to get the site's revisions.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Default: the folder that scenarios read; for fixtures, the current one.",
+)
+@click.option("--force", is_flag=True, help="Download finished seasons again, and replace files that you changed.")
 @click.option("--site", default=SITE, envvar="SIMULATOR_SITE", show_envvar=True, help="The address of a mirror.")
 @click.option("--pause", type=click.FloatRange(0, 600), default=1.0, show_default=True, help="Seconds between files.")
 def fetch(
@@ -23,30 +28,34 @@ def fetch(
 ) -> None:
     """Download results and odds from football-data.co.uk.
 
-    A LEAGUE is one of the site's codes, such as E0, I1 or BRA. `fixtures` saves the coming matches as fixtures.csv
-    in the current folder.
+    A LEAGUE is one of the site's codes, such as E0, I1 or BRA. `fixtures` saves the coming matches as fixtures.csv,
+    and `extra-fixtures` those of leagues such as BRA as new_league_fixtures.csv.
     """
     from ..core.errors import SimulatorError
-    from ..data.download import Fetcher, GiveUpError, plan
-    from ..data.files import data_folder
+    from ..data.download import fetch_file, has_finished, is_short, plan
+    from ..data.site import GiveUpError, Site
 
-    folder = out or data_folder()
-    downloads, fetcher, failures = plan(leagues, seasons, folder), Fetcher(site, folder, pause), []
+    if math.isnan(pause):
+        raise click.BadParameter("give a number of seconds", param_hint="--pause")
+    downloads, server, failures = plan(leagues, seasons, out), Site(site, pause), []
     click.echo(CREDIT)
     for download in downloads:
-        if not force and fetcher.has_finished(download):
+        if not force and has_finished(download):
             click.echo(f"{download.path}: already complete")
             continue
         try:
-            click.echo(f"{download.path}: {fetcher.fetch(download):,} matches")
+            click.echo(f"{download.path}: {fetch_file(download, server, force):,} matches")
         except GiveUpError as error:
             advice = "Files already on disk are unchanged, and the same command carries on from here."
             raise SimulatorError(f"Stopped at {download.address}: {error}. {advice}") from error
         except SimulatorError as error:
             click.echo(f"{download.path}: not saved")
             failures.append(f"\n  {download.address}: {error}")
+        else:
+            if is_short(download):
+                click.echo(f"{download.path}: this season seems to lack matches, so it will be fetched again", err=True)
     if failures:
         raise SimulatorError(
             f"{len(failures)} of {len(downloads)} files were not saved, and any earlier copies are unchanged. "
-            f"Check the leagues and seasons, or try again later.{''.join(failures)}"
+            f"Unless a remedy follows, check the leagues and seasons, or try again later.{''.join(failures)}"
         )

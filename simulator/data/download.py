@@ -1,118 +1,150 @@
 """Downloading football-data.co.uk's files, one at a time, and keeping only what is what it should be."""
 
-import json
 import re
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
-from http.client import HTTPException
-from importlib.metadata import version
+from datetime import date, timedelta
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import Request, urlopen
 
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
 from ..core.errors import SimulatorError, suggest
-from ..core.storage import APPLICATION, replacing
+from ..core.storage import replacing
+from .completeness import ends_in_mid_row, is_whole_season, season_end
 from .dataset import Dataset
-from .files import MAX_FILE_BYTES, DataFile, check_size, read_file
+from .files import DataFile, data_folder, read_file
 from .harvest import Harvest
 from .leagues import COUNTRIES, MAIN
 from .merging import merge
+from .outputs import Receipts
+from .site import CutShortError, GiveUpError, Site
 from .source import Source
 
 FIRST_SEASON = 1993
-FIXTURES = "fixtures"
-RETRY_WAITS = (2, 10)  # in pauses
-TIMEOUT = 30  # seconds
-RECORD = ".fetched.json"  # the day each file was downloaded
+FIXTURES = {"fixtures": "fixtures.csv", "extra-fixtures": "new_league_fixtures.csv"}
+RECORD = ".fetched.json"
+SETTLED_AFTER = timedelta(days=7)  # a short season that the site sends unchanged for this long really was short
 
 
-class GiveUpError(SimulatorError):
-    """A failure that the next file would meet too."""
+@dataclass(frozen=True)
+class Fetched:
+    day: date  # on which this version of a season's file first came
+    settled: bool = False
+
+
+_RECORD = TypeAdapter(dict[str, Fetched | date])  # release 0.1.0 kept only the day
 
 
 @dataclass(frozen=True)
 class Download:
     address: str  # below the site's
-    path: Path
-    league: str | None = None  # None for the fixture list
+    folder: Path
+    name: str  # below the folder
+    league: str | None = None  # None for a fixture list
     season: int | None = None  # None for a file of all seasons
 
+    @property
+    def path(self) -> Path:
+        return self.folder / self.name
 
-def plan(leagues: Sequence[str], seasons: str | None, folder: Path) -> list[Download]:
+
+def plan(leagues: Sequence[str], seasons: str | None, out: Path | None) -> list[Download]:
     downloads = []
+    folder = out or data_folder()
     for name in dict.fromkeys(league.upper() for league in leagues):
-        if name == FIXTURES.upper():
-            # Not among the results: a postponed fixture would stay there as a match that was never played.
-            downloads.append(Download("fixtures.csv", Path("fixtures.csv").resolve()))
+        if file := FIXTURES.get(name.lower()):
+            downloads.append(Download(file, out or Path.cwd(), file))
         elif name in MAIN:
             for season in _years(seasons):
-                path = f"{season % 100:02}{(season + 1) % 100:02}/{name}.csv"
-                downloads.append(Download(f"mmz4281/{path}", folder / path, name, season))
+                file = f"{season % 100:02}{(season + 1) % 100:02}/{name}.csv"
+                downloads.append(Download(f"mmz4281/{file}", folder, file, name, season))
         elif name in COUNTRIES:
-            downloads.append(Download(f"new/{name}.csv", folder / "new" / f"{name}.csv", name))
+            downloads.append(Download(f"new/{name}.csv", folder, f"new/{name}.csv", name))
         else:
-            raise SimulatorError(f"There is no league '{name}' to fetch. {suggest(name, [*COUNTRIES, FIXTURES])}")
+            raise SimulatorError(f"There is no league '{name}' to fetch. {suggest(name, [*COUNTRIES, *FIXTURES])}")
     return downloads
 
 
-class Fetcher:
-    def __init__(self, site: str, folder: Path, pause: float) -> None:
-        if not re.match(r"https?://[^/\s]", site):
-            raise SimulatorError(f"'{site}' is not a web address. It starts with https:// or http://.")
-        self.site, self.record, self.pause, self.asked = site.rstrip("/"), folder / RECORD, pause, False
-        try:
-            self.fetched: dict[str, str] = dict(json.loads(self.record.read_bytes()))
-        except (OSError, ValueError, TypeError):
-            self.fetched = {}
+def has_finished(download: Download) -> bool:
+    """Whether the file on disk holds a whole season, and was fetched after its end."""
+    if download.season is None or (matches := _on_disk(download)) is None:
+        return False
+    fetched = _record(download.folder).get(download.address)
+    if fetched is None:
+        fetched = Fetched(date.fromtimestamp(download.path.stat().st_mtime))
+    if fetched.day < season_end(download.season):
+        return False
+    if fetched.settled and Receipts(download.folder).is_unchanged(download.path):
+        return True
+    # Without a line end, the last cell may have been cut.
+    return is_whole_season(matches) and download.path.read_bytes().endswith((b"\n", b"\r"))
 
-    def has_finished(self, download: Download) -> bool:
-        """Whether the file on disk was fetched after its season had ended."""
-        if download.season is None or not _results_in(download):
-            return False
-        day = self.fetched.get(download.address) or date.fromtimestamp(download.path.stat().st_mtime).isoformat()
-        return day >= (f"{download.season + 1}-07-01" if download.season != 2019 else "2020-09-01")
 
-    def fetch(self, download: Download) -> int:
-        """Download, check and keep one file. Returns its number of matches."""
-        data = self._get(f"{self.site}/{download.address}")
-        matches = _checked(download, DataFile("the answer", data))
-        if (results := int(np.isfinite(matches.home_goals).sum())) < 0.98 * (had := _results_in(download)):
-            raise SimulatorError(f"the answer has only {results} results, and the file on disk {had}")
-        self.fetched[download.address] = date.today().isoformat()
-        try:
-            for path, content in ((download.path, data), (self.record, json.dumps(self.fetched).encode())):
-                with replacing(path) as scratch:
-                    scratch.write_bytes(content)
-        except OSError as error:
-            raise GiveUpError(f"cannot write {download.path}: {error.strerror}") from error
-        return len(matches)
+def is_short(download: Download) -> bool:
+    """Whether the season is over, and the file on disk seems to lack some of it."""
+    return download.season is not None and date.today() >= season_end(download.season) and not has_finished(download)
 
-    def _get(self, address: str) -> bytes:
-        request = Request(address, headers={"User-Agent": f"{APPLICATION}/{version(APPLICATION)}"})
-        for wait in (self.asked, *RETRY_WAITS):
-            time.sleep(wait * self.pause)
-            self.asked = True
-            try:
-                with urlopen(request, timeout=TIMEOUT) as answer:
-                    data: bytes = answer.read(MAX_FILE_BYTES + 1)
-                    check_size("the answer", len(data), MAX_FILE_BYTES)
-                    if not answer.length:  # bytes that were promised and never came
-                        return data
-                    trouble = "the download was cut short"
-            except HTTPError as error:
-                with error:
-                    trouble = f"the site answered {error.code} {error.reason}"
-                if error.code in (401, 403):
-                    raise GiveUpError(trouble) from error
-                if error.code < 500 and error.code != 429:
-                    raise SimulatorError(f"{trouble}, so it probably has no such file") from error
-            except (OSError, HTTPException) as error:
-                trouble = f"the site cannot be reached: {getattr(error, 'reason', error)}"
-        raise GiveUpError(trouble)
+
+def fetch_file(download: Download, site: Site, force: bool) -> int:
+    """Download, check and keep one file. Returns its number of matches."""
+    try:
+        data = _whole_answer(download, site)
+    except CutShortError:
+        data = _whole_answer(download, site)
+    matches = _checked(download, DataFile("the answer", data))
+    old = read_file(download.path).data if download.path.exists() else b""
+    receipts = Receipts(download.folder)
+    if not force and not _is_replaceable(download, old, data, receipts):
+        raise SimulatorError(
+            f"{download.path} is not as `fetch` left it. "
+            "Move it, give --out another folder, or add --force to replace it"
+        )
+    if download.league and (results := _results(matches)) < 0.98 * (had := _results(_on_disk(download))):
+        raise SimulatorError(f"the answer has only {results} results, and the file on disk {had}")
+    try:
+        with replacing(download.path) as scratch:
+            scratch.write_bytes(data)
+        receipts.add([download.path], "results file" if download.league else "fixture list")
+        if download.season is not None:
+            _note_day(download, season_end(download.season), unchanged=data == old)
+    except OSError as error:
+        raise GiveUpError(f"cannot write {download.path}: {error.strerror}") from error
+    return len(matches)
+
+
+def _whole_answer(download: Download, site: Site) -> bytes:
+    data = site.get(download.address)
+    if ends_in_mid_row(data):
+        raise CutShortError("the download was cut short in the middle of a row")
+    return data
+
+
+def _is_replaceable(download: Download, old: bytes, new: bytes, receipts: Receipts) -> bool:
+    if old in (b"", new):
+        return True
+    if receipts.kind(download.path) in ("results file", "fixture list"):
+        return receipts.is_unchanged(download.path)
+    return new.startswith(old)  # whoever wrote it, nothing is lost
+
+
+def _record(folder: Path) -> dict[str, Fetched]:
+    try:
+        record = _RECORD.validate_json((folder / RECORD).read_bytes())
+    except (OSError, ValidationError):
+        return {}
+    return {address: Fetched(each) if isinstance(each, date) else each for address, each in record.items()}
+
+
+def _note_day(download: Download, end: date, unchanged: bool) -> None:
+    record, today = _record(download.folder), date.today()
+    before = record.get(download.address)
+    if unchanged and before is not None and before.day >= end:
+        record[download.address] = Fetched(before.day, settled=today >= before.day + SETTLED_AFTER)
+    else:
+        record[download.address] = Fetched(today)
+    with replacing(download.folder / RECORD) as scratch:
+        scratch.write_bytes(_RECORD.dump_json(dict(record)))
 
 
 def _checked(download: Download, file: DataFile) -> Dataset:
@@ -131,12 +163,16 @@ def _checked(download: Download, file: DataFile) -> Dataset:
     return matches
 
 
-def _results_in(download: Download) -> int:
-    """In the file on disk: 0 if it is absent or not what it should be."""
+def _on_disk(download: Download) -> Dataset | None:
+    """None if the file is absent or not what it should be."""
     try:
-        return int(np.isfinite(_checked(download, read_file(download.path)).home_goals).sum()) if download.league else 0
+        return _checked(download, read_file(download.path))
     except SimulatorError:
-        return 0
+        return None
+
+
+def _results(matches: Dataset | None) -> int:
+    return 0 if matches is None else int(np.isfinite(matches.home_goals).sum())
 
 
 def _years(seasons: str | None) -> range:
