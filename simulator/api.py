@@ -1,7 +1,9 @@
 """What the commands do, for use from Python."""
 
+import os
 from collections.abc import Mapping
 from itertools import chain, count
+from numbers import Integral
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -44,7 +46,7 @@ def run(
     """
     draft = Draft.of(scenario, data, set)
     destination = None if out is None else Destination.of(out, "", force, "backtest", draft.inputs())
-    return saved(run_draft(draft, Execution(jobs, None, cache)), destination, report)
+    return saved(run_draft(draft, _execution(jobs, cache)), destination, report)
 
 
 def sweep(
@@ -62,18 +64,20 @@ def sweep(
     """As `run`, for every combination of the values under `sweep`. The result's `sweep` has a row for each."""
     draft = Draft.of(scenario, data, set)
     destination = None if out is None else Destination.of(out, "", force, "backtest", draft.inputs())
-    return saved(run_sweep(draft, Execution(jobs, scheduler, cache)), destination, report)
+    return saved(run_sweep(draft, _execution(jobs, cache, scheduler)), destination, report)
 
 
 def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, report: bool = True) -> Run:
     """Judge the strategies of several runs, or run folders, side by side on the matches that they share."""
+    if not runs:
+        raise SimulatorError("There is nothing to compare. Give runs or run folders: compare(first, second).")
     folders = [Path(each) for each in runs if isinstance(each, str | Path)]
     destination = None if out is None else Destination.of(out, "", force, "comparison", folders)
     labelled: dict[str, Run] = {}
     for each in runs:
         if not isinstance(each, str | Path | Run):
             raise SimulatorError("Give each run or run folder as an argument of its own: compare(first, second).")
-        name = each.name if isinstance(each, Run) else Path(each).resolve().name
+        name = each.name if isinstance(each, Run) else Path(os.path.realpath(each)).name
         label = next(label for label in chain([name], (f"{name} ({n})" for n in count(2))) if label not in labelled)
         labelled[label] = each if isinstance(each, Run) else read_run(Path(each))
     return saved(compared(labelled), destination, report)
@@ -90,14 +94,15 @@ def predict(
     cache: bool = True,
 ) -> Prediction:
     """Forecasts and stakes for the unplayed matches in a file or DataFrame."""
-    return predict_fixtures(Draft.of(scenario, data, set), fixtures, bankroll, Execution(jobs, None, cache))
+    return predict_fixtures(Draft.of(scenario, data, set), fixtures, bankroll, _execution(jobs, cache))
 
 
 def audit(
     scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None, cuts: int = 3, jobs: int = 1
 ) -> Audit:
     """Test whether any forecast or bet depends on the future. The result's `findings` are empty if none does."""
-    return audit_draft(Draft.of(scenario, data, set), cuts, Execution(jobs))
+    _check_count("cuts", cuts, 1000)
+    return audit_draft(Draft.of(scenario, data, set), cuts, _execution(jobs))
 
 
 def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:
@@ -127,3 +132,13 @@ def saved(result: Run, destination: Destination | None, report: bool) -> Run:
 
                 (folder / "report.html").write_text(render(result), encoding="utf-8")
     return result
+
+
+def _execution(jobs: int, cache: bool = True, scheduler: str | None = None) -> Execution:
+    _check_count("jobs", jobs, 512)
+    return Execution(jobs, scheduler, cache)
+
+
+def _check_count(name: str, value: object, limit: int) -> None:
+    if not isinstance(value, Integral) or not 1 <= int(value) <= limit:
+        raise SimulatorError(f"`{name}` is a whole number from 1 to {limit:,}, not {value!r:.60}.")

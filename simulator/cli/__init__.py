@@ -49,6 +49,9 @@ def main() -> None:
             f"Error: {error.filename or 'a file'}: {error.strerror}. Check its folder and the free space.", err=True
         )
         sys.exit(2)
+    except MemoryError:
+        click.echo("Error: out of memory. Use fewer leagues, seasons, variants or --jobs.", err=True)
+        sys.exit(2)
     except click.Abort:
         click.echo("Interrupted. Nothing was left half written, and finished forecasts are in the cache.", err=True)
         sys.exit(130)

@@ -48,7 +48,10 @@ def find_files(source: Source) -> Iterator[DataFile]:
 def read_file(path: Path, named: bool = True) -> DataFile:
     try:
         check_size(str(path), path.stat().st_size, MAX_FILE_BYTES)
-        return DataFile(str(path), path.read_bytes(), named)
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        check_size(str(path), len(data), MAX_FILE_BYTES)  # a pipe tells no size beforehand
+        return DataFile(str(path), data, named)
     except OSError as error:
         raise SimulatorError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
 

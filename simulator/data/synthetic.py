@@ -3,15 +3,17 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..core.arrays import Floats, Ints
-from ..core.plugin import Options
+from ..core.plugin import Options, mistake
 from .dataset import Dataset
 from .synthetic_prices import bookmakers, without_truth
 
+MAX_MATCHES = 1_000_000
 MOVERS = 3  # up and down each season
 SPREAD, DRIFT, SUMMER = 0.2, 0.012, 0.06  # of attack and defence: overall, from round to round, between seasons
 BASE, HOME_ADVANTAGE = 0.1, 0.27
@@ -29,6 +31,18 @@ class Synthetic(Options):
     error: float = Field(default=1, ge=0, le=10, description="Scales their errors; 0 for an efficient market.")
     edge: float = Field(default=0, ge=0, le=0.5, description="Lengthens every early 1X2 home price by this share.")
     truth: bool = Field(default=False, description="Add a bookmaker named truth, who quotes the true fair odds.")
+
+    @property
+    def matches(self) -> int:
+        return self.leagues * self.seasons * self.teams * (self.teams - 1)
+
+    @model_validator(mode="after")
+    def _within_limit(self) -> Self:
+        if self.matches > MAX_MATCHES:
+            raise mistake(
+                f"{self.matches:,} matches are over the limit of {MAX_MATCHES:,}. Use fewer leagues, seasons or teams"
+            )
+        return self
 
 
 @dataclass

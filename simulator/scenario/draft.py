@@ -1,6 +1,8 @@
 """A scenario as it was written: it can still be changed by key, and knows the line of each."""
 
 import itertools
+import math
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,9 +17,10 @@ from ..data.encoding import decoded
 from .bundled import bundled
 from .inputs import named_files
 from .model import Scenario
-from .text import MAX_BYTES, Place, parse
+from .text import MAX_BYTES, MAX_DEPTH, Place, parse
 from .wording import worded
 
+MAX_VARIED = 1_000  # models that `vary` makes, in all the committees together
 _SHORT_FOR_TYPE = ("pick", "stake", "fusion", "by")
 
 
@@ -39,12 +42,16 @@ class Draft:
         cls, scenario: str | Path | Mapping[str, Any], data: Any = None, changes: Mapping[str, Any] | None = None
     ) -> Self:
         """From a mapping, a file, or the bare name of a bundled scenario; perhaps with other files or values."""
+        if not isinstance(scenario, str | Path | Mapping):
+            raise SimulatorError(f"A scenario is a file's name, a bundled name or a mapping, not {scenario!r:.60}.")
+        if not isinstance(changes, Mapping | None):
+            raise SimulatorError(f"`set` is a mapping such as {{'betting.odds': 'best'}}, not {changes!r:.60}.")
         draft = cls(scenario, Path.cwd()) if isinstance(scenario, Mapping) else cls._read(scenario)
         return (draft if data is None else draft._with_data(data)).with_values(changes or {})
 
     @classmethod
     def _read(cls, scenario: str | Path) -> Self:
-        path = Path(scenario).expanduser()
+        path = _expanded(scenario)
         if not path.is_file() and str(scenario) not in bundled():
             close = nearest(str(scenario), [*bundled(), *map(str, path.parent.glob("*.y*ml"))])
             hint = f"Did you mean '{close[0]}'?" if close else f"The bundled ones are {', '.join(bundled())}."
@@ -61,6 +68,9 @@ class Draft:
 
     def with_values(self, changes: Mapping[str, Any]) -> Self:
         """With dotted keys, such as `betting.odds`, set to other values."""
+        for key in changes:
+            if not isinstance(key, str) or not key or key.count(".") > MAX_DEPTH:
+                raise self.error((), f"{key!r:.60} is not a key that can be changed. Write one such as betting.odds")
         values, changed = self.values, list(self.changed)
         for key, value in sorted(changes.items(), key=lambda change: change[0].count(".")):  # a block before its keys
             changed.append(self.place(key))
@@ -70,7 +80,7 @@ class Draft:
     def _with_data(self, files: Any) -> Self:
         """With other files. As an argument, a path is relative to the working folder and not to the scenario."""
         listed = files if isinstance(files, list | tuple) else [files]
-        files = [str(Path(each).expanduser().absolute()) if isinstance(each, str | Path) else each for each in listed]
+        files = [str(_expanded(each).absolute()) if isinstance(each, str | Path) else each for each in listed]
         return self.with_values({"data.files": files, "data.synthetic": None})
 
     def place(self, key: str) -> Place:
@@ -139,15 +149,19 @@ class Draft:
                 for name, options in sets.items()
             }
         committees = values.get("committees")
-        for name, committee in committees.items() if isinstance(committees, Mapping) else ():
+        if not isinstance(committees, Mapping) or not isinstance(values.get("models", {}), Mapping):
+            return values
+        room = MAX_VARIED
+        for name, committee in committees.items():
             members = committee.get("members") if isinstance(committee, Mapping) else None
-            if isinstance(members, Mapping) and isinstance(values.get("models", {}), Mapping):
-                models = dict(self._varied(name, members))
+            if isinstance(members, Mapping):
+                models = dict(self._varied(name, members, room))
+                room -= len(models)
                 values["models"] = {**values.get("models", {}), **models}
                 values["committees"] = {**values["committees"], name: {**committee, "members": list(models)}}
         return values
 
-    def _varied(self, committee: str, members: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    def _varied(self, committee: str, members: Mapping[str, Any], room: int) -> Iterator[tuple[str, dict[str, Any]]]:
         model = dict(members)
         vary = model.pop("vary", None)
         if not (vary and isinstance(vary, Mapping) and all(isinstance(values, list) for values in vary.values())):
@@ -155,9 +169,18 @@ class Draft:
             raise self.error(
                 ("committees", committee, "members"), f"give a list of names, or a model such as {example}"
             )
+        if math.prod(map(len, vary.values())) > room:
+            raise self.error(
+                ("committees", committee, "members", "vary"),
+                f"this takes the scenario over the limit of {MAX_VARIED:,} varied members. Use fewer values",
+            )
         for values in itertools.product(*vary.values()):
             options = dict(zip(vary, values, strict=True))
             yield labelled(committee, options), model | options
+
+
+def _expanded(path: str | Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on a name such as ~old.yaml)
 
 
 def labelled(name: str, values: Mapping[str, Any]) -> str:

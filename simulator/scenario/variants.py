@@ -13,6 +13,9 @@ from .model import Scenario
 from .text import Place
 
 MAX_VARIANTS = 20_000
+MAX_PARTS = 1_000_000  # each variant's models, committees and strategies, summed over the variants
+MAX_FORECASTERS = 50_000  # that differ, and so have to be run
+MAX_SYNTHETIC_MATCHES = 20_000_000  # summed over the replays
 Row = dict[str, Any]
 
 
@@ -37,6 +40,8 @@ class Sweep:
         if (size := math.prod(map(len, base.sweep.values()))) > MAX_VARIANTS:
             raise draft.error(("sweep",), f"{size:,} variants are over the limit of {MAX_VARIANTS:,}. Use fewer values")
         self._draft, self._base = draft, base
+        self._check_limit(size * _parts(base), MAX_PARTS, "models, committees and strategies")
+        self._parts = self._synthetic_matches = 0
         self._strategies: dict[str, Row] = {}
         self._forecasters: dict[str, Row] = {}
         self._found: dict[tuple[Place, ...], list[str]] = {}
@@ -66,6 +71,7 @@ class Sweep:
 
     def gather(self, variant: Scenario, values: Mapping[str, Any], group: Group) -> None:
         """Add the variant's parts to its group, each under a name that shows the keys it depends on."""
+        self._count(variant, group)
         keys: dict[str | None, list[str]] = {None: self.replay_keys}
         names: dict[str | None, str | None] = {None: None}
 
@@ -99,6 +105,7 @@ class Sweep:
             )
             resolved = strategy.on(variant.betting).model_copy(update={"forecast": forecast})
             group.strategies[label(name, used, self._strategies, forecaster=forecast)] = resolved
+        self._check_limit(len(self._forecasters), MAX_FORECASTERS, "different forecasters")
 
     @property
     def rows(self) -> list[Row]:
@@ -108,12 +115,30 @@ class Sweep:
     def name(self, name: str, values: Mapping[str, Any], keys: list[str]) -> str:
         return labelled(name, {self._labels[key]: value for key, value in values.items() if key in keys})
 
+    def _count(self, variant: Scenario, group: Group) -> None:
+        """A swept value can make a variant larger than the scenario as written."""
+        self._parts += _parts(variant)
+        self._check_limit(self._parts, MAX_PARTS, "models, committees and strategies")
+        if variant.data.synthetic and not (group.models or group.strategies):  # once for each replay
+            self._synthetic_matches += variant.data.synthetic.matches
+            self._check_limit(self._synthetic_matches, MAX_SYNTHETIC_MATCHES, "synthetic matches")
+
+    def _check_limit(self, count: int, limit: int, what: str) -> None:
+        if count > limit:
+            raise self._draft.error(
+                ("sweep",), f"the variants together are over the limit of {limit:,} {what}. Use fewer values"
+            )
+
     def _under(self, *blocks: Place) -> list[str]:
         """The swept keys that lie inside any of the blocks, or replace one."""
         if blocks not in self._found:
             touching = ((key, place, block) for key, place in self._places.items() for block in blocks)
             self._found[blocks] = [key for key, place, block in touching if place[: len(block)] == block[: len(place)]]
         return self._found[blocks]
+
+
+def _parts(scenario: Scenario) -> int:
+    return len(scenario.models) + len(scenario.committees) + len(scenario.strategies)
 
 
 def _shortest(place: Place, places: Iterable[Place]) -> str:
