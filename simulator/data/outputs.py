@@ -87,10 +87,25 @@ def is_output(path: Path) -> bool:
         return True
     receipts = Receipts(path.parent)
     kind = receipts.kind(path)
+    if kind == "fixture list":  # even with the user's own prices added, it holds no results
+        return True
     if kind in (None, "results file"):
+        return _is_copy_of_features(path)
+    return receipts.is_unchanged(path)
+
+
+def _is_copy_of_features(path: Path) -> bool:
+    """By its header, since a copy has no receipt. With scores added, it is the user's data."""
+    from .columns import FACTS  # here, since these two import files.py, which imports this module
+    from .sheet import key
+
+    if not os.access(path, os.R_OK) or not path.is_file():
         return False
-    # Features with scores added are the user's data, but fixtures with prices added are still not results.
-    return kind == "fixture list" or receipts.is_unchanged(path)
+    with path.open("rb") as file:
+        header = file.readline(100_000).decode("latin-1").strip().split(",")
+    if header[:5] != ["date", "league", "season", "home", "away"] or "elo_diff" not in header:
+        return False
+    return {*FACTS["home_goals"], *FACTS["score"]}.isdisjoint(map(key, header))
 
 
 def _sha256(path: Path) -> str:

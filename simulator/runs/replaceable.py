@@ -48,7 +48,7 @@ def check_folder(folder: Path, kind: Kind, inputs: Collection[Path], force: bool
         if found != kind:
             raise SimulatorError(f"{folder} holds a {found}, which a {kind} never replaces. {remedy}.")
     if changed:
-        raise SimulatorError(f"{changed[0]} was changed after it was written. {remedy}, or move that file away.")
+        raise SimulatorError(f"{changed[0]} was changed after it was written. {remedy}, or move this one away.")
     if files and not force:
         raise SimulatorError(f"{folder} already holds a {kind}. {remedy}, or add --force.")
 

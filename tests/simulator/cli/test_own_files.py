@@ -162,6 +162,7 @@ def test_searches_pass_over_our_own_output(do, files):
     if files == "packed.zip":
         shutil.move(shutil.make_archive(f"{os.environ['SIMULATOR_CACHE']}/packed", "zip"), files)
     do("features s.yaml --out f.csv")
+    shutil.copy("f.csv", "copy.csv")
     run = simulator.run("s.yaml", data=files)
     assert {Path(name).name for name in run.manifest["data"]} <= {"mine.csv", "s.yaml", "packed.zip"}
     assert {Path(note.file).name for note in run.notes} <= {"mine.csv", "s.yaml"}
@@ -173,3 +174,11 @@ def test_the_users_data_is_found_inside_a_run_folder_and_under_a_runs_file_name(
         Path(folder).mkdir(exist_ok=True)
         shutil.copy("mine.csv", Path(folder, name))
         assert [Path(each).name for each in simulator.run("s.yaml", data=folder).manifest["data"]] == [name]
+
+
+def test_features_with_scores_added_are_the_users_data(do):
+    do("features s.yaml --out f.csv")
+    Path("data").mkdir()
+    scores = pd.read_csv("mine.csv")[["FTHG", "FTAG"]]
+    pd.read_csv("f.csv").join(scores).to_csv("data/joined.csv", index=False)
+    assert f"{len(scores)} played" in do("data data")
