@@ -8,7 +8,7 @@ from ..core.arrays import Floats
 from ..core.prices import AVERAGE, BEST, Prices
 from ..core.settlement import SELECTIONS, Market
 from .bookmakers import LINE
-from .screening import Fault, across, middle, real_bookmakers, screen, tainted_averages
+from .screening import Fault, across, middle, real_bookmakers, screen, skewed_averages, tainted_averages
 
 
 def offered(
@@ -25,10 +25,12 @@ def offered(
         # Each bookmaker's quotes lie together in memory, which makes comparing bookmakers quick.
         table = np.array([quotes[market, name] for name in bookmakers]).swapaxes(0, 1)
         odds = table[..., : len(selections)]
-        quoted = ~np.isnan(odds)
+        written = odds.copy()
         labels = [f"{name} {moment} {market}" for name in bookmakers]
         reasons += _set_aside(list(screen(market, table, bookmakers, chances)), table, labels)
-        reasons += _set_aside(list(tainted_averages(market, table, bookmakers, quoted & np.isnan(odds))), table, labels)
+        lost = ~np.isnan(written) & np.isnan(odds)
+        reasons += _set_aside(list(tainted_averages(market, table, bookmakers, lost)), table, labels)
+        reasons += _set_aside(list(skewed_averages(market, table, bookmakers, written)), table, labels)
         if market != "1x2":
             table[np.isnan(odds[..., 0]) & np.isnan(odds[..., 1])] = np.nan
         books = dict(zip(bookmakers, table.swapaxes(0, 1), strict=True))

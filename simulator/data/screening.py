@@ -20,6 +20,7 @@ USUAL_LEAST_BOOK, MOST_BOOK = 0.99, 1.3
 FAR = {"1x2": 0.15, "totals": 0.12, "handicap": 0.12}
 FAR_RATIO, SWAPPED = 4, 0.07
 SURE_BET, FAR_IN_SURE_BET = 0.95, 0.09  # less is enough where the price would make a sure profit of 5%
+SKEWED = 0.03  # of the usable prices' mean
 # In the chance of covering, which a quarter of a goal moves by about 0.07. Long lines are harder to infer.
 OFF_LINE, OFF_LINE_PER_GOAL = 0.065, 0.025
 
@@ -104,6 +105,27 @@ def tainted_averages(market: Market, quotes: Floats, bookmakers: list[str], lost
     tainted = (average > 1.02 * highest) & (lost[:, bookmakers.index(BEST)] | (average > 1.01 * best))
     for row in np.flatnonzero(tainted.any(axis=1)):
         yield Fault(int(row), column, tainted[row], "above every usable price that it could be an average of")
+
+
+def skewed_averages(market: Market, quotes: Floats, bookmakers: list[str], written: Floats) -> Iterator[Fault]:
+    """Averages that lie off the usable prices' mean, toward a price that was `written` and has been set aside."""
+    if AVERAGE not in bookmakers:
+        return
+    column, real, width = bookmakers.index(AVERAGE), real_bookmakers(bookmakers), len(SELECTIONS[market])
+    # A hole in a set may have been a 0 or a 1, which is no price but would pull an average down.
+    in_a_set = ~np.isnan(across(np.fmax, written))[..., None]
+    lost = in_a_set & np.isnan(quotes[..., :width])
+    for row in np.flatnonzero(lost[:, real].any(axis=(1, 2))).tolist():
+        peers = [at for at in real if market == "1x2" or quotes[row, at, LINE] == quotes[row, column, LINE]]
+        usable = quotes[row, peers, :width]
+        count = (~np.isnan(usable)).sum(axis=0)
+        mean = np.nansum(usable, axis=0) / np.where(count, count, np.nan)
+        pull = np.where(lost[row, peers], np.nan_to_num(written[row, peers]) - mean, 0).sum(axis=0)
+        skew = (quotes[row, column, :width] - mean) * np.sign(pull)
+        # A price can move a mean that it shares with others by at most half of its distance from them.
+        skewed = (skew > SKEWED * mean) & (abs(pull) > 2 * SKEWED * mean)
+        if skewed.any():
+            yield Fault(row, column, skewed, "it seems to include a price that was set aside")
 
 
 def real_bookmakers(bookmakers: list[str]) -> list[int]:

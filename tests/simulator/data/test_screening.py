@@ -40,6 +40,16 @@ def test_an_average_that_took_in_the_typo_goes_too(priced):
     assert_quote(matches, "average", [1.5, 4.1, 6.2])
 
 
+@pytest.mark.parametrize(("typo", "average"), [(1.01, 7.02), (1, 7.02), (1.01, 8.1), (85, 9.4)])
+def test_an_average_that_includes_a_price_that_was_set_aside_is_taken_again(priced, typo, average):
+    others = "B365H,B365D,B365A=8,5.5,1.33", "PSH,PSD,PSA=8.6,5.5,1.36", "VCH,VCD,VCA=9.5,5.25,1.33"
+    others += ("WHH,WHD,WHA=8,5,1.33", "MaxH,MaxD,MaxA=9.5,5.5,1.36")
+    matches = priced(*others, f"BWH,BWD,BWA={typo},5.25,1.34", f"AvgH,AvgD,AvgA={average},5.3,1.34")
+    assert_quote(matches, "average", [8.525, 5.3, 1.34])
+    untouched = priced(*others, f"BWH,BWD,BWA={typo},5.25,1.34", "AvgH,AvgD,AvgA=8.45,5.3,1.34")
+    assert_quote(untouched, "average", [8.45, 5.3, 1.34])
+
+
 def test_real_outliers_stay(priced):
     matches = priced(BET365, BWIN, "WHH,WHD,WHA=1.4,4.5,8.5", "MaxH,MaxD,MaxA=1.62,4.6,8.5")
     assert (1 / matches.early.odds("best")).sum() < 0.96
