@@ -12,7 +12,6 @@ from .settlement import SELECTIONS, Market
 
 AVERAGE, BEST, SHARPEST = "average", "best", "sharpest"
 PINNACLE, EXCHANGE = "pinnacle", "betfair-exchange"
-PINNACLE_STALE_FROM = np.datetime64("2025-07-23")  # as reported for football-data.co.uk's feed
 TIGHT_BOOK = 1.03  # an exchange book wider than this has too little money in it
 
 
@@ -54,12 +53,15 @@ class Prices:
     def line(self, bookmaker: str, market: Market) -> Floats:
         return np.full(len(self.table), np.nan) if market == "1x2" else self.quote(bookmaker, market)[:, 2]
 
-    def reference(self, bookmaker: str, market: Market, dates: Dates) -> Floats:
-        """A bookmaker's quote, or for `sharpest`: Pinnacle's while fresh, else a tight exchange's, else the average."""
+    def reference(self, bookmaker: str, market: Market, dates: Dates | None = None) -> Floats:
+        """A bookmaker's quote, or for `sharpest`: Pinnacle's, else a tight exchange's, else the average.
+
+        `dates` is accepted and has no effect: stale prices are set aside when the data is read.
+        """
         if bookmaker != SHARPEST:
             return self.quote(bookmaker, market)
         pinnacle = self.quote(PINNACLE, market)
-        fresh = (dates < PINNACLE_STALE_FROM) & ~np.isnan(pinnacle.sum(axis=1))
+        complete = ~np.isnan(pinnacle.sum(axis=1))
         tight = (1 / self.odds(EXCHANGE, market)).sum(axis=1) <= TIGHT_BOOK
         others = np.where(tight[:, None], self.quote(EXCHANGE, market), self.quote(AVERAGE, market))
-        return np.where(fresh[:, None], pinnacle, others)
+        return np.where(complete[:, None], pinnacle, others)

@@ -14,6 +14,7 @@ from .teams import numbered
 
 KINDS = {
     "price": ("price set aside", "prices set aside"),
+    "stale": ("file with stale Pinnacle prices", "files with stale Pinnacle prices"),
     "value": ("doubtful value", "doubtful values"),
     "awarded": ("awarded match", "awarded matches"),
     "duplicate": ("duplicate counted once", "duplicates counted once"),

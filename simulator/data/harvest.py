@@ -12,8 +12,9 @@ from .divisions import is_unnamed, link_by_clubs, read_leagues
 from .files import DataFile, unpack
 from .leagues import COUNTRIES
 from .parsing import NoTableError, read_sheets
-from .part import Part, has_scores, read_part
+from .part import Part, read_part
 from .reading import Reading
+from .scores import has_scores
 from .sheet import key
 from .source import Source
 from .teams import name_key

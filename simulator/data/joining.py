@@ -14,7 +14,7 @@ from .teams import numbered
 
 
 def join(*datasets: Dataset) -> Dataset:
-    """All their matches. One that is in several has every fact that any gives, and the lower of two prices."""
+    """All their matches. One that is in several has the first of two values, and the worse of two quotes."""
     return place(datasets, slots_of(datasets))
 
 
@@ -32,20 +32,28 @@ def slots_of(datasets: Sequence[Dataset]) -> Ints:
     return slots
 
 
+def slots_by_dataset(datasets: Sequence[Dataset], slots: Ints) -> list[Ints]:
+    return np.split(slots, np.cumsum([len(dataset) for dataset in datasets])[:-1])
+
+
 def place(datasets: Sequence[Dataset], slots: Ints) -> Dataset:
     first = np.unique(slots, return_index=True)[1]
-    each = np.split(slots, np.cumsum([len(dataset) for dataset in datasets])[:-1])
+    each = slots_by_dataset(datasets, slots)
 
-    def known(columns: Sequence[Mapping[str, NDArray[Any]]]) -> dict[str, Floats]:
+    def known(columns: Sequence[Mapping[str, Floats]]) -> dict[str, Floats]:
+        """The first value given for each match."""
         merged = {name: np.full(len(first), np.nan) for name in sorted({name for some in columns for name in some})}
         for some, rows in zip(columns, each, strict=True):
             for name, values in some.items():
-                np.fmax.at(merged[name], rows, values.astype(float))
+                wanted = ~np.isnan(values) & np.isnan(merged[name][rows])
+                targets, earliest = np.unique(rows[wanted], return_index=True)
+                merged[name][targets] = values[wanted][earliest]
         return merged
 
-    facts = known(
-        [{name: getattr(one, name) for name in ("season", "home_goals", "away_goals", "awarded")} for one in datasets]
-    )
+    goals = known([{"home": one.home_goals, "away": one.away_goals} for one in datasets])
+    season, awarded = np.zeros(len(first), dtype=int), np.zeros(len(first), dtype=bool)
+    np.maximum.at(season, slots, stacked(datasets, "season"))  # one that is not known is 0
+    awarded[slots[stacked(datasets, "awarded")]] = True
     date, league, country, home, away = (
         stacked(datasets, name)[first] for name in ("date", "league", "country", "home", "away")
     )
@@ -53,12 +61,12 @@ def place(datasets: Sequence[Dataset], slots: Ints) -> Dataset:
         date=date,
         league=league,
         country=country,
-        season=facts["season"].astype(int),
+        season=season,
         home=home,
         away=away,
-        home_goals=facts["home_goals"],
-        away_goals=facts["away_goals"],
-        awarded=facts["awarded"] > 0,
+        home_goals=goals["home"],
+        away_goals=goals["away"],
+        awarded=awarded,
         early=_prices([dataset.early for dataset in datasets], each, len(first)),
         closing=_prices([dataset.closing for dataset in datasets], each, len(first)),
         stats=known([dataset.stats for dataset in datasets]),
@@ -80,14 +88,21 @@ def _prices(parts: Sequence[Prices], each: Sequence[Ints], matches: int) -> Pric
         while held and len(rows):  # once, unless the part repeats a match
             targets, now = np.unique(slots[rows], return_index=True)
             cells, new = (targets[:, None], columns), part.table[rows[now]]
-            table[cells] = _lower(table[cells], new, lined) if taken[targets].any() else new
+            table[cells] = _worse(table[cells], new, lined) if taken[targets].any() else new
             taken[targets] = True
             rows = np.delete(rows, now)
     return Prices(table, books)
 
 
-def _lower(one: Floats, other: Floats, lined: Bools) -> Floats:
-    """The choice that cannot flatter, whichever file came first. Prices at different lines are never mixed."""
-    line = np.fmin(one[..., LINE], other[..., LINE])
-    one, other = (np.where((lined & (quote[..., LINE] != line))[..., None], np.nan, quote) for quote in (one, other))
-    return np.fmin(one, other)
+def _worse(one: Floats, other: Floats, lined: Bools) -> Floats:
+    """Of two quotes, the fuller, and then the one with the larger margin, whichever file came first.
+
+    A quote is kept whole: the lower of each price would make a set that nobody offered.
+    """
+    both = np.stack([one, other], axis=-1)
+    odds = both.copy()
+    odds[:, lined, LINE] = np.nan
+    missing, book = np.isnan(odds).sum(axis=2), np.nansum(1 / odds, axis=2)
+    # The last key decides first. The numbers themselves only break a tie.
+    order = np.lexsort((*np.moveaxis(both, 2, 0), -book, missing))
+    return np.where(order[..., :1] == 0, one, other)

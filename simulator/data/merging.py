@@ -1,19 +1,19 @@
 """The parts read from all files as one dataset: names, duplicates, seasons and awarded matches."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Ints
 from ..core.errors import SimulatorError
+from .awarded import find_awarded
 from .dataset import Dataset, Note
-from .joining import place, slots_of, stacked
+from .joining import place, slots_by_dataset, slots_of, stacked
 from .part import Part
 from .seasons import fill_seasons
 from .teams import look_alikes, numbered, respell, spellings
-
-HALF_TIME_RELIABLE_FROM = 2000  # earlier seasons lack it for many matches that were played
 
 
 class Origins:
@@ -45,13 +45,11 @@ def merge(parts: Sequence[Part], aliases: Mapping[str, str], history: Dataset | 
         )
     half_time = np.full(len(matches), np.nan)
     np.fmax.at(half_time, slots, np.concatenate([part.half_time for part in parts]))
-    awarded = _awarded(matches, half_time)
-    copies = np.flatnonzero(first[slots] != np.arange(len(slots))).tolist()
-    void = "no half-time score and a side on 0, so taken as awarded or abandoned: bets on it are void"
+    awarded, remarks = find_awarded(matches, half_time)
     notes = [
         *matches.notes,
-        *(origins.note("duplicate", row, f"counted once, with {origins.place(first[slots[row]])}") for row in copies),
-        *(origins.note("awarded", row, void) for row in first[awarded]),
+        *_copies(datasets, matches, slots, origins),
+        *(origins.note("awarded" if awarded[row] else "value", first[row], reason) for row, reason in remarks),
         *(origins.note("name", first[row], advice) for row, advice in look_alikes(matches)),
         *_near_copies(matches, first, origins),
     ]
@@ -99,13 +97,27 @@ def _check_names(matches: Dataset, first: Ints, origins: Origins) -> None:
         )
 
 
-def _awarded(matches: Dataset, half_time: Floats) -> Bools:
-    """Results with no half-time score and a side on 0, in a league's season where most results have one."""
-    group = np.unique(numbered(matches.league)[1] * 10_000 + matches.season, return_inverse=True)[1]
-    votes = np.where(np.isnan(half_time + matches.home_goals), 0, 2 * half_time - 1)
-    usual = (np.bincount(group, votes) >= 0)[group] & (matches.season >= HALF_TIME_RELIABLE_FROM)
-    awarded: Bools = usual & (half_time == 0) & (np.minimum(matches.home_goals, matches.away_goals) == 0)
-    return awarded
+def _copies(datasets: Sequence[Dataset], matches: Dataset, slots: Ints, origins: Origins) -> Iterator[Note]:
+    """A note for each further copy of a match, naming what the copies disagree about."""
+    first = np.unique(slots, return_index=True)[1]
+    if len(first) == len(slots):
+        return
+    disputed: dict[int, set[str]] = defaultdict(set)
+    for dataset, rows in zip(datasets, slots_by_dataset(datasets, slots), strict=True):
+        kept = matches[rows]
+        for name, values in (dataset.stats | dataset.extra).items():
+            for slot in rows[abs(values - (kept.stats | kept.extra)[name]) > 0].tolist():
+                disputed[slot].add(f"the first {name} counts")
+        for given, used in ((dataset.early, kept.early), (dataset.closing, kept.closing)):
+            for market, bookmaker in given.books:
+                differs = abs(given.quote(bookmaker, market) - used.quote(bookmaker, market)) > 0
+                for slot in rows[differs.any(axis=1)].tolist():
+                    disputed[slot].add("the prices with the larger margin count")
+    for row in np.flatnonzero(first[slots] != np.arange(len(slots))).tolist():
+        reason = f"counted once, with {origins.place(first[slots[row]])}"
+        if rulings := disputed.get(slots[row]):
+            reason += f". They differ: {', '.join(sorted(rulings))}"
+        yield origins.note("duplicate", row, reason)
 
 
 def _near_copies(matches: Dataset, first: Ints, origins: Origins) -> Iterator[Note]:

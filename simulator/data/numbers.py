@@ -18,6 +18,7 @@ MAX_ODDS, MAX_GOALS, MAX_LINE = 1001, 40, 12
 NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _ANSWERS: dict[object, dict[str, float]] = defaultdict(dict)
+KICK_OFF = re.compile(r"\s*(\d\d:\d\d|\d:0\d)\s*")  # 15:00 is no score, though 0:10 is
 _SCORE = re.compile(r"\s*(\d+)\s*[-–—:]\s*(\d+)\s*(\(\d+\s*[-–—:]\s*\d+\))?\s*")
 
 
@@ -36,7 +37,12 @@ def goals(cell: str) -> float:
 
 def goals_in_score(side: int) -> Callable[[str], float]:
     """One side of `2-1`, `2:1` or `2-1 (1-0)`."""
-    return lambda cell: goals(score[side + 1]) if (score := _SCORE.fullmatch(cell)) else JUNK
+
+    def parse(cell: str) -> float:
+        score = _SCORE.fullmatch(cell)
+        return goals(score[side + 1]) if score and not KICK_OFF.fullmatch(cell) else JUNK
+
+    return parse
 
 
 def winner(cell: str) -> float:

@@ -13,12 +13,11 @@ from .dataset import Dataset
 from .dates import read_dates
 from .quotes import read_prices
 from .reading import Reading
+from .scores import check_goals, read_goals
 from .seasons import UNKNOWN, labelled_season
 from .sheet import key
 from .source import DateOrder
 from .teams import tidy
-
-_SCORE_SIDES = (numbers.goals_in_score(0), numbers.goals_in_score(1))
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Part:
     matches: Dataset  # in the sheet's order, and with UNKNOWN seasons unless it has a column of them
     file: str
     lines: Ints
-    half_time: Floats  # 1 if the row has a half-time score, 0 if not, NaN if the sheet has no such column
+    half_time: Floats  # 1 if the row has a half-time score, 0 if not, NaN unless it is Football-Data's column
 
 
 def read_part(reading: Reading, league: Names, country: Names, wanted: Bools) -> Part:
@@ -34,20 +33,21 @@ def read_part(reading: Reading, league: Names, country: Names, wanted: Bools) ->
     usual: DateOrder | None = None if reading.layout.kind == "own" else "day-first"
     date = read_dates(sheet, reading.cells("date"), source.date_order, usual, "data.date_order")
     home, away = tidy(reading.cells("home")), tidy(reading.cells("away"))
-    goals = _goals(reading)
+    goals = read_goals(reading)
     blanks = {"date": np.isnat(date), "home team": home == "", "away team": away == "", "league": league == ""}
-    complete = _complete(reading, blanks, ~np.isnan(goals[0]))
+    complete = _complete(reading, blanks, ~np.isnan(goals[0] + goals[1]))
+    check_goals(reading, *goals, complete & wanted)
     for row in sheet.overflowing():
         reading.note("row", row, "has cells to the right of the last named column, which are not read")
     stats = {name: reading.fact(name, numbers.count, "a count") for name in STATS if name in reading.layout.facts}
     after, before = _own_columns(reading)
-    early, closing = read_prices(reading)
+    early, closing = read_prices(reading, date)
     seasons, awarded = _seasons(reading, date), np.zeros(len(reading), dtype=bool)
     matches = Dataset(
         date, league, country, seasons, home, away, *goals, awarded, early, closing, after | stats, before
     )
     half_time = np.full(len(reading), np.nan)
-    if "half_time_home_goals" in reading.layout.facts:
+    if reading.layout.kind != "own" and "half_time_home_goals" in reading.layout.facts:
         halves = (
             reading.fact(f"half_time_{side}_goals", numbers.goals, "a number of goals") for side in ("home", "away")
         )
@@ -63,30 +63,6 @@ def read_part(reading: Reading, league: Names, country: Names, wanted: Bools) ->
 def _still_quoted(prices: Prices) -> Prices:
     quotes = {book: prices.table[:, at] for book, at in prices.books.items()}
     return Prices.of({book: quote for book, quote in quotes.items() if not np.isnan(quote).all()}, len(prices.table))
-
-
-def has_scores(reading: Reading) -> bool:
-    return bool({"home_goals", "away_goals", "score"} & set(reading.layout.facts))
-
-
-def _goals(reading: Reading) -> tuple[Floats, Floats]:
-    facts = reading.layout.facts
-    if ("home_goals" in facts) != ("away_goals" in facts):
-        missing = "home_goals" if "away_goals" in facts else "away_goals"
-        raise SimulatorError(f"{reading.sheet.file} has no column for {missing}. Name it in data.columns.")
-    if "score" in facts and "home_goals" not in facts:
-        home, away = (reading.fact("score", side, "a score such as 2-1") for side in _SCORE_SIDES)
-    else:
-        home, away = (reading.fact(fact, numbers.goals, "a number of goals") for fact in ("home_goals", "away_goals"))
-    for row in np.flatnonzero(np.isnan(home) != np.isnan(away)).tolist():
-        reading.note("value", row, "only one side's goals are given, so the match counts as not played")
-        home[row] = away[row] = np.nan
-    stated = reading.fact("result", numbers.winner, "a result")
-    for row in np.flatnonzero(abs(stated - np.sign(home - away)) > 0).tolist():
-        reading.note(
-            "value", row, f"the result contradicts the score {home[row]:g}-{away[row]:g}, which is what counts"
-        )
-    return home, away
 
 
 def _complete(reading: Reading, blanks: dict[str, Bools], scored: Bools) -> Bools:

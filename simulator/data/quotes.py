@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Dates, Floats
 from ..core.errors import SimulatorError
 from ..core.prices import Prices
 from ..core.settlement import SELECTIONS, Market
@@ -14,18 +14,19 @@ from .bookmakers import EVERY, LINE, PriceColumn
 from .offered import offered
 from .reading import Reading
 from .sheet import key
+from .stale import set_aside_stale
 
 _PARSERS = {"decimal": numbers.decimal, "fractional": numbers.fractional, "american": numbers.american}
 
 
-def read_prices(reading: Reading) -> tuple[Prices, Prices]:
+def read_prices(reading: Reading, date: Dates) -> tuple[Prices, Prices]:
     """Early and closing prices, screened apart so that neither can tell anything about the other."""
     _check_format(reading)
     _note_strangers(reading)
-    return _moment(reading, closing=False), _moment(reading, closing=True)
+    return _moment(reading, date, closing=False), _moment(reading, date, closing=True)
 
 
-def _moment(reading: Reading, closing: bool) -> Prices:
+def _moment(reading: Reading, date: Dates, closing: bool) -> Prices:
     columns = {column: at for column, at in reading.layout.prices.items() if column.closing == closing}
     lines = {
         (column.market, column.bookmaker): reading.values(at, numbers.line, "price", "a line in quarter goals")
@@ -35,6 +36,7 @@ def _moment(reading: Reading, closing: bool) -> Prices:
     priced = {column: at for column, at in columns.items() if not _is_line(column)}
     parser = _PARSERS[reading.source.odds_format]
     odds = dict(zip(priced, reading.several(list(priced.values()), parser, "price", "a price"), strict=True))
+    set_aside_stale(reading, odds, date)
     books: dict[tuple[Market, str], list[PriceColumn]] = defaultdict(list)
     for column in priced:
         books[column.market, column.bookmaker].append(column)

@@ -60,13 +60,14 @@ def test_a_fitted_grid_is_fair_at_the_quotes_and_close_to_the_truth_at_other_lin
     )
 
 
-def test_the_sharpest_price_is_pinnacle_while_fresh_then_a_tight_exchange_then_the_average():
+def test_the_sharpest_price_is_pinnacle_then_a_tight_exchange_then_the_average():
     tight, wide = [2.1, 3.6, 4.0], [1.8, 3.0, 3.3]
     books = {
-        "pinnacle": [[2.05, 3.5, 3.9]] * 3,
+        "pinnacle": [[2.05, 3.5, 3.9], [np.nan] * 3, [np.nan] * 3],
         "betfair-exchange": [tight, tight, wide],
         "average": [[2.0, 3.4, 3.7]] * 3,
     }
     prices = Prices.of({("1x2", name): np.array(odds) for name, odds in books.items()}, 3)
-    dates = np.array(["2025-07-22", "2025-07-23", "2025-07-23"], "datetime64[D]")
+    dates = np.array(["2026-01-01"] * 3, "datetime64[D]")
+    assert prices.reference("sharpest", "1x2")[:, 0].tolist() == [2.05, 2.1, 2.0]
     assert prices.reference("sharpest", "1x2", dates)[:, 0].tolist() == [2.05, 2.1, 2.0]

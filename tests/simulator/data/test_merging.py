@@ -60,15 +60,40 @@ def test_the_order_and_division_of_rows_changes_nothing(write, season, assert_sa
     assert_same(load(Source(files=paths[::-1])), whole)
 
 
-def test_a_match_in_two_files_is_counted_once_at_the_lower_price(write, tmp_path):
+def test_a_match_in_two_files_is_counted_once(write, tmp_path):
     write(table("E0,13/08/2023,Ash,Birch,,,2.2,3.3,3.5", more=",B365H,B365D,B365A"), "fixtures.csv")
     write(
         table("E0,13/08/2023,ASH,Birch ,1,0,2.1,3.4,3.6,7", "E0,20/08/2023,Ash,Birch,2,2", more=",B365H,B365D,B365A,HS")
     )
     matches = load(Source(files=tmp_path))
     assert (matches.home.tolist(), matches.home_goals.tolist()) == (["Ash", "Ash"], [1, 2])
-    assert (matches.early.odds("bet365")[0].tolist(), matches.stats["home_shots"][0]) == ([2.1, 3.3, 3.5], 7)
+    assert (matches.early.odds("bet365")[0].tolist(), matches.stats["home_shots"][0]) == ([2.1, 3.4, 3.6], 7)
     assert [note.kind for note in matches.notes] == ["duplicate"]
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+@pytest.mark.parametrize(
+    ("columns", "market", "quotes", "kept"),
+    [
+        ("B365H,B365D,B365A", "1x2", ["2,3.4,3.8", "1.7,3.8,4.9"], [2, 3.4, 3.8]),
+        ("B365H,B365D,B365A", "1x2", ["2,3.4,3.8", ",,"], [2, 3.4, 3.8]),
+        ("B365H,B365D,B365A", "1x2", ["2.5,3.4,2.8", "2.8,3.4,2.5"], [2.8, 3.4, 2.5]),
+        ("B365AHH,B365AHA,AHh", "handicap", ["1.8,2,-0.25", "2.05,1.85,-0.5"], [1.8, 2, -0.25]),
+    ],
+)
+def test_of_two_quotes_the_one_with_the_larger_margin_is_kept_whole(read, order, columns, market, quotes, kept):
+    matches = read(table(*(f"E0,13/08/2023,A,B,1,0,{quote}" for quote in quotes[order]), more=f",{columns}"))
+    assert matches.early.quote("bet365", market)[0].tolist() == kept
+    assert ("They differ" in matches.notes[0].reason) == (",," not in quotes)
+
+
+def test_of_two_values_the_first_counts_and_a_note_says_so(write, tmp_path):
+    write(table("E0,13/08/2023,A,B,1,0,0.4,2.0,,5", more=",HxG,AxG,HS,rain"), "a.csv")
+    write(table("E0,13/08/2023,A,B,1,0,1.9,0.3,9,7", more=",HxG,AxG,HS,rain"), "b.csv")
+    matches = load(Source(files=tmp_path, known_before="rain"))
+    found = {name: values[0] for name, values in (matches.stats | matches.extra).items()}
+    assert found == {"home_xg": 0.4, "away_xg": 2.0, "home_shots": 9, "rain": 5}
+    assert "the first home_xg counts" in matches.notes[0].reason
 
 
 def test_two_scores_are_an_error_naming_both_places(write):
@@ -92,25 +117,6 @@ def test_respellings_are_reported_and_mended_only_by_an_alias(read):
 def test_names_stay_text_and_divisions_share_a_country(read):
     matches = read(table("E1,13/08/2022,=1+1,<b>x,1,0", "e0,13/08/2023,=1+1,NA,1,0"))
     assert (set(matches.home), set(matches.away), set(matches.country)) == ({"=1+1"}, {"<b>x", "NA"}, {"England"})
-
-
-@pytest.mark.parametrize(("year", "awarded"), [(2023, [False, False, True, False, False]), (1998, [False] * 5)])
-def test_awarded_matches(read, year, awarded):
-    scores = ["1,0,0,0", "2,0,1,0", "3,0,,", "2,1,,", ",,,"]
-    rows = [f"E0,{13 + at}/08/{year},A,{'BCDEF'[at]},{score}" for at, score in enumerate(scores)]
-    assert read(table(*rows, more=",HTHG,HTAG")).awarded.tolist() == awarded
-
-
-def test_a_season_without_half_time_scores_has_no_awarded_matches(read, season):
-    rows = [f"{row},0,0" for row in season("2018-08-20", "2019-05-12")] + season("2019-08-20", "2020-05-12")
-    assert not read(table(*rows, more=",HTHG,HTAG")).awarded.any()
-
-
-@pytest.mark.parametrize("score", [",", "1,", "P,P", "-1,0", "1.5,0", "100,0"])
-def test_a_match_without_a_usable_score_stays_unplayed(read, score):
-    matches = read(table(f"E0,13/08/2023,A,B,{score}"))
-    assert np.isnan([matches.home_goals, matches.away_goals]).all()
-    assert bool(matches.notes) == (score != ",")
 
 
 @pytest.fixture

@@ -1,8 +1,10 @@
 import csv
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import simulator
 from simulator.data.coverage import coverage
 from simulator.data.load import load, load_fixtures
 from simulator.data.source import Source
@@ -63,3 +65,21 @@ def test_everything_else_that_holds_matches_loads(shared):
 def test_a_real_fixture_list(shared, archive):
     fixtures = load_fixtures(shared / "data/other/fixtures.csv", Source(), archive[archive.league == "SP1"])
     assert (set(fixtures.league), set(fixtures.season)) == ({"SP1"}, {2025})
+
+
+def test_missing_half_time_scores_do_not_turn_overs_into_a_profit(shared):
+    tables = [pd.read_csv(shared / f"data/football-data/{year}{year + 1}/E0.csv") for year in range(19, 25)]
+    blanked = [table.copy() for table in tables]
+    for table in blanked:
+        table.loc[int(0.6 * len(table)) :, ["HTHG", "HTAG"]] = np.nan
+    betting = {"seasons": "2019-2024", "markets": ["totals"], "bankroll": 100_000}
+    scenario = {"betting": betting, "strategies": {"over": {"pick": "over", "stake": {"type": "flat", "amount": 10}}}}
+    full, partial = (simulator.run(scenario, data=each).summary.loc["over"] for each in (tables, blanked))
+    assert (partial["bets"], partial["yield"]) == (full["bets"], full["yield"])
+    assert partial["yield"] == pytest.approx(-0.051, abs=0.001)
+
+
+def test_no_pinnacle_price_is_left_from_the_day_they_went_stale(archive):
+    late = archive[archive.date >= np.datetime64("2025-07-23")]
+    for prices in (late.early, late.closing):
+        assert all(np.isnan(prices.odds("pinnacle", market)).all() for market in ("1x2", "totals", "handicap"))
