@@ -28,6 +28,8 @@ class Clubs:
     A club that stays keeps `carry` of its distance from the league's mean. One that changes division keeps `moved`, and
     is shifted by how earlier arrivals on that route had fared a season later. `better` says which way is good in each
     column. A `centred` state is a rating: every league's mean returns to `start`.
+
+    A club that was not in the data last season keeps nothing, and neither does a league.
     """
 
     def __init__(
@@ -73,14 +75,14 @@ class Clubs:
             return
         previous, before = self._latest.get(league, (-1, None))
         if season > previous:
-            before = self._ending(league, previous) if previous >= 0 else None
+            before = self._ending(league, previous) if previous == season - 1 else None
             self._latest[league] = season, before
         level = self._start if self._centred or before is None else before.mean
-        left = self._ending(origin, last) if origin != OUTSIDE else None
+        left = self._ending(origin, last) if last == season - 1 else None
         stayed = left is not None and left is before
         if left is not None and stayed:
             distance = self._carry * (self.state[club] - left.mean)
-        elif left is not None and last == season - 1:
+        elif left is not None:
             kept = self._moved * (self.state[club] - left.mean)
             # A club that was above its league's mean has gone up.
             guess = -1.4 * np.sign((kept * self._better / (left.spread + 1e-9)).sum()) * left.spread
@@ -90,7 +92,7 @@ class Clubs:
         else:
             distance = 0 * level
         self.state[club], self.arrived[club] = level + distance, not stayed
-        self.unknown[club] = not stayed and last != season - 1
+        self.unknown[club] = left is None
         self._league[club], self._season[club] = league, season
 
     def _arrive(self, club: int, origin: int, league: int, season: int, kept: Floats, guess: Floats) -> Floats:

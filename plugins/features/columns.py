@@ -1,10 +1,11 @@
 """The data's own numeric columns."""
 
 import re
+from collections import defaultdict
 
 import numpy as np
 
-from simulator import FeatureSet, Fixtures, Floats, Results
+from simulator import FeatureSet, Fixtures, Floats, Ints, Results
 
 from .sides import clubs_of, grown
 
@@ -14,34 +15,48 @@ RATE = 0.1
 class Columns(FeatureSet):
     """Your data's own columns: as they are if known before the match, else as each club's recent average."""
 
+    cacheable = True
+    allows_missing = True
+
     def start(self) -> None:
-        self.sums: dict[str, Floats] = {}  # total and count of each column, whose mean stands in for a blank
-        self.recent: dict[str, Floats] = {}  # [club, weighted total and weight]
+        self.recent: dict[str, RecentAverage] = defaultdict(RecentAverage)
 
     def read(self, fixtures: Fixtures) -> dict[str, Floats]:
-        clubs = clubs_of(fixtures)
-        features = {
-            name: np.where(np.isnan(values), self._mean(name), values) for name, values in fixtures.extra.items()
-        }
+        clubs, features = clubs_of(fixtures), fixtures.extra
         for name in fixtures.stat_names:
             stem = _side_and_stem(name, fixtures.stat_names)[1]
-            self.recent[stem] = grown(self.recent.get(stem, np.empty((0, 2))), int(clubs.max()) + 1, 0)
-            total, weight = np.moveaxis(self.recent[stem][clubs], 2, 0)
-            home, away = np.where(weight > 0, total / np.maximum(weight, 1e-12), self._mean(name))
+            home, away = self.recent[stem].of(clubs, fixtures.season)
             features |= {f"home_recent_{stem}": home, f"away_recent_{stem}": away, f"recent_{stem}_diff": home - away}
         return features
 
     def update(self, results: Results) -> None:
-        for name, values in (results.extra | results.stats).items():
-            self.sums[name] = self.sums.get(name, 0) + np.array([np.nansum(values), np.isfinite(values).sum()])
         for name, values in results.stats.items():
             (sides, stem), known = _side_and_stem(name, results.stat_names), np.isfinite(values)
-            clubs, recent = clubs_of(results)[sides][:, known], self.recent[stem]
-            recent[clubs] += RATE * (np.column_stack([values[known], np.ones(known.sum())]) - recent[clubs])
+            self.recent[stem].add(clubs_of(results)[sides][:, known], results.season[known], values[known])
 
-    def _mean(self, name: str) -> float:
-        total, count = self.sums.get(name, (0, 0))
-        return float(total / max(count, 1))
+
+class RecentAverage:
+    """Each club's weighted average of one quantity. It is forgotten when a whole season passes without a value."""
+
+    def __init__(self) -> None:
+        self._sums = np.empty((0, 2))  # [club, weighted total and weight]
+        self._season = np.empty(0, int)  # of each club's latest value
+
+    def of(self, clubs: Ints, seasons: Ints) -> Floats:
+        """NaN for a club that has none."""
+        size = int(clubs.max()) + 1
+        self._sums, self._season = grown(self._sums, size, 0), grown(self._season, size, -1)
+        total, weight = np.moveaxis(self._remembered(clubs, seasons), 2, 0)
+        return np.asarray(total / np.where(weight > 0, weight, np.nan))
+
+    def add(self, clubs: Ints, seasons: Ints, values: Floats) -> None:
+        sums = self._remembered(clubs, seasons)
+        self._sums[clubs] = sums + RATE * (np.column_stack([values, np.ones(len(values))]) - sums)
+        self._season[clubs] = seasons
+
+    def _remembered(self, clubs: Ints, seasons: Ints) -> Floats:
+        current = self._season[clubs] >= seasons - 1
+        return np.where(current[..., None], self._sums[clubs], 0)
 
 
 def _side_and_stem(name: str, names: tuple[str, ...]) -> tuple[slice, str]:

@@ -18,10 +18,15 @@ NAMES = (
     "rest_days",
 )
 FULL_REST = 14
+# A club's fixture is the number club × CLUB_APART + day, so in a sorted list its previous one comes just before it.
+CLUB_APART = 10**6
+NONE_LISTED: Ints = np.array([-CLUB_APART])
 
 
 class Form(FeatureSet):
     """Points and goals per game over the last matches and exponentially weighted; streaks; rest days."""
+
+    cacheable = True
 
     matches: int = Field(default=6, ge=1, le=100, description="How many matches count as recent.")
     half_life: float = Field(default=12, gt=0, description="In matches, of the weighted averages.")
@@ -30,12 +35,17 @@ class Form(FeatureSet):
         self.weighted = Clubs(np.tile(NEUTRAL, 3), better=[1, 1, -1] * 3, carry=0.85)
         self.recent = np.empty((0, 3, self.matches, 3))  # [club, overall/home/away, match, tally]
         self.streaks, self.last_day = np.empty((0, 3)), np.empty(0, int)
+        self.listed = NONE_LISTED  # the fixtures that have been read, and whose results are still to come
+        self.round: tuple[int, bool] | None = None
 
     def read(self, fixtures: Fixtures) -> Sides:
         clubs = self.weighted.meet(fixtures)
         size = len(self.weighted.state)
         self.recent, self.streaks = grown(self.recent, size, np.nan), grown(self.streaks, size, 0)
         self.last_day = grown(self.last_day, size, -(10**6))
+        starters = self.weighted.starters
+        absent = starters[self.weighted.unknown[starters]]
+        self.recent[absent], self.streaks[absent] = np.nan, 0
         weighted = [self._weighted()[clubs, part] for part in (OVERALL, VENUE)]
         recent = [
             _mean(self.recent[clubs, part], prior) for part, prior in zip((OVERALL, VENUE), weighted, strict=True)
@@ -51,17 +61,26 @@ class Form(FeatureSet):
         points = tally[..., 0]
         self.streaks[clubs] = (self.streaks[clubs] + 1) * np.stack([points == 3, points > 0, points == 0], axis=2)
         self.last_day[clubs] = results.date.astype(int)
+        self.listed = NONE_LISTED
 
     def _weighted(self) -> Floats:
         return self.weighted.state.reshape(-1, 3, 3)
 
     def _rest(self, clubs: Ints, days: Ints) -> Floats:
         """A second match in one round is counted from the first, which the fixture list shows."""
-        order, last = clubs.T.ravel(), self.last_day[clubs.T.ravel()]
-        by_club = np.argsort(order, kind="stable")
-        again = np.flatnonzero(order[by_club][1:] == order[by_club][:-1])
-        last[by_club[again + 1]] = days[by_club[again] // 2]
-        return np.minimum(days - last.reshape(-1, 2).T, FULL_REST).astype(float)
+        # A fixture of an earlier round that brought no result was not played.
+        if _round_of(days[0]) != self.round:
+            self.round, self.listed = _round_of(days[0]), NONE_LISTED
+        fixtures = clubs * CLUB_APART + days
+        self.listed = np.union1d(self.listed, fixtures)
+        since_listed = fixtures - self.listed[self.listed.searchsorted(fixtures) - 1]
+        return np.minimum(np.minimum(since_listed, days - self.last_day[clubs]), FULL_REST).astype(float)
+
+
+def _round_of(day: int) -> tuple[int, bool]:
+    """The week, and whether it is Tuesday to Thursday. Day 1 was a Friday."""
+    week, since_friday = divmod(int(day) - 1, 7)
+    return week, since_friday >= 4
 
 
 def _mean(recent: Floats, otherwise: Floats) -> Floats:

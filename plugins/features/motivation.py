@@ -22,6 +22,7 @@ FEWEST_PLAYED = 4  # until then the table may lack clubs
 class Motivation(FeatureSet):
     """How near a club is to a line in the table that matters, weighted toward the season's end."""
 
+    cacheable = True
     counts_awarded = True
 
     run_in: float = Field(default=8, gt=0, description="The weight falls by a factor e with this many more to play.")

@@ -30,14 +30,15 @@ def leanings(probabilities: Floats) -> Floats:
     return np.log(np.maximum(probabilities, 1e-4)) @ _LEANINGS
 
 
-def sharpest_leanings(prices: Prices, matches: Fixtures) -> Floats:
+def sharpest_leanings(prices: Prices, matches: Fixtures | None = None) -> Floats:
     """NaN without a price. Unlike `Results.market`, this does not depend on whom a scenario measures CLV against."""
-    return leanings(devig(prices.reference("sharpest", "1x2", matches.date)))
+    return leanings(devig(prices.reference("sharpest", "1x2")))
 
 
 class PastPrices(FeatureSet):
     """Strength ratings learned from earlier closing prices, and how each club's prices have drifted."""
 
+    cacheable = True
     uses_prices = True
 
     def start(self) -> None:
@@ -58,7 +59,7 @@ class PastPrices(FeatureSet):
         )
 
     def update(self, results: Results) -> None:
-        early, close = (sharpest_leanings(prices, results) for prices in (results.odds, results.closing))
+        early, close = (sharpest_leanings(prices) for prices in (results.odds, results.closing))
         close = np.where(np.isnan(close), early, close)
         priced = ~np.isnan(close[:, 0])
         results, early, close = results[priced], early[priced], close[priced]

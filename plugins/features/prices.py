@@ -8,6 +8,7 @@ from simulator import Devig, FeatureSet, Fixtures, Floats, NameList, Prices, dev
 from .past_prices import leanings
 
 USUAL = np.array([0.44, 0.27, 0.29])
+FLAGS = {"price_quoted", "price_sharpest_known"}  # known even of a match with no 1X2 price
 OUTCOMES = ("home", "draw", "away")
 NOT_IN_FIELD = ("average", "best", "pinnacle", "betfair-exchange")
 
@@ -15,7 +16,9 @@ NOT_IN_FIELD = ("average", "best", "pinnacle", "betfair-exchange")
 class OnOffer(FeatureSet):
     """Each bookmaker's margin-free prices in each market, and how they differ from the average."""
 
+    cacheable = True
     uses_prices = True
+    allows_missing = True
 
     ignore: NameList = Field(default=[], description="Bookmakers to leave out.")
     devig: Devig = Field(default="power", description="How margins are taken out.")
@@ -25,14 +28,13 @@ class OnOffer(FeatureSet):
         prices = Prices(offered.table, {book: at for book, at in offered.books.items() if book[1] not in self.ignore})
         quotes = {
             market: {
-                name: prices.reference(name, market, fixtures.date)
-                for name in ("average", "sharpest", *prices.bookmakers(market))
+                name: prices.reference(name, market) for name in ("average", "sharpest", *prices.bookmakers(market))
             }
             for market in ("1x2", "totals", "handicap")
         }
         features = self._match_odds(quotes["1x2"])
-        for market, side in (("totals", "over"), ("handicap", "handicap")):
-            features |= self._two_way(side, quotes[market])
+        two_way = self._two_way("over", quotes["totals"]) | self._two_way("handicap", quotes["handicap"])
+        features |= two_way
         sources = ("average", "sharpest")
         # Both at once, since fitting a grid costs much the same for twice the matches.
         lines = {
@@ -50,6 +52,10 @@ class OnOffer(FeatureSet):
         usual = np.column_stack([features["price_lean"], features["price_draw_lean"]])
         for name, gap in zip(sources, np.nan_to_num(leanings(implied).reshape(2, -1, 2) - usual), strict=True):
             features[f"price_gap_lines_{name}"], features[f"price_draw_gap_lines_{name}"] = gap.T
+        unpriced = features["price_quoted"] == 0
+        if unpriced.any():
+            for name in features.keys() - FLAGS - two_way.keys():
+                features[name] = np.where(unpriced, np.nan, features[name])
         return features
 
     def _match_odds(self, quotes: dict[str, Floats]) -> dict[str, Floats]:

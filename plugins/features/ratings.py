@@ -25,6 +25,8 @@ SIDE = np.array([[0], [1]])
 class Ratings(FeatureSet):
     """Elo, pi-ratings, and attack and defence ratings for goals, shots, shots on target, corners and xG."""
 
+    cacheable = True
+
     elo_k: float = Field(default=7, gt=0, description="Elo's step, which is multiplied by 1 + the goal margin.")
     pi_rate: float = Field(default=0.05, gt=0, le=1, description="How fast a pi-rating follows its errors.")
     pi_spill: float = Field(default=0.8, ge=0, le=1, description="The share of that change made at the other venue.")

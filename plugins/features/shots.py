@@ -14,6 +14,8 @@ NAMES = tuple(f"{name}_{way}" for way in ("for", "against") for name in STATISTI
 class Shots(FeatureSet):
     """Shots, shots on target, corners and xG per match, for and against, exponentially weighted."""
 
+    cacheable = True
+
     half_life: float = Field(default=12, gt=0, description="In matches.")
 
     def start(self) -> None:

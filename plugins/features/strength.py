@@ -29,6 +29,8 @@ HOME_EDGE, EDGE_STEP, COUNT_STEP = np.array([0.35, 0.2, 0.2, 0.2]), 0.001, 0.01
 class Strength(FeatureSet):
     """Class and form from a Kalman filter, which learns fastest about the clubs that it knows least."""
 
+    cacheable = True
+
     def start(self) -> None:
         self.clubs = Clubs(np.zeros(3), better=[1, 0, 0], carry=CARRY, moved=MOVED, centred=True)
         self.covariance = np.empty((0, 3, 3))

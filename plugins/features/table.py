@@ -14,6 +14,7 @@ NAMES = (*_COLUMNS, *(f"venue_{name}" for name in _COLUMNS))
 class Table(FeatureSet):
     """This season's points, goals and position, overall and by venue."""
 
+    cacheable = True
     counts_awarded = True
 
     def start(self) -> None:

@@ -20,10 +20,14 @@ class FeatureSet(Plugin):
     kind = "features"
     counts_awarded: ClassVar[bool] = False  # whether `update` also gets matches that were awarded and not played
     uses_prices: ClassVar[bool] = False  # if so, it is used only when asked for by name
+    allows_missing: ClassVar[bool] = False  # if so, `read` may give NaN for a value that is not known
 
     @abstractmethod
     def read(self, fixtures: Fixtures) -> Mapping[str, ArrayLike]:
-        """Each feature's finite value for each fixture, under the same names on every matchday."""
+        """Each feature's finite value for each fixture, under the same names on every matchday.
+
+        A matchday's fixtures may come in several calls, earliest first, with no `update` between them.
+        """
 
     def update(self, results: Results) -> None:
         """Learn from results. They come in date order, and no team plays twice in one call."""
@@ -59,7 +63,10 @@ class Forecaster(Plugin):
 
 
 class Model(Forecaster):
-    """A forecaster that learns. `history` is always the window of played matches, oldest first."""
+    """A forecaster that learns. `history` is always the window of played matches, oldest first.
+
+    It never sees a match that lacks one of its features: it does not learn from it, and abstains on it.
+    """
 
     min_history: ClassVar[int] = 1  # with fewer matches the model is not called, and abstains
 

@@ -9,11 +9,37 @@ import numpy as np
 from ..core.arrays import Ints
 from ..core.blame import PluginError, blaming
 from ..core.forecast import Opinion
-from ..core.forecasting import Forecaster, Model
-from ..core.matches import Fixtures, Inputs
+from ..core.forecasting import Forecaster, Model, Select
+from ..core.matches import Fixtures, Inputs, Results
 from .history import History
 from .opinions import checked
 from .streams import Stream
+
+
+class Sample:
+    """The played matches that have all of some features. Each match is looked at once."""
+
+    def __init__(self, history: History, inputs: Inputs) -> None:
+        self._history, self.inputs = history, inputs
+        self._complete: Ints = np.empty(0, np.intp)
+        self._looked_at = 0
+
+    def among(self, played: Ints) -> Ints:
+        """`played` only grows from call to call."""
+        latest = played[self._looked_at :]
+        kept = self.complete(latest)
+        if len(self._complete) + len(kept) == len(played):
+            self._complete = played
+        else:
+            self._complete = np.concatenate([self._complete, kept])
+        self._looked_at = len(played)
+        return self._complete
+
+    def complete(self, ids: Ints) -> Ints:
+        if not self.inputs.names:
+            return ids
+        missing = np.isnan(self._history.fixtures(ids, self.inputs).features)
+        return ids[~missing.any(axis=1)] if missing.any() else ids
 
 
 @dataclass
@@ -21,7 +47,7 @@ class Learner:
     """One instance of a model, and how far it has come."""
 
     model: Model
-    inputs: Inputs
+    sample: Sample
     season: int = -1
     prepared_on: int = 0  # the size of the window when it last chose its structure
     seen: int = 0
@@ -57,48 +83,75 @@ class LiveModel:
 
     def _ask(self, plugin: Model, league: int | None, ids: Ints) -> None:
         played = self._history.played(league)
-        window = played[-plugin.window :] if plugin.window else played
-        if len(window) < plugin.min_history:
+        if len(_window(plugin, played)) < plugin.min_history:
             return
         fixtures = self._history.fixtures(ids, self._inputs)
         date, season = fixtures.date[0], int(fixtures.season.max())
         if league not in self._learners:
-            self._learners[league] = Learner(blaming(self._who, date, plugin.fresh), self._inputs)
+            model = blaming(self._who, date, plugin.fresh)
+            self._learners[league] = Learner(model, Sample(self._history, self._inputs))
         learner = self._learners[league]
-        new = min(len(played) - learner.seen, len(window))
+        usable = learner.sample.among(played)
+        window = _window(plugin, usable)
+        new = min(len(usable) - learner.seen, len(window))
         if season > learner.season or len(window) >= 2 * learner.prepared_on:
+            facts = self._prepare(learner, played, date)
+            if facts is None:
+                return
             learner.season = max(season, learner.season)
-            facts = self._prepare(learner, window, date)
             self._stream.explain(fixtures, None if league is None else fixtures.league[0], learner.season, facts)
-            learner.seen = len(played)
         elif new and plugin.refit == "matchday":
-            history, latest = (self._history.results(rows, learner.inputs) for rows in (window, window[-new:]))
+            history, latest = (self._history.results(rows, learner.sample.inputs) for rows in (window, window[-new:]))
             blaming(self._who, date, learner.model.update, history, latest)
-            learner.seen = len(played)
-        self._predict(learner.model, self._history.fixtures(ids, learner.inputs))
+            learner.seen = len(usable)
+        ready = learner.sample.complete(ids)
+        if len(ready):
+            self._predict(learner.model, self._history.fixtures(ready, learner.sample.inputs))
 
-    def _prepare(self, learner: Learner, window: Ints, date: object) -> dict[str, Any]:
-        ranking = self._select(learner, window, date)
-        history = self._history.results(window, learner.inputs)
-        blaming(self._who, date, learner.model.prepare, history)
-        blaming(self._who, date, learner.model.fit, history)
-        learner.prepared_on = len(window)
-        return ranking | blaming(self._who, date, learner.model.explain)
+    def _prepare(self, learner: Learner, played: Ints, date: object) -> dict[str, Any] | None:
+        """Choose the model's features and structure, and fit it. None if too few matches have the features."""
+        model = learner.model
+        sample = Sample(self._history, self._candidates(_window(model, played))) if model.select else learner.sample
+        window = _window(model, sample.among(played))
+        if len(window) < model.min_history:
+            return None
+        ranking: dict[str, Any] = {}
+        if model.select:
+            kept, ranking = _selected(model.select, self._history.results(window, sample.inputs), sample.inputs, date)
+            learner.sample = Sample(self._history, kept)
+        usable = learner.sample.among(played)
+        history = self._history.results(_window(model, usable), learner.sample.inputs)
+        blaming(self._who, date, model.prepare, history)
+        blaming(self._who, date, model.fit, history)
+        learner.prepared_on, learner.seen = len(history), len(usable)
+        return ranking | blaming(self._who, date, model.explain)
 
-    def _select(self, learner: Learner, window: Ints, date: object) -> dict[str, Any]:
-        select, (names, columns) = learner.model.select, (self._inputs.names, self._inputs.columns)
-        if select is None:
-            return {}
-        who, history = f"Ranker '{select.by.type}'", self._history.results(window, self._inputs)
-        merits = np.asarray(blaming(who, date, select.by.fresh().merits, history.features, history.outcome), float)
-        if merits.shape != columns.shape or not np.isfinite(merits).all():
-            raise PluginError(f"{who} must give one finite merit for each of the {len(names)} features, on {date}.")
-        order = np.argsort(-merits, kind="stable")
-        kept = order[: select.top]
-        learner.inputs = Inputs(tuple(names[each] for each in kept), columns[kept])
-        shown = order[: select.top + 10]
-        return {"ranking": [{"feature": names[i], "merit": float(merits[i]), "used": i in kept} for i in shown]}
+    def _candidates(self, recent: Ints) -> Inputs:
+        """What `select` chooses among. A feature that most matches lack would leave few to compare the others on."""
+        missing = np.isnan(self._history.fixtures(recent, self._inputs).features)
+        common = np.flatnonzero(2 * missing.sum(axis=0) <= len(recent))
+        return _some(self._inputs, common) if len(common) else self._inputs
 
     def _predict(self, forecaster: Forecaster, fixtures: Fixtures) -> None:
         said = blaming(self._who, fixtures.date[0], forecaster.predict, fixtures)
         self._stream.record(fixtures.id, checked(self._who, said, fixtures, self._grids))
+
+
+def _window(model: Model, ids: Ints) -> Ints:
+    return ids[-model.window :] if model.window else ids
+
+
+def _some(inputs: Inputs, positions: Ints) -> Inputs:
+    return Inputs(tuple(inputs.names[each] for each in positions), inputs.columns[positions])
+
+
+def _selected(select: Select, history: Results, candidates: Inputs, date: object) -> tuple[Inputs, dict[str, Any]]:
+    """The best features, and their ranking for the report."""
+    who, names = f"Ranker '{select.by.type}'", candidates.names
+    merits = np.asarray(blaming(who, date, select.by.fresh().merits, history.features, history.outcome), float)
+    if merits.shape != (len(names),) or not np.isfinite(merits).all():
+        raise PluginError(f"{who} must give one finite merit for each of the {len(names)} features, on {date}.")
+    order = np.argsort(-merits, kind="stable")
+    kept, shown = order[: select.top], order[: select.top + 10]
+    ranking = [{"feature": names[i], "merit": float(merits[i]), "used": i in kept} for i in shown]
+    return _some(candidates, kept), {"ranking": ranking}

@@ -63,11 +63,12 @@ def _values(who: str, date: object, features: FeatureSet, names: tuple[str, ...]
     except (KeyError, ValueError, TypeError) as error:
         remedy = "Return the same features on every matchday, each with one number for each fixture."
         raise PluginError(f"{who} gave other features than expected on {date} ({error}). {remedy}") from None
-    if not np.isfinite(values).all():
-        feature, match = np.argwhere(~np.isfinite(values))[0]
+    invalid = np.isinf(values) if features.allows_missing else ~np.isfinite(values)
+    if invalid.any():
+        feature, match = np.argwhere(invalid)[0]
         raise PluginError(
             f"{who} gave {names[feature]} = {values[feature, match]} for {fixtures.describe(match)}. "
-            "Give a neutral value where nothing is known."
+            "Where nothing is known, give a neutral value, or give NaN and set `allows_missing = True` on the class."
         )
     return values
 

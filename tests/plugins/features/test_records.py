@@ -90,12 +90,12 @@ def test_own_columns_are_used_at_once_only_if_known_before(games, read):
     matches = games(*((f"2010-08-{day}", "A", "B", 0, 0) for day in (14, 21, 28)))
     matches = matches.assign(Rain=[2, 4, np.nan], HomePasses=[400, 500, 0], AwayPasses=[300, np.nan, 0])
     found = read(matches.rename(columns={"Rain": "rain"}), known_before="rain")
-    assert found["rain_x"].tolist() == [2, 4, 3]
-    assert found["home_recent_passes"].tolist() == approx([0, 400, (0.9 * 400 + 500) / 1.9])
-    assert found["away_recent_passes"].tolist() == approx([0, 300, 300])
+    assert found["rain_x"].tolist() == approx([2, 4, np.nan], nan_ok=True)
+    assert found["home_recent_passes"].tolist() == approx([np.nan, 400, (0.9 * 400 + 500) / 1.9], nan_ok=True)
+    assert found["away_recent_passes"].tolist() == approx([np.nan, 300, 300], nan_ok=True)
 
 
-def test_nothing_is_missing_without_shots_or_prices(league, read):
+def test_ratings_do_without_shots_or_prices(league, read):
     bare = pd.concat([league(2010), league(2011, "ABCDEFGZ")]).drop(columns=["HS", "AS", "HST", "AST", "HC", "AC"])
-    found = read(bare, ask=["prices", "past-prices"]).select_dtypes("number")
-    assert np.isfinite(found).all(axis=None) and found["shots_slow_diff"].std() > 0 and not found["price_quoted"].any()
+    found = read(bare, ask="past-prices").select_dtypes("number")
+    assert np.isfinite(found).all(axis=None) and found["shots_slow_diff"].std() > 0
