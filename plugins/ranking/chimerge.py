@@ -1,9 +1,10 @@
 """ChiMerge (Kerber, 1992): keep merging the two neighbouring intervals whose classes differ least."""
 
 import numpy as np
-from numba import njit
 
 from simulator import Floats, Ints
+
+from ..compiled import compiled
 
 
 def cut_strengths(counts: Ints) -> Floats:
@@ -18,7 +19,7 @@ def cut_strengths(counts: Ints) -> Floats:
     return strengths
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _merge(counts: Floats, tree: Floats, before: Ints, after: Ints, strengths: Floats) -> None:
     """Intervals form a linked list, each named by its first row. `tree` is a tournament over their χ² with the next."""
     cuts, leaves = len(strengths), len(tree) // 2
@@ -46,7 +47,7 @@ def _merge(counts: Floats, tree: Floats, before: Ints, after: Ints, strengths: F
             _enter(tree, before[left], _chi_squared(counts, before[left], left))
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _enter(tree: Floats, interval: int, value: float) -> None:
     node = len(tree) // 2 + interval
     while node and tree[node] != value:
@@ -55,7 +56,7 @@ def _enter(tree: Floats, interval: int, value: float) -> None:
         node //= 2
 
 
-@njit(cache=True)  # type: ignore[untyped-decorator]
+@compiled
 def _chi_squared(counts: Floats, left: int, right: int) -> float:
     """Pearson's χ² of two rows a and b with sums A and B: Σ (a·B − b·A)² / (a + b) / (A·B)."""
     left_sum = right_sum = total = 0.0

@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import Floats, Ints
 
-from .compiled import Singles, compiled
+from ..compiled import Singles, compiled
 from .kernel import Kernel, as_columns
 
 MOST_VALUES = 2**24  # 64 MB

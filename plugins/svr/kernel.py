@@ -6,7 +6,7 @@ import numpy as np
 
 from simulator import Floats, SimulatorError
 
-from .compiled import Singles, compiled
+from ..compiled import Singles, compiled
 
 
 def as_columns(x: Floats) -> Singles:

@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import Floats, Ints
 
-from .compiled import Singles, compiled
+from ..compiled import Singles, compiled
 
 # A search for the best candidate vectorises only as a maximum of integers. Positive floats sort like their bits,
 # so a candidate's key is its merit with its position written over the last bits.

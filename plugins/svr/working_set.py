@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import Floats, Ints
 
-from .compiled import compiled
+from ..compiled import compiled
 from .smo import MOST_WEIGHTS
 
 _POINT = 2**17 - 1  # the last bits of a key
