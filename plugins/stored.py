@@ -17,6 +17,8 @@ ROUNDING = 0.0151  # three numbers of two decimals can be this far from summing 
 class Stored(Forecaster):
     """Forecasts from a file with the columns date, home, away, p_home, p_draw and p_away."""
 
+    cacheable = True
+
     path: File = Field(description="The file, relative to the scenario. It abstains on matches that are not in it.")
     aliases: dict[str, str] = Field(
         default={}, description="The data's name for a team that the file spells otherwise."

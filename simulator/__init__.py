@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .core.imports import record_imports
+
+record_imports()
+
 if TYPE_CHECKING:
     from .api import audit as audit
     from .api import compare as compare

@@ -23,6 +23,8 @@ class ClosingLine(Model):
     regressions of their own, so that the model never leans on a price that is not there.
     """
 
+    cacheable = True
+
     features: NameList = Field(default=FEATURES, description="Inputs besides the model's own.")
     window: int | None = Field(default=70_000, ge=FEWEST, description="Learn from the most recent N matches.")
     refit: Literal["matchday", "season"] = Field(default="season", description="How often the model learns.")

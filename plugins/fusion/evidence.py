@@ -10,6 +10,8 @@ from .supports import Supports, accuracies, filled
 class DecisionTemplates(Supports):
     """Support is 1 − the mean squared distance from the members' usual forecasts before that outcome."""
 
+    cacheable = True
+
     def study(self, opinions: Floats, outcome: Ints) -> None:
         profiles, seen = filled(opinions), np.eye(3)[outcome]
         totals = np.tensordot(seen, profiles, (0, 0)) + 1e-9 * profiles.mean(axis=0)
@@ -26,6 +28,8 @@ class DecisionTemplates(Supports):
 class DempsterShafer(DecisionTemplates):
     """Each member's nearness to the templates is evidence, combined by Dempster's rule (Rogova, 1994)."""
 
+    cacheable = True
+
     def supports(self, opinions: Floats) -> Floats:
         """With nearness φ ∝ 1/(1 + distance²) and R = Π(1 − φ) over the other outcomes, belief is φR/(1 − φ(1 − R))."""
         nearness = 1 / (1 + self.distances(opinions))
@@ -37,6 +41,8 @@ class DempsterShafer(DecisionTemplates):
 
 class FuzzyIntegral(Supports):
     """The Sugeno integral over a λ-measure whose densities are the members' accuracies."""
+
+    cacheable = True
 
     def study(self, opinions: Floats, outcome: Ints) -> None:
         # Densities above the probabilities would turn the integral into a plain maximum.

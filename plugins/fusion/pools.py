@@ -17,12 +17,16 @@ def log_opinions(opinions: Floats) -> Floats:
 class Mean(Fusion):
     """The plain average of the members' probabilities."""
 
+    cacheable = True
+
     def fuse(self, opinions: Floats) -> Floats:
         return mean_opinion(opinions)
 
 
 class LogPool(Trained):
     """p ∝ Π p_member^weight, with the weights of highest likelihood."""
+
+    cacheable = True
 
     shrinkage: float = Field(default=20, gt=0, description="The precision of a normal prior around equal weights.")
 
@@ -45,6 +49,8 @@ class LogPool(Trained):
 
 class Stacking(LogPool):
     """A multinomial logistic regression on all the members' log odds, shrunk toward the equal log pool."""
+
+    cacheable = True
 
     shrinkage: float = Field(default=50, gt=0, description="The precision of a normal prior around the equal pool.")
 

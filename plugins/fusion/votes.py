@@ -16,12 +16,16 @@ def vote_shares(opinions: Floats, weights: Floats | float) -> Floats:
 class MajorityVote(Supports):
     """One vote for each member."""
 
+    cacheable = True
+
     def supports(self, opinions: Floats) -> Floats:
         return vote_shares(opinions, 1.0)
 
 
 class WeightedVote(Supports):
     """Votes weighted by each member's record: ln(2p / (1 − p)) for an accuracy of p."""
+
+    cacheable = True
 
     def study(self, opinions: Floats, outcome: Ints) -> None:
         accuracy = accuracies(opinions, outcome)

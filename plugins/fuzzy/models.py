@@ -46,6 +46,8 @@ class FuzzyModel(FuzzyOptions, Regressor):
 class Tsk(FuzzyModel):
     """Takagi-Sugeno-Kang fuzzy rules, tuned by ANFIS hybrid learning."""
 
+    cacheable = True
+
     order: Literal[0, 1] = Field(default=1, description="Rules end in a constant (0) or a linear function (1).")
 
     def _order(self) -> int:
@@ -61,6 +63,8 @@ class Tsk(FuzzyModel):
 
 class Mamdani(FuzzyModel):
     """Mamdani fuzzy rules: fuzzy output sets, max aggregation and centre of area."""
+
+    cacheable = True
 
     implication: Literal["min", "product"] = Field(
         default="min", description="Whether a rule's strength clips its output set or scales it."

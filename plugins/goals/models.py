@@ -19,6 +19,7 @@ _FEWEST_ROUNDS = 3
 class Poisson(Model):
     """Independent Poisson goals, from each club's attack and defence."""
 
+    cacheable = True
     min_history: ClassVar[int] = 10
     low_scores: ClassVar[bool] = False
 
@@ -69,6 +70,7 @@ class Poisson(Model):
 class DixonColes(Poisson):
     """Poisson goals with Dixon and Coles's correction of the low scores."""
 
+    cacheable = True
     low_scores: ClassVar[bool] = True
 
 

@@ -42,6 +42,8 @@ class TableRanker(Ranker):
 class InfoGain(TableRanker):
     """Information gain: the bits that a feature tells about the result."""
 
+    cacheable = True
+
     def merit(self, table: Ints) -> float:
         """H(result) − H(result | interval)."""
         return float((information(table.sum(axis=0)) - information(table.T).sum()) / table.sum())
@@ -50,12 +52,16 @@ class InfoGain(TableRanker):
 class GainRatio(InfoGain):
     """Information gain divided by the feature's own entropy."""
 
+    cacheable = True
+
     def merit(self, table: Ints) -> float:
         return super().merit(table) / float(information(table.sum(axis=1)) / table.sum())
 
 
 class ChiSquared(TableRanker):
     """Pearson's chi-squared statistic of a feature against the result."""
+
+    cacheable = True
 
     def merit(self, table: Ints) -> float:
         """Σ (observed − expected)² / expected."""

@@ -85,6 +85,8 @@ class Svr(Regressor):
 class EpsilonSvr(Svr):
     """Support vector regression that ignores errors smaller than ε."""
 
+    cacheable = True
+
     epsilon: float | None = Field(default=None, ge=0, description="The tube's half width; unset: chosen each season.")
 
     def tube_candidates(self, spread: float) -> dict[str, list[float]]:
@@ -93,6 +95,8 @@ class EpsilonSvr(Svr):
 
 class NuSvr(Svr):
     """Support vector regression whose tube leaves out at most a share ν of the matches."""
+
+    cacheable = True
 
     nu: float | None = Field(default=None, gt=0, le=1, description="That share; unset: chosen each season.")
 

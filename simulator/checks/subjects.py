@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..core.errors import SimulatorError, suggest
-from ..core.plugin import File, Plugin, Preset
+from ..core.plugin import File, Plugin, Preset, configured
 from ..core.registry import KINDS, NOUNS, Registry
 from .bench import trial
 from .contract import Check, checks
@@ -53,7 +53,7 @@ def check_all(subject: Subject, options: Mapping[str, Any]) -> Iterator[tuple[st
     for name, preset in found:
         own = {key: value for key, value in options.items() if key in preset.plugin.model_fields}
         try:
-            plugin = preset.plugin.model_validate(preset.options | own | {"type": name}, context={"registry": registry})
+            plugin = configured(preset.plugin, preset.options | own | {"type": name}, {"registry": registry})
         except ValidationError as error:
             problem = error.errors()[0]
             key = ".".join(map(str, problem["loc"])) or "KEY"

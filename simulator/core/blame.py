@@ -18,16 +18,21 @@ class PluginError(SimulatorError):
 
 
 def blaming(who: str, when: object, call: Callable[..., T], *arguments: Any) -> T:
-    """Call a plugin's method on the matchday `when`."""
+    """Call a plugin's method on the matchday `when`, or outside the replay if that is None."""
     try:
         return call(*arguments)
-    except PluginError:
+    except (PluginError, KeyboardInterrupt):
         raise
-    except SimulatorError as error:
-        raise PluginError(f"{who}: {error}") from error
-    except Exception as error:
+    except BaseException as error:  # sys.exit too, which would end the run as if it had succeeded
         package = type(getattr(call, "__self__", None)).__module__.partition(".")[0]
-        raise PluginError(f"{who} failed on the matchday of {when}:\n{authors_view(error, package)}") from error
+        raise blamed(who, when, error, package) from error
+
+
+def blamed(who: str, when: object, error: BaseException, package: str = "") -> PluginError:
+    if isinstance(error, SimulatorError):
+        return PluginError(f"{who}: {error}")
+    matchday = "" if when is None else f" on the matchday of {when}"
+    return PluginError(f"{who} failed{matchday}:\n{authors_view(error, package)}")
 
 
 def authors_view(error: BaseException, package: str = "") -> str:
@@ -38,4 +43,7 @@ def authors_view(error: BaseException, package: str = "") -> str:
         if frame.f_globals.get("__name__", "").partition(".")[0] == package or not file.startswith(_NOT_THE_AUTHORS):
             source = linecache.getline(file, number).strip()
             lines.append(f"  {file}, line {number}, in {frame.f_code.co_name}\n    {source}\n")
-    return "".join(lines[-8:]) + "".join(traceback.format_exception_only(error)).rstrip()
+    view = "".join(lines[-8:]) + "".join(traceback.format_exception_only(error)).rstrip()
+    if isinstance(error, SystemExit):
+        view += "\nA plugin must not exit. To stop the run with a message, raise simulator.SimulatorError."
+    return view

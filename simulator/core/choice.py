@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import GetCoreSchemaHandler, ValidationInfo
 from pydantic_core import core_schema
 
-from .plugin import Plugin
+from .plugin import Plugin, configured
 
 
 class ByName:
@@ -31,7 +31,7 @@ def _choose(base: type[Plugin], usual: str | None, value: Any, info: ValidationI
         raise ValueError("`type` is missing: it says which plugin to use")
     chosen = options["type"]
     if isinstance(chosen, type) and issubclass(chosen, base):
-        return chosen.model_validate(options | {"type": chosen.__name__}, context=info.context)
+        return configured(chosen, options | {"type": chosen.__name__}, info.context)
     if info.context is None:
         raise ValueError("outside a scenario, give the plugin itself and not its name")
     plugin: Plugin = info.context["registry"].build(base.kind, options, info.context)

@@ -2,13 +2,15 @@
 
 import copy
 import io
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 from pydantic_core import PydanticCustomError, core_schema
 
+from .blame import PluginError, blamed, blaming
 from .errors import SimulatorError, suggest
 
 
@@ -70,6 +72,10 @@ class Plugin(Options):
         """The options with which this plugin wraps a Python object that is given in a plugin's place."""
         return None
 
+    def runs_foreign_code(self) -> bool:
+        """Whether these options name code that the class's `cacheable` cannot vouch for."""
+        return False
+
     def start(self) -> None:
         """Set up state. Called once, before the first matchday."""
 
@@ -78,6 +84,37 @@ class Plugin(Options):
         twin = copy.deepcopy(self)
         twin.start()
         return twin
+
+
+def is_cacheable(plugin: Plugin) -> bool:
+    """Whether the plugin's own class says so, and that of each plugin in its options. A subclass may read anything."""
+    if vars(type(plugin)).get("cacheable") is not True:
+        return False
+    foreign = blaming(f"The plugin '{plugin.type}'", None, plugin.runs_foreign_code)
+    return not foreign and all(map(is_cacheable, _plugins_in(vars(plugin))))
+
+
+def _plugins_in(value: object) -> Iterator[Plugin]:
+    if isinstance(value, Plugin):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from _plugins_in(vars(value))
+    elif isinstance(value, Mapping):
+        yield from _plugins_in(list(value.values()))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _plugins_in(item)
+
+
+def configured(plugin: type[Plugin], options: Mapping[str, Any], context: Any) -> Plugin:
+    """An instance with these options. Wrong options raise ValidationError; a validator that fails is named."""
+    try:
+        return plugin.model_validate(options, context=context)
+    except (ValidationError, PluginError, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        who = f"Checking the options of the plugin '{options['type']}'"
+        raise blamed(who, None, error, plugin.__module__.partition(".")[0]) from error
 
 
 class Preset:
@@ -89,7 +126,7 @@ class Preset:
 
 @dataclass(frozen=True)
 class File:
-    """The type of an option that names a file: found beside the scenario, sent to workers, watched by the cache."""
+    """The type of an option that names a file: found beside the scenario, sent to workers, part of the cache's key."""
 
     path: Path
     data: bytes = field(repr=False)

@@ -2,7 +2,8 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.metadata import entry_points
 from importlib.util import module_from_spec, spec_from_file_location
@@ -13,11 +14,10 @@ import pluggy
 
 from . import hooks
 from .betting import Pick, Stake
-from .blame import PluginError, authors_view
+from .blame import PluginError, authors_view, blaming
 from .errors import SimulatorError, suggest
 from .forecasting import FeatureSet, Forecaster, Fusion, Ranker
-from .opened import noting_opened_files
-from .plugin import File, Plugin, Preset
+from .plugin import File, Plugin, Preset, configured
 
 KINDS: dict[str, type[Plugin]] = {base.kind: base for base in (Forecaster, FeatureSet, Ranker, Fusion, Pick, Stake)}
 NOUNS = {
@@ -43,16 +43,14 @@ class Registry:
         for point in sorted(entry_points(group=hooks.PROJECT)) if installed else ():
             try:
                 self._add(point.load(), point.value)
-            except Exception as error:
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
                 self.broken[point.value] = _reason(error, point.module.partition(".")[0])
         self.files = list(dict.fromkeys(files))
-        self.opened: set[str] = set()  # by plugins, before any replay
         for file in self.files:
-            try:
-                with noting_opened_files(self.opened):
-                    self._add(import_file(file), str(file.path))
-            except Exception as error:
-                raise PluginError(f"The plugin file {file.path} cannot be used:\n{_reason(error)}") from error
+            with blaming_file(file):
+                self._add(import_file(file), str(file.path))
 
     @cached_property
     def observers(self) -> dict[str, Callable[..., object]]:
@@ -80,12 +78,14 @@ class Registry:
         name = options["type"]
         preset = self.find(kind, name if name in self.offered[kind] else name.lower())
         merged = preset.options | {key: _over(preset.options.get(key), value) for key, value in options.items()}
-        return preset.plugin.model_validate(merged, context=context or {"registry": self})
+        return configured(preset.plugin, merged, context or {"registry": self})
 
     def _adoption(self, kind: str, thing: object) -> dict[str, Any]:
         for name, origins in self.offered[kind].items():
             for preset in origins.values():
-                if not preset.options and (options := preset.plugin.adopts(thing)):
+                if not preset.options and (
+                    options := blaming(f"The plugin '{name}'", None, preset.plugin.adopts, thing)
+                ):
                     return {"type": name, **options}
         raise ValueError(
             f"give the name of a {NOUNS[kind]} or a subclass of simulator.{_base(kind)}, not {thing!r:.60}"
@@ -111,9 +111,23 @@ class Registry:
                 raise SimulatorError(f"'{name}' would never be called. Put @simulator.hookimpl above it.")
 
 
+@contextmanager
+def blaming_file(file: File) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise PluginError(f"The plugin file {file.path} cannot be used:\n{_reason(error)}") from error
+
+
+def module_name(file: File) -> str:
+    """The same in every run, as numba's cache and pickle need."""
+    return FILE_PREFIX + hashlib.sha256(bytes(file.path)).hexdigest()[:12]
+
+
 def import_file(file: File) -> ModuleType:
-    """Run a plugin file as a module whose name stays the same between runs, as numba's cache and pickle need."""
-    name = FILE_PREFIX + hashlib.sha256(bytes(file.path)).hexdigest()[:12]
+    name = module_name(file)
     spec = spec_from_file_location(name, file.path)
     if spec is None:
         raise SimulatorError("A plugin file is Python source, and its name ends in .py.")
@@ -154,7 +168,7 @@ def _duplicate(kind: str, name: str, origins: Iterable[str]) -> str:
     return f"the {NOUNS[kind]} '{name}' is registered by both {' and '.join(origins)}. Rename one of them."
 
 
-def _reason(error: Exception, package: str = "") -> str:
+def _reason(error: BaseException, package: str = "") -> str:
     if getattr(error, "code", None) in ("model-field-missing-annotation", "model-field-overridden"):
         return f"{authors_view(error, package).partition('. ')[0]}. Give each option a type, as in `rate: float = 0.1`."
     return str(error) if isinstance(error, SimulatorError) else authors_view(error, package)

@@ -1,76 +1,60 @@
-"""A hash of everything that a forecast depends on: options, files, and the source of the code."""
+"""What a forecast depends on besides the matches: its plugins, their options and their code."""
 
-import hashlib
-import sys
-import sysconfig
-from collections.abc import Mapping
-from dataclasses import is_dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from datetime import date
+from pathlib import PurePath
 
+import numpy as np
 from pydantic import BaseModel
 
-from ..core.plugin import File, Plugin
-from ..core.registry import FILE_PREFIX, Registry
+from ..core.code import digest, engine_digest
+from ..core.plugin import File, Plugin, is_cacheable
+from .sources import Sources
 
 
-class Unhashable(Exception):
-    """A class from a notebook, or an option that is a live object: nothing shows when it changes."""
+class Fingerprint:
+    def __init__(self, *parts: object) -> None:
+        self.classes: list[type] = []
+        self.cacheable = True
+        self._objects: list[object] = []  # kept alive, so that nothing else gets their ids
+        self._options = digest(self._described(parts))
 
+    def in_memory(self) -> tuple[object, ...]:
+        """A key that holds in this process, while this fingerprint lives."""
+        return self._options, *self.classes
 
-class Fingerprints:
-    def __init__(self, registry: Registry, data: str) -> None:
-        self._packages: dict[str, str] = {}
-        self._files = _digest([(file.path, file.data) for file in registry.files])
-        installed = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
-        self._common = _digest([data, sys.version, installed, self._package("simulator")])
-
-    def of(self, *parts: object) -> str | None:
-        try:
-            return _digest([self._common, self._described(parts)])
-        except Unhashable:
+    def on_disk(self, files: Sequence[File]) -> str | None:
+        """A key that holds in any process. None unless every plugin is cacheable and the loaded code is known."""
+        if not self.cacheable:
             return None
+        engine, plugins = engine_digest(), Sources(self.classes, files).digest()
+        return digest([self._options, engine, plugins]) if engine and plugins else None
 
     def _described(self, value: object) -> object:
-        if isinstance(value, File):
-            return _digest(value.data)
-        if isinstance(value, Plugin):
-            classes = [each for each in type(value).__mro__ if issubclass(each, Plugin)]
-            return [self._source(each) for each in classes], self._described(vars(value))
-        if isinstance(value, BaseModel) or is_dataclass(value):
-            return self._described(vars(value))
-        if isinstance(value, Mapping):
-            return sorted((str(key), self._described(item)) for key, item in value.items())
-        if isinstance(value, list | tuple):
-            return [self._described(item) for item in value]
-        if isinstance(value, Path):
-            return file_digest(str(value))
-        if value is None or isinstance(value, str | int | float):
+        if value is None or type(value) in (bool, int, float, str, bytes, date):
             return value
-        raise Unhashable
+        if isinstance(value, File):
+            return value.path.name, digest(value.data)
+        if isinstance(value, Plugin) and not is_cacheable(value):
+            self.cacheable = False
+        if isinstance(value, BaseModel):
+            return self._instance(value, vars(value))
+        if is_dataclass(value) and not isinstance(value, type):
+            return self._instance(value, {field.name: getattr(value, field.name) for field in fields(value)})
+        if isinstance(value, Mapping):
+            return "mapping", [(self._described(key), self._described(item)) for key, item in value.items()]
+        if isinstance(value, list | tuple):
+            return type(value).__name__, [self._described(item) for item in value]
+        if isinstance(value, set | frozenset):
+            return "set", sorted(repr(self._described(item)) for item in value)
+        if isinstance(value, np.ndarray | np.generic):
+            return str(value.dtype), value.shape, self._described(value.tolist())
+        # Nothing shows when a live object changes, or what lies at a path.
+        self.cacheable = False
+        self._objects.append(value)
+        return "object", str(value) if isinstance(value, PurePath) else id(value)
 
-    def _source(self, plugin: type) -> tuple[str, str]:
-        package = plugin.__module__.partition(".")[0]
-        if package == "__main__" or "<locals>" in plugin.__qualname__:
-            raise Unhashable
-        return plugin.__qualname__, self._files if package.startswith(FILE_PREFIX) else self._package(package)
-
-    def _package(self, name: str) -> str:
-        if name not in self._packages:
-            file = getattr(sys.modules.get(name), "__file__", None)
-            if file is None:
-                raise Unhashable
-            sources = sorted(Path(file).parent.rglob("*.py")) if Path(file).stem == "__init__" else [Path(file)]
-            self._packages[name] = _digest([file_digest(str(source)) for source in sources])
-        return self._packages[name]
-
-
-def file_digest(path: str) -> str:
-    try:
-        with Path(path).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return "unreadable"
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(value if isinstance(value, bytes) else repr(value).encode()).hexdigest()
+    def _instance(self, value: object, attributes: Mapping[str, object]) -> object:
+        self.classes.append(type(value))
+        return type(value).__module__, type(value).__qualname__, self._described(attributes)

@@ -8,17 +8,15 @@ import numpy as np
 
 from ..core.arrays import Bools
 from ..core.forecasting import Model
-from ..core.opened import noting_opened_files
 from ..core.registry import Registry
 from ..engine.committee import LiveCommittee
 from ..engine.history import History
 from ..engine.replay import replay
 from ..engine.streams import Stream, Voice
 from ..scenario.model import Scenario
-from . import cache
 from .features import Catalogue
-from .fingerprint import Fingerprints
 from .options import Execution
+from .shelf import Shelf
 from .shift import Casting, Shift
 from .stage import Stage
 
@@ -29,52 +27,24 @@ def forecast(scenario: Scenario, stage: Stage, registry: Registry, how: Executio
     if not scenario.models:
         return {}
     catalogue, gridded = Catalogue(registry, scenario.features, stage.timeline), _needing_grids(scenario)
-    with noting_opened_files(registry.opened):
-        castings = {
-            name: Casting(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
-            for name, model in scenario.models.items()
-        }
-    shelf = Shelf(stage, registry, how.cache)
+    castings = {
+        name: Casting(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
+        for name, model in scenario.models.items()
+    }
+    shelf = Shelf(stage, registry.files, how)
     missing = {name: casting for name, casting in castings.items() if not shelf.has(name, casting)}
-    for name, stream, opened in _replayed(missing, stage, registry, how):
-        shelf.put(name, stream, opened)
+    for name, stream in _replayed(missing, stage, registry, how):
+        shelf.put(name, stream)
     for name in scenario.in_order():
         committee = scenario.committees[name]
-        # Keyed by what the members said, which covers any file that they opened.
-        if not shelf.has(
-            name, committee, name in gridded, [shelf.streams[each].digest() for each in committee.members]
-        ):
-            history, stream, opened = History(stage.timeline), Stream.empty(len(stage.timeline), name in gridded), set()
+        if not shelf.has(name, committee, name in gridded, members=sorted(committee.members)):
+            history, stream = History(stage.timeline), Stream.empty(len(stage.timeline), name in gridded)
             voices: dict[str, Voice] = {member: shelf.streams[member] for member in committee.members}
             voices[name] = LiveCommittee(name, committee, history, stream)
             matchdays = stage.timeline.matchdays
-            with noting_opened_files(opened):
-                replay(how.progress(matchdays, f"Fusing: {name}", len(matchdays)), history, stage.forecast, voices)
-            shelf.put(name, stream, opened)
+            replay(how.progress(matchdays, f"Fusing: {name}", len(matchdays)), history, stage.forecast, voices)
+            shelf.put(name, stream)
     return {name: shelf.streams[name] for name in scenario.forecasters}
-
-
-class Shelf:
-    """The streams of one run, backed by the cache if it is on."""
-
-    def __init__(self, stage: Stage, registry: Registry, cached: bool) -> None:
-        self.streams: dict[str, Stream] = {}
-        self._scope, self._registry = stage.forecast, registry
-        self._keys: dict[str, str | None] = {}
-        data = stage.timeline.digest() + np.packbits(stage.forecast).tobytes().hex() if cached else ""
-        self._fingerprints = Fingerprints(registry, data) if cached else None
-
-    def has(self, name: str, *depends_on: object) -> bool:
-        key = self._keys[name] = self._fingerprints.of(*depends_on) if self._fingerprints else None
-        if key and (stream := cache.recall(key, self._scope)):
-            self.streams[name] = stream
-        return name in self.streams
-
-    def put(self, name: str, stream: Stream, opened: set[str]) -> None:
-        stream.explanations.sort(key=lambda entry: (entry["date"], entry["league"] or ""))
-        self.streams[name] = stream
-        if key := self._keys[name]:
-            cache.remember(key, self._scope, stream, opened | self._registry.opened)
 
 
 def _needing_grids(scenario: Scenario) -> set[str]:
@@ -90,26 +60,27 @@ def _needing_grids(scenario: Scenario) -> set[str]:
 
 def _replayed(
     castings: Mapping[str, Casting], stage: Stage, registry: Registry, how: Execution
-) -> Iterator[tuple[str, Stream, set[str]]]:
+) -> Iterator[tuple[str, Stream]]:
+    if not castings:
+        return
     shifts = _shifts(castings, stage, max(how.jobs, 8) if how.scheduler else how.jobs)
     if how.scheduler is None and (how.jobs == 1 or len(shifts) <= 1):
-        done = ((number, *shift.work(stage.timeline, how.progress)) for number, shift in enumerate(shifts))
+        done = ((number, shift.work(stage.timeline, how.progress)) for number, shift in enumerate(shifts))
     else:
         from .workers import in_parallel
 
         done = how.progress(in_parallel(shifts, stage.timeline, registry.files, how), "Forecasting", len(shifts))  # type: ignore[assignment]
     waiting = Counter(name for shift in shifts for name in shift.models)
-    whole: dict[str, tuple[Stream, set[str]]] = {}
-    for number, streams, opened in done:
+    whole: dict[str, Stream] = {}
+    for number, streams in done:
         for name, part in streams.items():
-            stream, all_opened = whole.setdefault(name, (part, set()))
-            all_opened |= opened
+            stream = whole.setdefault(name, part)
             if stream is not part:
                 stream.record(shifts[number].scope, part.opinion[shifts[number].scope])
                 stream.explanations += part.explanations
             waiting[name] -= 1
             if not waiting[name]:
-                yield name, *whole.pop(name)
+                yield name, whole.pop(name)
 
 
 def _shifts(castings: Mapping[str, Casting], stage: Stage, workers: int) -> list[Shift]:

@@ -1,8 +1,9 @@
 """How a run is carried out. None of this changes its results."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
+from uuid import UUID, uuid4
 
 Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]  # the steps, what they are, and how many
 
@@ -17,3 +18,5 @@ class Execution:
     scheduler: str | None = None
     cache: bool = True
     progress: Progress = quietly
+    shared: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
+    id: UUID = field(default_factory=uuid4, compare=False)  # worker processes serve only one execution

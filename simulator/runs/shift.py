@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from ..core.arrays import Bools
 from ..core.forecasting import Forecaster
-from ..core.opened import noting_opened_files
 from ..engine.history import History
 from ..engine.models import LiveModel
 from ..engine.replay import replay
@@ -30,18 +29,15 @@ class Shift:
     models: Mapping[str, Casting]
     scope: Bools
 
-    def work(self, timeline: Timeline, progress: Progress = quietly) -> tuple[dict[str, Stream], set[str]]:
-        """The forecasts, and the files that were opened in making them."""
-        opened: set[str] = set()
+    def work(self, timeline: Timeline, progress: Progress = quietly) -> dict[str, Stream]:
         streams = {name: Stream.empty(len(timeline), each.grids) for name, each in self.models.items()}
         needed = timeline.matchdays[: timeline.matchday[self.scope][-1] + 1]
         matchdays = progress(needed, f"Forecasting: {', '.join(self.models)}", len(needed))
-        with noting_opened_files(opened):
-            teams = TeamState(united(wanted for each in self.models.values() for wanted in each.wanted))
-            history = History(timeline, len(teams.columns))
-            voices = {
-                name: LiveModel(name, each.model, inputs(each.wanted, teams), history, streams[name])
-                for name, each in self.models.items()
-            }
-            replay(matchdays, history, self.scope, voices, teams)
-        return streams, opened
+        teams = TeamState(united(wanted for each in self.models.values() for wanted in each.wanted))
+        history = History(timeline, len(teams.columns))
+        voices = {
+            name: LiveModel(name, each.model, inputs(each.wanted, teams), history, streams[name])
+            for name, each in self.models.items()
+        }
+        replay(matchdays, history, self.scope, voices, teams)
+        return streams

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 
 import pytest
 
@@ -16,6 +17,27 @@ class Mine(simulator.Model):
 {decorator}
 def {hook}():
     return {{"{name}": Mine}}
+"""
+EXITS = """import sys, pydantic, simulator
+def at(place):
+    if place == "{place}":
+        {leave}
+at("import")
+class Mine(simulator.Model):
+    @pydantic.model_validator(mode="after")
+    def valid(self):
+        at("validation")
+        return self
+    def start(self):
+        at("start")
+    def fit(self, history):
+        at("fit")
+    def predict(self, fixtures):
+        return [[0.5, 0.3, 0.2]] * len(fixtures)
+@simulator.hookimpl
+def register_models():
+    at("registration")
+    return dict(mine=Mine)
 """
 LEAGUE = {"synthetic": {"teams": 6, "seasons": 2}}
 
@@ -96,3 +118,28 @@ def test_light_commands_load_no_heavy_library(arguments, heavy):
     )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in imported and imported.isdisjoint(heavy.split())
+
+
+@pytest.mark.parametrize("leave", ["sys.exit(0)", "raise GeneratorExit"])
+@pytest.mark.parametrize("place", ["import", "registration", "validation", "start", "fit"])
+def test_a_plugin_that_exits_is_an_error_that_names_it(command, place, leave):
+    Path("mine.py").write_text(EXITS.format(place=place, leave=leave))
+    Path("s.yaml").write_text(f"{{data: {LEAGUE}, plugins: [mine.py], models: {{m: mine}}}}")
+    done = command("run", "s.yaml")
+    assert done.status == 2 and "mine.py, line 4" in done.err and leave in done.err
+    assert command("plugin", "check", "mine.py").status != 0
+
+
+def test_so_is_one_that_exits_in_a_worker(tmp_path):
+    (tmp_path / "mine.py").write_text(EXITS.format(place="fit", leave="sys.exit(0)"))
+    with pytest.raises(SimulatorError, match=r"(?s)Model '.' \(mine\) failed.*must not exit"):
+        simulator.run({"data": LEAGUE, "plugins": [tmp_path / "mine.py"], "models": {"a": "mine", "b": "mine"}}, jobs=2)
+
+
+def test_an_installed_plugin_that_exits_is_broken(tmp_path, monkeypatch):
+    (tmp_path / "leaves.py").write_text("raise SystemExit(0)")
+    monkeypatch.syspath_prepend(tmp_path)
+    installed = [*entry_points(group="betting_simulator"), EntryPoint("bad", "leaves", "betting_simulator")]
+    monkeypatch.setattr("simulator.core.registry.entry_points", lambda group: installed)
+    with pytest.raises(SimulatorError, match=r"(?s)leaves is broken.*SystemExit"):
+        simulator.run({"data": LEAGUE, "models": {"m": "theirs"}})

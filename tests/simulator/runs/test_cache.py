@@ -1,18 +1,23 @@
+import importlib
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 import simulator
+from simulator import SimulatorError
 from simulator.runs.shift import Shift
 
-PLUGIN = """import pathlib, simulator
+PLUGIN = """import simulator
 class Mine(simulator.Model):
+    cacheable = True
+    table: simulator.File
     draw: float = 0.3
     def fit(self, history):
-        self.home = float(pathlib.Path(__file__).with_name("home.txt").read_text())
+        self.home = float(self.table.data)
     def predict(self, fixtures):
         return [[self.home, self.draw, 1 - self.home - self.draw]] * len(fixtures)
     def explain(self):
@@ -30,6 +35,54 @@ class Once(simulator.FeatureSet):
 def register_features():
     return {"once": Once}
 """
+READER = """import functools, os, pathlib, simulator, simulator_plugins.baselines
+{imports}
+class Reader(simulator_plugins.baselines.BaseRates):
+    {declaration}
+    def predict(self, fixtures):
+        {first}
+        home = float({home})
+        return [[home, 0.2, 0.8 - home]] * len(fixtures)
+@simulator.hookimpl
+def register_models():
+    return dict(reader=Reader)
+"""
+LEAGUE = {"synthetic": {"leagues": 2, "teams": 6, "seasons": 3}}
+SCENARIO = {"data": LEAGUE, "plugins": ["reader.py"], "models": {"m": "reader"}}
+
+
+def write_reader(home, declaration="", imports="", first=""):
+    Path("reader.py").write_text(READER.format(**locals()))
+
+
+def said(**options):
+    (home,) = simulator.run(SCENARIO, **options).forecasts["p_home"].round(6).unique()
+    return home
+
+
+def entries():
+    return len(list(Path(os.environ["SIMULATOR_CACHE"]).glob("forecasts/*")))
+
+
+def python(program, *arguments):
+    """What a new process prints. It has `said`, as above."""
+    start = f"""import simulator
+def said(**options):
+    print(round(simulator.run({SCENARIO}, **options).forecasts["p_home"].iloc[-1], 6))
+"""
+    done = subprocess.run([sys.executable, "-B", *arguments, "-c", start + program], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.split()
+
+
+@pytest.fixture
+def helper(tmp_path, monkeypatch):
+    """The name of a module of the user's, in the working folder, that says HOME = 0.5."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    Path(f"{tmp_path.name}.py").write_text("HOME = 0.5")
+    return tmp_path.name
 
 
 @pytest.fixture
@@ -42,7 +95,7 @@ def replays(tmp_path, monkeypatch, season_table):
     scenario = {
         "data": {"files": "matches.csv"},
         "plugins": ["mine.py"],
-        "models": {"m": "mine"},
+        "models": {"m": {"type": "mine", "table": "home.txt"}},
         "strategies": {"s": {}},
     }
     calls, work = [], Shift.work
@@ -74,7 +127,7 @@ def test_a_change_of_options_misses(replays, change):
 @pytest.mark.parametrize(
     ("file", "old", "new"), [("mine.py", "always", "ever"), ("home.txt", "5", "4"), ("matches.csv", ",1.0,", ",2.0,")]
 )
-def test_an_edited_file_misses_even_one_that_the_plugin_opens_itself(replays, file, old, new):
+def test_an_edited_file_misses(replays, file, old, new):
     Path(file).write_text(Path(file).read_text().replace(old, new, 1))
     assert replays()
 
@@ -117,7 +170,7 @@ def test_an_edited_estimator_module_misses(tmp_path, monkeypatch):
     assert scores[0] != scores[1]
 
 
-def test_a_table_that_a_feature_set_loads_only_once_is_watched(tmp_path):
+def test_a_table_that_a_feature_set_loads_only_once_is_read_by_each_run(tmp_path):
     (tmp_path / "once.py").write_text(ONCE)
     scenario = {"data": {"synthetic": {"teams": 12, "seasons": 2}}, "plugins": [tmp_path / "once.py"]}
     scores = []
@@ -127,3 +180,89 @@ def test_a_table_that_a_feature_set_loads_only_once_is_watched(tmp_path):
             simulator.run(scenario | {"models": {"m": {"type": "elo", "features": "once"}}}).scores["rps"].item()
         )
     assert scores[0] != scores[1]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_subclass_of_a_built_in_that_reads_the_environment_is_run_again(helper, monkeypatch, jobs):
+    write_reader("os.environ['HOME_CHANCE']")
+    for home in (0.5, 0.3):
+        monkeypatch.setenv("HOME_CHANCE", str(home))
+        assert said(jobs=jobs) == home
+    assert entries() == 0
+
+
+def test_a_plugin_that_reads_the_newest_file_of_a_folder_is_run_again(helper):
+    write_reader("max(pathlib.Path().glob('*.txt')).read_text()")
+    for name, home in (("a.txt", 0.5), ("b.txt", 0.3)):
+        Path(name).write_text(str(home))
+        assert said() == home
+
+
+def test_a_reloaded_helper_gives_new_forecasts(helper):
+    write_reader(f"{helper}.HOME", "cacheable = True", f"import {helper}")
+    assert said() == 0.5 and entries() == 1
+    Path(f"{helper}.py").write_text("HOME = 0.3")
+    importlib.reload(sys.modules[helper])
+    assert said() == 0.3
+
+
+def test_old_code_in_memory_is_not_stored_under_the_new_source(helper):
+    write_reader(f"{helper}.HOME", "cacheable = True", f"import {helper}")
+    importlib.import_module(helper)
+    Path(f"{helper}.py").write_text("HOME = 0.3")
+    assert said() == 0.5
+    assert python("said()") == ["0.3"]
+
+
+def test_a_helper_that_is_edited_during_the_run_is_not_stored(helper):
+    edit = f"import {helper}; pathlib.Path('{helper}.py').write_text('HOME = 0.3')"
+    write_reader(f"{helper}.HOME", "cacheable = True", first=edit)
+    assert said() == 0.5 and entries() == 0
+
+
+def test_a_helper_of_a_helper_that_is_imported_late_is_in_the_key(helper):
+    Path("middle.py").write_text(f"from {helper} import HOME")
+    write_reader("middle.HOME", "cacheable = True", first="import middle")
+    assert python("said()") == ["0.5"] and entries() == 1
+    Path(f"{helper}.py").write_text("HOME = 0.3")
+    assert python("said()") == ["0.3"] and entries() == 2
+
+
+def test_a_helper_that_was_imported_before_the_simulator_is_not_trusted(helper):
+    write_reader(f"{helper}.HOME", "cacheable = True", f"import {helper}")
+    program = f"import {helper}; open('{helper}.py', 'w').write('HOME = 0.3'); import simulator"
+    subprocess.run([sys.executable, "-B", "-c", f"{program}; simulator.run({SCENARIO})"], check=True)
+    assert said() == 0.3
+
+
+def test_an_engine_that_was_edited_after_its_import_stores_nothing(helper):
+    shutil.copytree(Path(simulator.__file__).parent, "simulator")
+    write_reader("0.5", "cacheable = True")
+    assert python("simulator.run; open('simulator/engine/replay.py', 'a').write('#'); said()") == ["0.5"]
+    assert entries() == 0
+
+
+def test_workers_that_would_load_an_edited_helper_are_refused(helper):
+    write_reader(f"{helper}.HOME", "cacheable = True", f"import {helper}")
+    importlib.import_module(helper)
+    Path(f"{helper}.py").write_text("HOME = 0.3")
+    with pytest.raises(SimulatorError, match=f"{helper}.py has changed since it was imported.*Restart Python"):
+        said(jobs=2)
+    assert entries() == 0
+
+
+@pytest.mark.parametrize(
+    ("changes", "stored"),
+    [
+        ({"models": {"m": "base-rates"}}, 1),
+        ({"models": {"m": "base-rates"}, "committees": {"c": {"members": ["m"]}}}, 2),
+        ({"models": {"m": "base-rates", "r": "reader"}, "committees": {"c": {"members": ["m", "r"]}}}, 1),
+        ({"models": {"m": {"type": "base-rates", "features": "once"}}, "plugins": ["once.py"]}, 0),
+    ],
+)
+def test_a_forecast_is_stored_only_if_every_plugin_behind_it_is_cacheable(helper, changes, stored):
+    write_reader("0.5")
+    Path("once.py").write_text(ONCE)
+    Path("modulus.txt").write_text("3")
+    simulator.run(SCENARIO | changes)
+    assert entries() == stored
