@@ -1,20 +1,22 @@
 """A scikit-learn classifier or regressor as a model."""
 
-import pkgutil
 import warnings
 from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from simulator import Floats, Results
 
 from ..link import Calibration, Link, OrderedLogit
 from ..regressor import Regressor
+from .building import build, is_estimator, is_foreign, with_number_keys
 
 
 class Sklearn(Regressor):
     """Any scikit-learn classifier or regressor, calibrated on its own out-of-sample output."""
+
+    cacheable = True
 
     estimator: Any = Field(description="A class, such as sklearn.svm.SVC; from Python, also an estimator or pipeline.")
     params: dict[str, Any] = Field(default={}, description="The estimator's own parameters.")
@@ -23,21 +25,40 @@ class Sklearn(Regressor):
 
     @classmethod
     def adopts(cls, thing: object) -> dict[str, Any] | None:
-        return {"estimator": thing} if hasattr(thing, "fit") and hasattr(thing, "get_params") else None
+        return {"estimator": thing} if is_estimator(thing) else None
+
+    @field_validator("params")
+    @classmethod
+    def _number_keys(cls, params: dict[str, Any]) -> dict[str, Any]:
+        return {name: with_number_keys(value) for name, value in params.items()}
 
     @model_validator(mode="after")
     def _can_be_built(self) -> Self:
-        from sklearn.base import is_classifier
+        from sklearn.utils import get_tags
 
-        if is_classifier(self._built()) and self.target == "closing":
+        learner = self._built()
+        kind = get_tags(learner).estimator_type
+        # An estimator of one's own may predict without saying that it is a regressor.
+        if kind not in ("classifier", "regressor") and (kind or not hasattr(learner, "predict")):
+            raise ValueError(
+                f"'{self.estimator}' is neither a classifier nor a regressor, so it cannot learn from results. "
+                "Name one that is, such as sklearn.linear_model.Ridge"
+            )
+        if kind == "classifier" and self.target == "closing":
             raise ValueError("a classifier learns results. For `target: closing`, name a regressor as `estimator`")
         return self
+
+    def runs_foreign_code(self) -> bool:
+        return is_foreign(self.estimator, self.params)
 
     def start(self) -> None:
         from sklearn.base import is_classifier
 
         self.learner = self._built()
         self.classifies = is_classifier(self.learner)
+        self.neighbours = {
+            name: value for name, value in self.learner.get_params().items() if name.endswith("n_neighbors") and value
+        }
 
     def new_link(self) -> Link:
         return Calibration() if self.classifies else OrderedLogit()
@@ -48,8 +69,8 @@ class Sklearn(Regressor):
     def solve(self, x: Floats, y: Floats) -> None:
         from sklearn.exceptions import ConvergenceWarning
 
-        if (neighbours := self.params.get("n_neighbors")) and not self.expand:
-            self.learner.set_params(n_neighbors=min(neighbours, len(y) // 2))
+        if self.neighbours:
+            self.learner.set_params(**{name: min(most, len(y) // 2) for name, most in self.neighbours.items()})
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             self.learner.fit(x, y.astype(int) if self.classifies else y)
 
@@ -67,18 +88,11 @@ class Sklearn(Regressor):
         return np.asarray(supports - supports.mean(axis=1, keepdims=True))
 
     def _built(self) -> Any:
-        from sklearn.base import clone
         from sklearn.kernel_approximation import RBFSampler
         from sklearn.pipeline import make_pipeline
         from sklearn.preprocessing import PolynomialFeatures
 
-        try:
-            found = pkgutil.resolve_name(self.estimator) if isinstance(self.estimator, str) else self.estimator
-        except (ImportError, AttributeError, ValueError):
-            raise ValueError(f"cannot import '{self.estimator}'. Give its full name, such as sklearn.svm.SVC") from None
-        if not self.adopts(found):
-            raise ValueError(f"'{self.estimator}' is not a scikit-learn estimator")
-        learner = (found() if isinstance(found, type) else clone(found)).set_params(**self.params)
+        learner = build(self.estimator, self.params)
         if self.expand:
             expansion = RBFSampler(gamma=0.03) if self.expand == "rbf" else PolynomialFeatures(2, include_bias=False)
             learner = make_pipeline(expansion, learner)
