@@ -7,14 +7,17 @@ from pydantic import Field, model_validator
 
 from simulator import Devig, Fixtures, Floats, Forecast, Forecaster, Model, Results, SimulatorError, devig, fit_grid
 
+from .goals.scores import outcomes
 from .regressor import Regressor
 
 MARKETS: Final = ("1x2", "totals", "handicap")
+WIDEST_GAP = 0.15  # between a grid and the 1X2 prices; beyond it, one of the quotes is a mistake
 
 
 class BaseRates(Model):
     """How often home wins, draws and away wins have come up."""
 
+    cacheable = True
     min_history: ClassVar[int] = 20
 
     def fit(self, history: Results) -> None:
@@ -27,6 +30,8 @@ class BaseRates(Model):
 class Market(Forecaster):
     """A bookmaker's prices on offer, without their margin."""
 
+    cacheable = True
+
     odds: str = Field(default="sharpest", description="A bookmaker, average, best, or sharpest for each match.")
     devig: Devig = Field(default="power", description="How the margin is taken out.")
 
@@ -37,13 +42,17 @@ class Market(Forecaster):
         fair = devig(prices.reference(bookmaker, "1x2", dates), self.devig)
 
         def grid() -> Floats:
-            return fit_grid({market: prices.reference(bookmaker, market, dates) for market in MARKETS}, self.devig)
+            grid = fit_grid({market: prices.reference(bookmaker, market, dates) for market in MARKETS}, self.devig)
+            grid[np.abs(outcomes(grid) - fair).max(axis=1) > WIDEST_GAP] = np.nan
+            return grid
 
         return Forecast(fair, fair[:, 0] - fair[:, 2], grid, abstain=np.isnan(fair[:, 0]))
 
 
 class Rating(Regressor):
     """A rating difference as it stands, with only the link learned."""
+
+    cacheable = True
 
     @model_validator(mode="after")
     def _one_input(self) -> Self:

@@ -18,8 +18,10 @@ from ..core.registry import Registry
 from ..core.settlement import SELECTIONS
 from ..data.dataset import Dataset
 from ..data.synthetic import Synthetic, generate
+from ..runs.forecasting import forecast
 from ..runs.options import Execution
 from ..runs.running import run_scenario
+from ..runs.stage import Stage
 from ..scenario.draft import Draft
 
 LEAGUE = Synthetic(teams=14, seasons=4, seed=7)
@@ -63,22 +65,24 @@ def league(newcomers: bool) -> Dataset:
 def trial(plugin: Plugin, registry: Registry, newcomers: bool = False, seasons: str = USUAL_SEASONS) -> Trial:
     betting = {"seasons": seasons, "warmup": 0, "odds": "best"}
     scenario = Draft.of({"betting": betting, **_around(plugin)}).scenario(registry)
-    run = run_scenario(scenario, league(newcomers), registry, Execution(cache=False))
-    output = np.full((len(run.matches), 4), np.nan)
-    if scenario.strategies:
-        output[:] = 0
+    data, how = league(newcomers), Execution(cache=False)
+    if isinstance(plugin, Rule):
+        run = run_scenario(scenario, data, registry, how)
+        output = np.zeros((len(run.matches), 4))
         np.add.at(output, (run.bets["match"], run.bets["market"].cat.codes), run.bets["stake"] * run.bets["odds"])
-    else:
-        forecasts = run.forecasts[run.forecasts["forecaster"] == "checked"]
-        output[forecasts["match"]] = forecasts[["p_home", "p_draw", "p_away", "score"]]
-    return Trial(output, run.matches["matchday"].nunique())
+        return Trial(output, run.matches["matchday"].nunique())
+    stage = Stage.of(data, scenario.betting)
+    opinion = forecast(scenario, stage, registry, how)["checked"].opinion[stage.bet]
+    matchdays = len(np.unique(stage.timeline.matchday[stage.bet]))
+    return Trial(np.column_stack([opinion.probabilities, opinion.score]), matchdays)
 
 
 def _around(plugin: Plugin) -> dict[str, Any]:
     members = {"one": Probe(), "two": Probe(odds="bet365"), "three": Probe(odds="pinnacle", abstains=True)}
     committee: dict[str, Any] = {"members": list(members)}
     if plugin.kind == "models":
-        return {"models": {"checked": plugin}}
+        # The strategy places no bets here. It makes the engine ask for the score grid, and check it.
+        return {"models": {"checked": plugin}, "strategies": {"grid": {"markets": ["handicap"]}}}
     if plugin.kind == "features":
         return {"features": {"checked": plugin}, "models": {"checked": Probe(features=["checked"])}}
     if plugin.kind == "rankers":

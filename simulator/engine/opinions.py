@@ -8,10 +8,13 @@ import numpy as np
 from ..core.arrays import Bools, Floats
 from ..core.blame import PluginError, blaming
 from ..core.forecast import Forecast, Opinion
-from ..core.grid import SIZE, standard_grid
+from ..core.grid import SIZE, outcome_probabilities, standard_grid
 from ..core.matches import Fixtures
 
 TOLERANCE = 1e-3  # a sum this close to 1 is rounding
+# A bookmaker's own handicap and 1X2 prices are up to 0.14 apart. A transposed grid is further off in half of matches.
+GRID_TOLERANCE = 0.2
+TRANSPOSED_TOLERANCE = 0.1  # for a grid that fits exactly once home and away are swapped
 
 
 def silence(matches: int, grids: bool = False) -> Opinion:
@@ -48,7 +51,23 @@ def checked(who: str, said: Any, fixtures: Fixtures, grids: bool) -> Opinion:
         raise PluginError(f"{who} gave a grid of shape {grid.shape}. It must be [fixture, home goals, away goals].")
     cells = standard_grid(grid).reshape(matches, -1)
     cells = _distributions(who, "score grid", cells, spoke & ~np.isnan(cells).all(axis=1), fixtures)
-    return Opinion(probabilities, score, cells.reshape(matches, SIZE, SIZE).astype(np.float32))
+    grid = cells.reshape(matches, SIZE, SIZE)
+    _check_agreement(who, probabilities, outcome_probabilities(grid), fixtures)
+    return Opinion(probabilities, score, grid.astype(np.float32))
+
+
+def _check_agreement(who: str, stated: Floats, implied: Floats, fixtures: Fixtures) -> None:
+    gap = np.abs(implied - stated).max(axis=1)
+    transposed = np.abs(implied[:, ::-1] - stated).max(axis=1) <= TOLERANCE
+    wrong = gap > np.where(transposed, TRANSPOSED_TOLERANCE, GRID_TOLERANCE)
+    if wrong.any():
+        match = int(wrong.argmax())
+        raise PluginError(
+            f"{who} gave a score grid that contradicts its probabilities for {fixtures.describe(match)}: home, draw "
+            f"and away are {implied[match].round(2).tolist()} in the grid, and {stated[match].round(2).tolist()} as "
+            "stated. Check that the grid is [fixture, home goals, away goals] and not transposed. If it is right, "
+            "rescale it with simulator.with_outcomes(grid, probabilities)."
+        )
 
 
 def _by_name(table: Any) -> Any:

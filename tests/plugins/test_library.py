@@ -108,3 +108,18 @@ def test_base_rates_and_the_market(season_table):
     assert first["m"] == pytest.approx(implied["BWH"] / implied.sum())
     with pytest.raises(SimulatorError, match="Did you mean 'pinnacle'"):
         simulator.run({"models": {"m": {"type": "market", "odds": "pinacle"}}}, data=table)
+
+
+@pytest.mark.parametrize("kind", ["models", "rankers", "fusions"])
+def test_every_built_in_declares_itself_cacheable(kind):
+    registry = Registry()
+    assert [name for name in NAMES[kind] if not vars(registry.find(kind, name).plugin).get("cacheable")] == []
+
+
+def test_the_market_has_no_grid_where_its_handicap_contradicts_its_1x2(season_table):
+    results = season_table(seasons=2)[["Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG"]]
+    table = results.assign(AHh=-0.5, B365H=1.5, B365D=4.2, B365A=6.5, B365AHH=1.5, B365AHA=2.6)
+    table.loc[200, ["B365AHH", "B365AHA"]] = 2.6, 1.5
+    strategy = {"markets": ["handicap"], "odds": "bet365", "pick": {"type": "value", "min_edge": -0.5}}
+    scenario = {"models": {"m": {"type": "market", "odds": "bet365"}}, "strategies": {"s": strategy}}
+    assert simulator.run(scenario, data=table).bets["match"].nunique() == 131

@@ -78,3 +78,39 @@ def test_a_slow_model_is_told_what_to_change(monkeypatch):
     monkeypatch.setattr("simulator.checks.contract.SLOWEST", -1)
     with pytest.raises(AssertionError, match=r"time per matchday: .*refit: season"):
         simulator.check(Rates)
+
+
+class Gridded(simulator.Forecaster):
+    """A bookmaker's prices, with a grid that can be transposed, or a little off its probabilities."""
+
+    transposed: bool = False
+    shrink: float = 0
+
+    def predict(self, fixtures):
+        quotes = {market: fixtures.odds.quote("bet365", market) for market in ("1x2", "totals", "handicap")}
+        grid, fair = simulator.fit_grid(quotes), simulator.devig(quotes["1x2"])
+        stated = fair + self.shrink * (1 / 3 - fair)
+        return simulator.Forecast(stated, grid=lambda: grid.transpose(0, 2, 1) if self.transposed else grid)
+
+
+class Constant(simulator.Forecaster):
+    def predict(self, fixtures):
+        away_first = [[0.27, 0.44], [0.29, 0]]
+        return simulator.Forecast([[0.44, 0.27, 0.29]] * len(fixtures), grid=[away_first] * len(fixtures))
+
+
+def handicap_bets(model):
+    scenario = {"data": {"synthetic": {"teams": 8, "seasons": 2}}, "strategies": {"s": {"markets": ["handicap"]}}}
+    return simulator.run(scenario | {"models": {"m": model}}).bets
+
+
+@pytest.mark.parametrize(("model", "options"), [(Gridded, {"transposed": True}), (Constant, {})])
+def test_a_transposed_grid_is_an_error(model, options):
+    with pytest.raises(AssertionError, match=r"valid output: .*contradicts its probabilities.*transposed"):
+        simulator.check(model, **options)
+    with pytest.raises(simulator.SimulatorError, match=r"Model 'm' .*contradicts its probabilities"):
+        handicap_bets(model(**options))
+
+
+def test_probabilities_may_be_calibrated_a_little_away_from_the_grid():
+    handicap_bets(Gridded(shrink=0.2))
