@@ -36,13 +36,13 @@ class Market(Forecaster):
     devig: Devig = Field(default="power", description="How the margin is taken out.")
 
     def predict(self, fixtures: Fixtures) -> Forecast:
-        prices, dates, bookmaker = fixtures.odds, fixtures.date, "-".join(self.odds.lower().split())
+        prices, bookmaker = fixtures.odds, "-".join(self.odds.lower().split())
         if bookmaker not in ["sharpest", *prices.bookmakers()] or not prices.books:
             raise SimulatorError(prices.lacking(bookmaker))
-        fair = devig(prices.reference(bookmaker, "1x2", dates), self.devig)
+        fair = devig(prices.reference(bookmaker, "1x2"), self.devig)
 
         def grid() -> Floats:
-            grid = fit_grid({market: prices.reference(bookmaker, market, dates) for market in MARKETS}, self.devig)
+            grid = fit_grid({market: prices.reference(bookmaker, market) for market in MARKETS}, self.devig)
             grid[np.abs(outcomes(grid) - fair).max(axis=1) > WIDEST_GAP] = np.nan
             return grid
 

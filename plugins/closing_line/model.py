@@ -50,9 +50,7 @@ class ClosingLine(Model):
 
         def grid() -> Floats:
             """The handicap price gives the shape of a win; the chances of the three results are the model's."""
-            offered = {
-                market: fixtures.odds.reference("sharpest", market, fixtures.date) for market in ("totals", "handicap")
-            }
+            offered = {market: fixtures.odds.reference("sharpest", market) for market in ("totals", "handicap")}
             over, line = logistic(self._closing(fixtures, (OVER,))[:, 0]), fixtures.odds.line("average", "totals")
             totals = np.column_stack([1 / over, 1 / (1 - over), line])
             return with_outcomes(
@@ -88,7 +86,7 @@ class ClosingLine(Model):
 def _closed_at(history: Results, target: int) -> Floats:
     """NaN where there is no closing price, or for the over, none at the line that was on offer."""
     if target != OVER:
-        return sharpest_leanings(history.closing, history)[:, target]
-    quote = history.closing.reference("sharpest", "totals", history.date)
+        return sharpest_leanings(history.closing)[:, target]
+    quote = history.closing.reference("sharpest", "totals")
     over, under = devig(quote[:, :2]).T
     return np.where(quote[:, 2] == history.odds.line("average", "totals"), np.log(over / under), np.nan)

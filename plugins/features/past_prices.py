@@ -30,7 +30,7 @@ def leanings(probabilities: Floats) -> Floats:
     return np.log(np.maximum(probabilities, 1e-4)) @ _LEANINGS
 
 
-def sharpest_leanings(prices: Prices, matches: Fixtures | None = None) -> Floats:
+def sharpest_leanings(prices: Prices) -> Floats:
     """NaN without a price. Unlike `Results.market`, this does not depend on whom a scenario measures CLV against."""
     return leanings(devig(prices.reference("sharpest", "1x2")))
 

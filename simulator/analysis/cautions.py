@@ -27,7 +27,7 @@ def _on_forecasts(run: "Run") -> Iterator[str]:
     if len(few := scores["matches"][scores["matches"] < MOST_MATCHES * played]):
         yield (
             f"{_some(list(few.index))} forecast as few as {few.min():,} of the {played:,} played matches. The cause is "
-            "too little history, missing prices, or other dates or names in a file of forecasts."
+            "too little history, missing prices or features, or other dates or names in a file of forecasts."
         )
 
 

@@ -17,8 +17,8 @@ def closing_chances(data: Dataset, reference: str, market: Market, matches: Ints
     NaN where the market itself has no closing price: a grid from 1X2 alone would show its own error as value.
     """
     if market == "1x2":
-        return chances(market, line, devig(data.closing.reference(reference, market, data.date)[matches]), None)
-    quotes = {each: data.closing.reference(reference, each, data.date)[matches] for each in SELECTIONS}
+        return chances(market, line, devig(data.closing.reference(reference, market)[matches]), None)
+    quotes = {each: data.closing.reference(reference, each)[matches] for each in SELECTIONS}
     found = np.full((len(matches), 2, 5), np.nan)
     closed = np.flatnonzero(~np.isnan(quotes[market].sum(axis=1)))
     for rows in np.array_split(closed, range(CHUNK, len(closed), CHUNK)) if len(closed) else ():

@@ -63,7 +63,7 @@ def league(newcomers: bool) -> Dataset:
 
 
 def trial(plugin: Plugin, registry: Registry, newcomers: bool = False, seasons: str = USUAL_SEASONS) -> Trial:
-    betting = {"seasons": seasons, "warmup": 0, "odds": "best"}
+    betting = {"seasons": seasons, "warmup": 0, "odds": "best", "histories": 0}
     scenario = Draft.of({"betting": betting, **_around(plugin)}).scenario(registry)
     data, how = league(newcomers), Execution(cache=False)
     if isinstance(plugin, Rule):

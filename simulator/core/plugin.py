@@ -2,6 +2,7 @@
 
 import copy
 import io
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -140,7 +141,7 @@ class File:
             return value
         if not isinstance(value, str | Path):
             raise ValueError("give the name of a file")
-        path = (Path((info.context or {}).get("folder", "")) / Path(str(value)).expanduser()).resolve()
+        path = (Path((info.context or {}).get("folder", "")) / os.path.expanduser(value)).resolve()
         if not path.is_file():
             raise ValueError(f"there is no file {path}. Paths are relative to the scenario file")
         return cls(path, path.read_bytes())

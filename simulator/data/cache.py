@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.code import engine_digest
 from ..core.prices import Prices
 from ..core.storage import cache_folder, replacing
 from .dataset import Dataset, Note
@@ -20,13 +21,13 @@ _NUMBERS = ("date", "season", "home_goals", "away_goals", "awarded")
 _MOMENTS, _GROUPS = ("early", "closing"), ("stats", "extra")
 
 
-def entry_for(files: object, source: Source) -> Path:
-    """Named after the files' hashes, the options and the code that reads them."""
+def entry_for(files: object, source: Source) -> Path | None:
+    """Named after the files' hashes, the options and the code that reads them. None if that code is not known."""
+    code = engine_digest()
+    if code is None:
+        return None
     options = source.model_dump(mode="json", include=set(Source.model_fields) - {"files"})
-    digest = hashlib.sha256(json.dumps([files, options]).encode())
-    here = Path(__file__).parent
-    for module in (*sorted(here.glob("*.py")), here.parent / "core/prices.py", here.parent / "core/settlement.py"):
-        digest.update(module.read_bytes())
+    digest = hashlib.sha256(json.dumps([files, options, code]).encode())
     return cache_folder() / "data" / f"{digest.hexdigest()}.npz"
 
 

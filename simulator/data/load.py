@@ -34,11 +34,11 @@ def load(source: Source, cache: bool = True) -> Dataset:
         else:
             files.append(file)
     digests = [(file.name, hashlib.sha256(file.data).hexdigest(), file.named) for file in files]
-    entry = entry_for(digests, source)
-    if cache and (matches := recall(entry)) is not None:
+    entry = entry_for(digests, source) if cache else None
+    if entry and (matches := recall(entry)) is not None:
         return matches
     matches = replace(_read(files, source, elsewhere), sources={name: digest for name, digest, _ in digests})
-    if cache:
+    if entry:
         store(entry, matches)
     return matches
 

@@ -51,7 +51,7 @@ class Source(Options):
         if any(isinstance(entry, str) and entry == FRAME for entry in entries):
             raise ValueError("this scenario was run on a DataFrame. Pass it again from Python, or name a file")
         folder = Path((info.context or {}).get("folder") or "")
-        return [entry if is_frame(entry) else os.path.realpath(folder / Path(entry).expanduser()) for entry in entries]
+        return [entry if is_frame(entry) else os.path.realpath(folder / os.path.expanduser(entry)) for entry in entries]
 
     @field_serializer("files", when_used="json")
     def _names(self, files: Any) -> list[str] | None:

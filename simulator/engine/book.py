@@ -48,7 +48,7 @@ class Book:
         self._bankroll: Floats = np.full(len(strategies), bankroll)
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
         self.staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
-        self._pick = blaming(self._picker, "the first", stacked, [each.pick for each in self.strategies])
+        self._pick = blaming(self._picker, None, stacked, [each.pick for each in self.strategies])
         self.market = np.unique(self.board.market, return_inverse=True)[1]
         self.limits = Enforcer([each.limits for each in self.strategies])
         self._season = -1
@@ -62,7 +62,7 @@ class Book:
 
     def _begin(self) -> None:
         self.ledger = Ledger(self._bankroll)
-        self._stake = blaming(self.staker, "the first", stacked, [each.stake for each in self.strategies])
+        self._stake = blaming(self.staker, None, stacked, [each.stake for each in self.strategies])
 
     def fund(self, bankroll: Floats) -> None:
         """Go on with these bankrolls, whatever has been won or lost."""

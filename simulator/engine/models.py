@@ -77,7 +77,7 @@ class LiveModel:
         date = fixtures.date[0]
         if self._forecaster is None:
             self._forecaster = blaming(self._who, date, self._plugin.fresh)
-            facts = blaming(self._who, date, self._forecaster.explain)
+            facts = self._explained(self._forecaster, date)
             self._stream.explain(fixtures, None, int(fixtures.season.max()), facts)
         self._predict(self._forecaster, fixtures)
 
@@ -124,7 +124,13 @@ class LiveModel:
         blaming(self._who, date, model.prepare, history)
         blaming(self._who, date, model.fit, history)
         learner.prepared_on, learner.seen = len(history), len(usable)
-        return ranking | blaming(self._who, date, model.explain)
+        return ranking | self._explained(model, date)
+
+    def _explained(self, forecaster: Forecaster, date: object) -> dict[str, Any]:
+        facts = blaming(self._who, date, forecaster.explain) or {}
+        if not isinstance(facts, Mapping):
+            raise PluginError(f"{self._who}: explain must return a mapping, such as {{'rules': ['a sentence']}}.")
+        return dict(facts)
 
     def _candidates(self, recent: Ints) -> Inputs:
         """What `select` chooses among. A feature that most matches lack would leave few to compare the others on."""
@@ -148,7 +154,8 @@ def _some(inputs: Inputs, positions: Ints) -> Inputs:
 def _selected(select: Select, history: Results, candidates: Inputs, date: object) -> tuple[Inputs, dict[str, Any]]:
     """The best features, and their ranking for the report."""
     who, names = f"Ranker '{select.by.type}'", candidates.names
-    merits = np.asarray(blaming(who, date, select.by.fresh().merits, history.features, history.outcome), float)
+    ranker = blaming(who, date, select.by.fresh)
+    merits = np.asarray(blaming(who, date, ranker.merits, history.features, history.outcome), float)
     if merits.shape != (len(names),) or not np.isfinite(merits).all():
         raise PluginError(f"{who} must give one finite merit for each of the {len(names)} features, on {date}.")
     order = np.argsort(-merits, kind="stable")

@@ -98,7 +98,7 @@ def staking(picks: Picks, start: float, histories: int) -> Staking:
 def _stake_line(picks: Picks, start: float) -> tuple[Floats, Floats] | None:
     """For each pick, a and b in amount = a + b × bankroll. None if the rule remembers anything, or is not so simple."""
     untouched = picks.strategy.stake
-    rule = blaming(picks.who, "the first", untouched.fresh)
+    rule = blaming(picks.who, None, untouched.fresh)
     if type(rule).settled is not Stake.settled:
         return None
     asked: list[Floats] = [np.empty((len(PROBES), 0))]
@@ -145,11 +145,9 @@ class AllAtOnce:
     def play(self, days: Ints, bankrolls: Floats) -> tuple[Floats, Floats]:
         picks, counts = self._picks, self._picks.counts[days]
         picked = np.arange(counts.max())[:, None] < counts[:, None, None]
-        amounts = blaming(
-            picks.who, "a resampled history", self._rule.stake, None, picked, bankrolls[:, None, None] / 100
-        )
+        amounts = blaming(picks.who, None, self._rule.stake, None, picked, bankrolls[:, None, None] / 100)
         profit, stakes = picks.settle(days, bankrolls, shaped(picks.who, amounts, float, picked.shape)[picked])
-        blaming(picks.who, "a resampled history", self._rule.settled, profit[:, None, None] / 100)
+        blaming(picks.who, None, self._rule.settled, profit[:, None, None] / 100)
         return profit, stakes
 
 
@@ -171,5 +169,5 @@ class OneByOne:
         for at in np.flatnonzero(days != picks.idle):
             rule = self._rules[at]
             shown = np.full((1, 1, 1), profit[at] / 100) if rule.broadcasts else float(profit[at] / 100)
-            blaming(picks.who, "a resampled history", rule.settled, shown)
+            blaming(picks.who, None, rule.settled, shown)
         return profit, stakes

@@ -24,7 +24,7 @@ class Wanted:
 
 class TeamState:
     def __init__(self, wanted: Sequence[Wanted] = ()) -> None:
-        self._sets = [(_who(each.features), each.features.fresh(), each.names) for each in wanted]
+        self._sets = [(_who(each.features), _started(each.features), each.names) for each in wanted]
         features = [(each.key, name) for each in wanted for name in each.names]
         self.columns = {feature: column for column, feature in enumerate(features)}
 
@@ -46,10 +46,14 @@ class TeamState:
 def feature_names(features: FeatureSet, timeline: Timeline) -> tuple[str, ...]:
     """What a set offers on this data, found by showing a spare copy the first matchday."""
     fixtures = History(timeline).open(timeline.matchdays[0])
-    values = blaming(_who(features), fixtures.date[0], features.fresh().read, fixtures)
+    values = blaming(_who(features), fixtures.date[0], _started(features).read, fixtures)
     if not isinstance(values, Mapping):
         raise PluginError(f"{_who(features)}: read must return a mapping from feature names to arrays.")
     return tuple(values)
+
+
+def _started(features: FeatureSet) -> FeatureSet:
+    return blaming(_who(features), None, features.fresh)
 
 
 def _who(features: FeatureSet) -> str:

@@ -92,7 +92,7 @@ def decisions(dates: Dates, matchday: Ints, home: Ints, away: Ints, at: Moment) 
     A closing price is set on the day of its match. An early one may have been set after a club's previous match, and
     would then give away how that match went, so it too waits for its day.
     """
-    days = (dates - dates[0]).astype(np.int64) + 1
+    days: Ints = (dates - dates[0]).astype(np.int64) + 1
     if at == "close":
         return days
     appearances = (matchday[:, None] * 2 * len(dates) + np.column_stack([home, away])).ravel()
@@ -103,7 +103,7 @@ def decisions(dates: Dates, matchday: Ints, home: Ints, away: Ints, at: Moment) 
 
 def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
     """The margin-free 1X2 probabilities at the close, and those of the sharpest early prices."""
-    close, early = data.closing.reference(closing, "1x2", data.date), data.early.reference(SHARPEST, "1x2", data.date)
+    close, early = data.closing.reference(closing, "1x2"), data.early.reference(SHARPEST, "1x2")
     return devig(close), devig(early)
 
 

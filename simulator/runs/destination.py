@@ -37,7 +37,7 @@ class Destination:
             folder = re.sub(r"\W+", "-", name.lower()).strip("-")[:60] or "run"
             check_parent(Path("runs", folder).absolute())
             return cls(Path("runs", folder), numbered=True, kind=kind)
-        path = Path(os.path.expanduser(out))  # noqa: PTH111 (Path.expanduser raises on a name such as ~run)
+        path = Path(os.path.expanduser(out))
         check_folder(path, kind, inputs, force)
         return cls(path, force, kind=kind, inputs=inputs)
 

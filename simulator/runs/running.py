@@ -9,7 +9,7 @@ import pandas as pd
 from ..analysis.forecasts import Scoreboard
 from ..analysis.run import Run
 from ..analysis.suspicion import suspicions, with_committees
-from ..core.plugin import File, Plugin
+from ..core.plugin import File, is_cacheable
 from ..core.registry import Registry
 from ..data.dataset import Dataset
 from ..scenario.model import Scenario
@@ -78,10 +78,6 @@ def _sealed(scenario: Scenario, name: str) -> bool:
     return all(
         is_cacheable(each) and not any(isinstance(option, File) for option in vars(each).values()) for each in plugins
     )
-
-
-def is_cacheable(plugin: Plugin) -> bool:
-    return vars(type(plugin)).get("cacheable") is True
 
 
 def written_out(scenario: Scenario) -> dict[str, Any]:

@@ -75,7 +75,9 @@ class Stage:
         if _quoted(other, bookmaker if others else AVERAGE, market, self.bet):
             swap = "closing prices only: set `at: close`" if early else "early prices only: set `at: early`"
             remedy = f"It has {swap} under `betting` to bet at them."
-        if any(note.kind == "price" for note in self.data.notes):
+        if stale := [note for note in self.data.notes if note.kind == "stale" and bookmaker in note.reason.lower()]:
+            remedy = f"In {stale[0].file}, {stale[0].reason}. Choose other `odds`, or earlier seasons."
+        elif any(note.kind == "price" for note in self.data.notes):
             remedy += " `simulator data` lists the prices that were set aside."
         raise SimulatorError(f"Strategy '{strategy}': the data {problem}. {remedy}")
 

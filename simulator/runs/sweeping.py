@@ -15,6 +15,7 @@ from .stage import dataset
 
 
 def run_sweep(draft: Draft, how: Execution) -> Run:
+    how = replace(how, shared={})
     registry = draft.registry()
     base = draft.scenario(registry)
     sweep = Sweep(draft, base)

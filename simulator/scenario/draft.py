@@ -180,7 +180,7 @@ class Draft:
 
 
 def _expanded(path: str | Path) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on a name such as ~old.yaml)
+    return Path(os.path.expanduser(path))
 
 
 def labelled(name: str, values: Mapping[str, Any]) -> str:

@@ -28,5 +28,5 @@ def named_files(values: Any, folder: Path) -> set[Path]:
         elif isinstance(value, list | tuple):
             waiting.extend(value)
     # Unlike pathlib, os.path accepts text that cannot be a path.
-    paths = {folder / os.path.expanduser(name) for name in names}  # noqa: PTH111
+    paths = {folder / os.path.expanduser(name) for name in names}
     return set(filter(os.path.isfile, paths))

@@ -143,3 +143,25 @@ def test_an_installed_plugin_that_exits_is_broken(tmp_path, monkeypatch):
     monkeypatch.setattr("simulator.core.registry.entry_points", lambda group: installed)
     with pytest.raises(SimulatorError, match=r"(?s)leaves is broken.*SystemExit"):
         simulator.run({"data": LEAGUE, "models": {"m": "theirs"}})
+
+
+class LeavingFeatures(simulator.FeatureSet):
+    def start(self):
+        sys.exit(0)
+
+    def read(self, fixtures):
+        return {}
+
+
+class LeavingRanker(simulator.Ranker):
+    def start(self):
+        sys.exit(0)
+
+    def merits(self, features, outcome):
+        return features[0]
+
+
+@pytest.mark.parametrize("plugin", [LeavingFeatures, LeavingRanker])
+def test_a_feature_set_or_ranker_that_exits_as_it_starts_is_named(plugin):
+    with pytest.raises(AssertionError, match=r"(?s)(Feature set|Ranker) 'Leaving.*must not exit"):
+        simulator.check(plugin)

@@ -266,3 +266,23 @@ def test_a_forecast_is_stored_only_if_every_plugin_behind_it_is_cacheable(helper
     Path("modulus.txt").write_text("3")
     simulator.run(SCENARIO | changes)
     assert entries() == stored
+
+
+@pytest.mark.parametrize("cache", [True, False])
+@pytest.mark.parametrize("key", [{"betting.bankroll": [100, 200]}, {"betting.reset": ["never", "season"]}])
+def test_a_sweep_of_betting_forecasts_once_whatever_the_cache_does(helper, capsys, cache, key):
+    write_reader("0.5", first="print('asked')")
+    scenario = SCENARIO | {"committees": {"c": {"members": ["m"]}}, "strategies": {"s": {"forecast": "c"}}}
+    simulator.run(scenario, cache=False)
+    once = capsys.readouterr().out.count("asked")
+    for _ in range(2):
+        simulator.sweep(scenario | {"sweep": key}, cache=cache)
+        assert capsys.readouterr().out.count("asked") == once > 0
+
+
+def test_matches_read_by_an_engine_that_was_edited_after_its_import_are_not_stored(helper, season_table):
+    shutil.copytree(Path(simulator.__file__).parent, "simulator")
+    season_table(seasons=2).to_csv("matches.csv", index=False)
+    edit = "simulator.run; open('simulator/data/numbers.py', 'a').write('#')"
+    python(edit + "; simulator.run({'models': {'m': 'base-rates'}}, data='matches.csv')")
+    assert not list(Path(os.environ["SIMULATOR_CACHE"]).rglob("*.npz"))
