@@ -211,7 +211,7 @@ def test_a_match_without_a_grid_is_still_staked_on_1x2():
             goals = poisson.pmf(range(12), 1.3)
             grid = np.tile(np.outer(goals, goals), (len(fixtures), 1, 1))
             grid[0] = np.nan
-            return simulator.Forecast([[0.6, 0.2, 0.2]] * len(fixtures), grid=grid)
+            return simulator.Forecast([[0.55, 0.22, 0.23]] * len(fixtures), grid=grid)
 
     strategies = {"s": {"stake": {"type": "joint-kelly", "fraction": 0.01}}}
     scenario = {"data": {"synthetic": {"teams": 6, "seasons": 1}}, "models": {"m": Patchy}, "strategies": strategies}
