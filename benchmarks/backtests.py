@@ -9,9 +9,9 @@ from unittest import mock
 import numpy as np
 from stopwatch import BIG_FIVE, UNCACHED, Row, as_frame, files, matches, python, replayed, timed, whole_process
 
-from simulator.runs.spreadsheet import write_csv
-from simulator.runs.sweeping import run_sweep
-from simulator.scenario.draft import Draft
+from simulator.runs.folder.spreadsheet import write_csv
+from simulator.runs.sweep import run_sweep
+from simulator.scenario.raw import RawScenario
 
 CHANCES = ["p_home", "p_draw", "p_away"]
 GOALS = {
@@ -70,7 +70,7 @@ def staking_variants() -> Row:
     forecasts = replayed(GOALS, data).forecasts
     data = data[data.season >= 2019]
     edges, fractions = np.linspace(0, 0.195, 40).round(3).tolist(), np.linspace(0.001, 0.025, 25).round(3).tolist()
-    with tempfile.TemporaryDirectory() as folder, mock.patch("simulator.runs.sweeping.dataset", return_value=data):
+    with tempfile.TemporaryDirectory() as folder, mock.patch("simulator.runs.sweep.dataset", return_value=data):
         write_csv(forecasts, Path(folder, "forecasts.csv"))
         scenario = {
             "betting": GOALS["betting"] | {"bankroll": 1e9, "histories": 0},
@@ -78,7 +78,7 @@ def staking_variants() -> Row:
             "strategies": {"s": {"pick": "value", "stake": "percent"}},
             "sweep": {"strategies.s.pick.min_edge": edges, "strategies.s.stake.fraction": fractions},
         }
-        ours, figures = timed(lambda: run_sweep(Draft.of(scenario), UNCACHED).figures)
+        ours, figures = timed(lambda: run_sweep(RawScenario.of(scenario), UNCACHED).figures)
     table = as_frame(data).reset_index(drop=True).join(forecasts[CHANCES])
     table = table.assign(outcome=1 - np.sign(table["home_goals"] - table["away_goals"]), pick=0)
 

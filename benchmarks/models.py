@@ -5,10 +5,10 @@ SIMULATOR_TEST_DATA=... python benchmarks/models.py
 
 from stopwatch import matches, replayed, timed
 
-from simulator.scenario.draft import Draft
+from simulator.scenario.raw import RawScenario
 
 if __name__ == "__main__":
-    zoo, data = Draft.of("model-zoo").values, matches(["E0", "E1"], 2010, 2023)
+    zoo, data = RawScenario.of("model-zoo").values, matches(["E0", "E1"], 2010, 2023)
     scores = replayed({key: zoo[key] for key in ("betting", "models", "committees")}, data).scores
     print(f"{scores['matches'].min():,} matches; the market's RPS is {scores['market_rps'].iloc[0]:.4f}\n")
     print("| forecaster | RPS gap | 95% interval | seconds |\n| --- | --- | --- | --- |")

@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 
 from simulator.data.load import load
-from simulator.data.source import Source
+from simulator.data.options import DataOptions
 
 ROUNDS = 3
 
@@ -21,7 +21,11 @@ def main() -> None:
     if "SIMULATOR_TEST_DATA" not in os.environ:
         sys.exit("Set SIMULATOR_TEST_DATA to the folder that holds data/football-data.")
     folder = Path(os.environ["SIMULATOR_TEST_DATA"]) / "data" / "football-data"
-    files, everything, one = sorted(folder.rglob("*.csv")), Source(files=folder), Source(files=folder, leagues=["E0"])
+    files, everything, one = (
+        sorted(folder.rglob("*.csv")),
+        DataOptions(files=folder),
+        DataOptions(files=folder, leagues=["E0"]),
+    )
     jobs = {
         # Without these two options it fails on one file in ten.
         "pandas.read_csv": lambda: [pd.read_csv(file, encoding="latin-1", on_bad_lines="skip") for file in files],

@@ -17,7 +17,7 @@ from simulator.analysis.bootstrap import Bootstrap
 from simulator.analysis.forecasts import OUTCOMES, log_loss, rps
 from simulator.analysis.run import Run
 from simulator.data.load import load
-from simulator.data.source import Source
+from simulator.data.options import DataOptions
 
 KEY = ["date", "league", "home"]
 PINNACLE = {"betting.closing": "pinnacle", "models.sharpest.odds": "pinnacle"}
@@ -51,7 +51,7 @@ def main() -> None:
 
 def prices_of(folder: str | Path) -> pd.DataFrame:
     """For each match: whether Pinnacle priced it early and at the close, and whether the best prices are a sure bet."""
-    data = load(Source(files=folder))
+    data = load(DataOptions(files=folder))
     early, close = data.early.odds("pinnacle"), data.closing.odds("pinnacle")
     table = pd.DataFrame({name: getattr(data, name) for name in KEY})
     table["pinnacle"] = data.played & np.isfinite(early + close).all(axis=1)
@@ -117,8 +117,8 @@ def money(bets: pd.DataFrame) -> dict[str, str]:
 
 
 def multiple(bets: pd.DataFrame) -> dict[str, str]:
-    daily = bets.pivot_table("clv", "matchday", "strategy", "sum", fill_value=0)
-    return {"multiple": ratio(daily["closing-line"], daily["buchdahl"], ".2f")}
+    totals = bets.pivot_table("clv", "matchday", "strategy", "sum", fill_value=0)
+    return {"multiple": ratio(totals["closing-line"], totals["buchdahl"], ".2f")}
 
 
 def scores(rows: pd.DataFrame) -> dict[str, str]:
@@ -127,8 +127,8 @@ def scores(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def estimate(rows: pd.DataFrame, column: str, form: str) -> str:
-    daily = rows.groupby("matchday")[column]
-    return ratio(daily.sum(), daily.count(), form)
+    totals = rows.groupby("matchday")[column]
+    return ratio(totals.sum(), totals.count(), form)
 
 
 def ratio(top: "pd.Series[Any]", bottom: "pd.Series[Any]", form: str) -> str:

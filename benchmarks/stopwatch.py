@@ -13,15 +13,15 @@ import pandas as pd
 import yaml
 
 from simulator.analysis.run import Run
-from simulator.data.dataset import Dataset
+from simulator.core.dataset import Dataset
 from simulator.data.load import load
-from simulator.data.source import Source
-from simulator.runs.options import Execution
-from simulator.runs.running import run_scenario
-from simulator.scenario.draft import Draft
+from simulator.data.options import DataOptions
+from simulator.runs.backtest import run_scenario
+from simulator.runs.options import RunOptions
+from simulator.scenario.raw import RawScenario
 
 BIG_FIVE = ["D1", "E0", "F1", "I1", "SP1"]
-UNCACHED = Execution(cache=False)
+UNCACHED = RunOptions(cache=False)
 
 
 class Row(NamedTuple):
@@ -48,7 +48,7 @@ def files(leagues: list[str], first: int, last: int) -> list[str]:
 
 
 def matches(leagues: list[str], first: int, last: int) -> Dataset:
-    return load(Source(files=files(leagues, first, last)), cache=False)
+    return load(DataOptions(files=files(leagues, first, last)), cache=False)
 
 
 def as_frame(data: Dataset) -> pd.DataFrame:
@@ -60,7 +60,7 @@ def as_frame(data: Dataset) -> pd.DataFrame:
 
 def replayed(scenario: dict[str, Any], data: Dataset) -> Run:
     """From matches in memory to every table and figure, without the resampling that no peer does."""
-    draft = Draft.of(scenario, changes={"betting.histories": 0})
+    draft = RawScenario.of(scenario, changes={"betting.histories": 0})
     registry = draft.registry()
     run = run_scenario(draft.scenario(registry), data, registry, UNCACHED)
     assert len(run.figures) == len(run.accounts)

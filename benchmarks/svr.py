@@ -11,7 +11,7 @@ from peers.svr_loop import loop
 from stopwatch import Row, files, matches, python, replayed, timed, whole_process
 
 import simulator
-from simulator.engine.models import LiveModel
+from simulator.engine.forecasting.models import ModelRunner
 from simulator_plugins.regressor import CORE_FEATURES
 
 FORMS = {"epsilon-svr": ("ε-SVR", "SVR", {"epsilon": 0.3}), "nu-svr": ("ν-SVR", "NuSVR", {"nu": 0.5})}
@@ -56,7 +56,7 @@ def measure() -> Iterator[Row]:
 
 def _in_the_model(values: dict, first: int) -> tuple[float, object]:
     """All the time from gathering the window to checking the forecast, cold starts and the link included."""
-    spent, forecast = [], LiveModel.forecast
+    spent, forecast = [], ModelRunner.forecast
 
     def clocked(*arguments: object) -> object:
         start = time.perf_counter()
@@ -64,11 +64,11 @@ def _in_the_model(values: dict, first: int) -> tuple[float, object]:
         spent.append(time.perf_counter() - start)
         return opinion
 
-    LiveModel.forecast = clocked
+    ModelRunner.forecast = clocked
     try:
         run = replayed(values, matches(["E0"], first, 2024))
     finally:
-        LiveModel.forecast = forecast
+        ModelRunner.forecast = forecast
     return sum(spent), run
 
 

@@ -2,7 +2,7 @@
 
 from simulator import Preset, Registered, hookimpl
 
-from . import fusion
+from . import fusion, markets, sources
 from .baselines import BaseRates, Market, Rating
 from .closing_line import ClosingLine
 from .features.columns import Columns
@@ -77,3 +77,13 @@ def register_fusions() -> Registered:
         "fuzzy-integral": fusion.FuzzyIntegral,
         "stacking": fusion.Stacking,
     }
+
+
+@hookimpl
+def register_markets() -> Registered:
+    return {"1x2": markets.Result, "totals": markets.Totals, "handicap": markets.Handicap}
+
+
+@hookimpl(trylast=True)  # since `table` takes almost any header
+def register_sources() -> Registered:
+    return {"football-data": sources.FootballData, "synthetic": sources.Synthetic, "table": sources.OwnTable}

@@ -1,16 +1,27 @@
 """Forecasters to measure others against."""
 
-from typing import ClassVar, Final, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from simulator import Devig, Fixtures, Floats, Forecast, Forecaster, Model, Results, SimulatorError, devig, fit_grid
+from simulator import (
+    Devig,
+    Fixtures,
+    Floats,
+    Forecast,
+    Forecaster,
+    Model,
+    Results,
+    SimulatorError,
+    devig,
+    fit_grid,
+    outcome_probabilities,
+)
 
-from .goals.scores import outcomes
 from .regressor import Regressor
 
-MARKETS: Final = ("1x2", "totals", "handicap")
+MARKETS = ("1x2", "totals", "handicap")
 WIDEST_GAP = 0.15  # between a grid and the 1X2 prices; beyond it, one of the quotes is a mistake
 
 
@@ -38,12 +49,13 @@ class Market(Forecaster):
     def predict(self, fixtures: Fixtures) -> Forecast:
         prices, bookmaker = fixtures.odds, "-".join(self.odds.lower().split())
         if bookmaker not in ["sharpest", *prices.bookmakers()] or not prices.books:
-            raise SimulatorError(prices.lacking(bookmaker))
+            others = ", ".join(prices.bookmakers()) or "none"
+            raise SimulatorError(f"the data has no 1x2 prices from '{bookmaker}'. It has: {others}.")
         fair = devig(prices.reference(bookmaker, "1x2"), self.devig)
 
         def grid() -> Floats:
             grid = fit_grid({market: prices.reference(bookmaker, market) for market in MARKETS}, self.devig)
-            grid[np.abs(outcomes(grid) - fair).max(axis=1) > WIDEST_GAP] = np.nan
+            grid[np.abs(outcome_probabilities(grid) - fair).max(axis=1) > WIDEST_GAP] = np.nan
             return grid
 
         return Forecast(fair, fair[:, 0] - fair[:, 2], grid, abstain=np.isnan(fair[:, 0]))

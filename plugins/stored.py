@@ -33,7 +33,8 @@ class Stored(Forecaster):
         rows = np.column_stack([table[outcome] for outcome in OUTCOMES])
         totals, given = rows.sum(axis=1), ~np.isnan(rows).all(axis=1)
         valid = (rows.min(axis=1) >= 0) & (np.minimum(np.abs(totals - 1), np.abs(totals / 100 - 1)) <= ROUNDING)
-        for row in np.flatnonzero(given & ~valid)[:1]:
+        if (given & ~valid).any():
+            row = (given & ~valid).argmax()
             raise self._error(table["line"][row], f"{rows[row].tolist()} must be three probabilities that sum to 1.")
         self.key = cache(simulator.name_key)
         renamed = {self.key(old): self.key(new) for old, new in self.aliases.items()}

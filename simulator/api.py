@@ -10,20 +10,20 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from .analysis.run import Run
-from .checks.audit import Audit, audit_draft
+from .checks.audit import Audit, audit_scenario
+from .core.dataset import MATCH_COLUMNS
 from .core.errors import SimulatorError
+from .core.quotes import moment_named
 from .engine.timeline import Timeline
-from .runs.destination import Destination
-from .runs.features import Catalogue, feature_columns, united
-from .runs.folder import read_run, write_run
-from .runs.merging import compared
-from .runs.options import Execution
-from .runs.predicting import Prediction, predict_fixtures
-from .runs.running import run_scenario
-from .runs.stage import dataset
-from .runs.sweeping import run_sweep
-from .runs.tables import MATCH
-from .scenario.draft import Draft
+from .runs.backtest import run_scenario, scenario_data
+from .runs.compare import compared
+from .runs.features import FeatureCatalogue
+from .runs.folder.destination import Destination
+from .runs.folder.files import read_run, write_run
+from .runs.options import RunOptions
+from .runs.predict import Prediction, predict_fixtures
+from .runs.sweep import run_sweep
+from .scenario.raw import RawScenario
 
 Described: TypeAlias = str | Path | Mapping[str, Any]
 Folder: TypeAlias = str | Path | None
@@ -44,9 +44,9 @@ def run(
 
     `data` replaces its files, with a path or a DataFrame; `set` changes dotted keys. Nothing is written without `out`.
     """
-    draft = Draft.of(scenario, data, set)
-    destination = None if out is None else Destination.of(out, "", force, "backtest", draft.inputs())
-    return saved(run_draft(draft, _execution(jobs, cache)), destination, report)
+    raw = RawScenario.of(scenario, data, set)
+    destination = None if out is None else Destination.of(out, "", force, "backtest", raw.inputs())
+    return saved(run_backtest(raw, _execution(jobs, cache)), destination, report)
 
 
 def sweep(
@@ -62,9 +62,9 @@ def sweep(
     scheduler: str | None = None,
 ) -> Run:
     """As `run`, for every combination of the values under `sweep`. The result's `sweep` has a row for each."""
-    draft = Draft.of(scenario, data, set)
-    destination = None if out is None else Destination.of(out, "", force, "backtest", draft.inputs())
-    return saved(run_sweep(draft, _execution(jobs, cache, scheduler)), destination, report)
+    raw = RawScenario.of(scenario, data, set)
+    destination = None if out is None else Destination.of(out, "", force, "backtest", raw.inputs())
+    return saved(run_sweep(raw, _execution(jobs, cache, scheduler)), destination, report)
 
 
 def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, report: bool = True) -> Run:
@@ -94,7 +94,7 @@ def predict(
     cache: bool = True,
 ) -> Prediction:
     """Forecasts and stakes for the unplayed matches in a file or DataFrame."""
-    return predict_fixtures(Draft.of(scenario, data, set), fixtures, bankroll, _execution(jobs, cache))
+    return predict_fixtures(RawScenario.of(scenario, data, set), fixtures, bankroll, _execution(jobs, cache))
 
 
 def audit(
@@ -102,25 +102,27 @@ def audit(
 ) -> Audit:
     """Test whether any forecast or bet depends on the future. The result's `findings` are empty if none does."""
     _check_count("cuts", cuts, 1000)
-    return audit_draft(Draft.of(scenario, data, set), cuts, _execution(jobs))
+    return audit_scenario(RawScenario.of(scenario, data, set), cuts, _execution(jobs))
 
 
 def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:
-    """Every feature as it stood before each match: the sets that use no prices, and any that the models ask for."""
-    draft = Draft.of(scenario, data, set)
-    registry = draft.registry()
-    valid = draft.scenario(registry)
-    timeline = Timeline.of(dataset(valid.data), valid.betting.matchday, valid.betting.at, valid.betting.closing)
-    catalogue = Catalogue(registry, valid.features, timeline)
-    asked = [name for model in valid.models.values() for name in getattr(model, "features", ())]
-    wanted = united(catalogue.wanted([*catalogue.without_prices(), *asked], "features"))
-    return pd.DataFrame({name: timeline.before[name] for name in MATCH} | feature_columns(wanted, timeline))
+    """Every feature as it stood before each match: the sets that use no prices, and any that are asked for."""
+    raw = RawScenario.of(scenario, data, set)
+    registry = raw.registry()
+    valid = raw.scenario(registry)
+    betting = valid.betting
+    timeline = Timeline.of(scenario_data(valid, registry), betting.matchday, moment_named(betting.at), betting.closing)
+    catalogue = FeatureCatalogue(registry, valid.features, timeline)
+    rules = [rule for strategy in valid.strategies.values() for rule in (strategy.pick, strategy.stake)]
+    asked = [name for plugin in (*valid.models.values(), *rules) for name in getattr(plugin, "features", ())]
+    columns = catalogue.table(catalogue.wanted([*catalogue.without_prices(), *asked], "features"), RunOptions())
+    return pd.DataFrame({name: timeline.before[name] for name in MATCH_COLUMNS} | columns)
 
 
-def run_draft(draft: Draft, how: Execution) -> Run:
-    registry = draft.registry()
-    scenario = draft.scenario(registry)
-    return run_scenario(scenario, dataset(scenario.data, how.cache), registry, how)
+def run_backtest(raw: RawScenario, how: RunOptions) -> Run:
+    registry = raw.registry()
+    scenario = raw.scenario(registry)
+    return run_scenario(scenario, scenario_data(scenario, registry, how.cache), registry, how)
 
 
 def saved(result: Run, destination: Destination | None, report: bool) -> Run:
@@ -134,9 +136,9 @@ def saved(result: Run, destination: Destination | None, report: bool) -> Run:
     return result
 
 
-def _execution(jobs: int, cache: bool = True, scheduler: str | None = None) -> Execution:
+def _execution(jobs: int, cache: bool = True, scheduler: str | None = None) -> RunOptions:
     _check_count("jobs", jobs, 512)
-    return Execution(jobs, scheduler, cache)
+    return RunOptions(jobs, scheduler, cache)
 
 
 def _check_count(name: str, value: object, limit: int) -> None:

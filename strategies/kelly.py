@@ -24,7 +24,7 @@ def kelly_share(offers: Offers) -> Floats:
     The equation is then the quadratic  −bm(w + h + l) f² + (wb(m − 1) + hm(b − 1) − l(b + m)) f + edge = 0.
     """
     edge, b = np.maximum(offers.edge, 0), offers.winnings
-    if offers.board.only_1x2:
+    if offers.selections.win_or_lose:
         return edge / b
     won, half_won, _, half_lost, lost = np.moveaxis(offers.chances, -1, 0)
     half, m = half_won + half_lost, np.where(half_won > 0, b / 2, np.where(half_lost > 0, -0.5, 0))

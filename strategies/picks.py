@@ -97,5 +97,5 @@ class Consensus(InRange):
         prices, markets = offers.fixtures.odds, dict.fromkeys(offers.market)
         average = np.hstack([prices.odds("average", market) for market in markets])
         line = np.column_stack([prices.line("average", market) for market in offers.market])
-        same_line = (line == offers.line) | (offers.market == "1x2")
+        same_line = (line == offers.line) | np.isnan(offers.line)
         return np.asarray(same_line & ((1 / average - self.margin) * (1 + offers.winnings) > 1) & self.in_range(offers))

@@ -21,8 +21,10 @@ class Endings:
         self.owner, column = np.nonzero(picked[matches])
         shares = np.where(picked[matches, None], shares, 0)
         # Scores that settle all of a match's bets alike are one ending.
-        code = (2 * shares + 2) @ 5.0 ** np.arange(shares.shape[2]) + np.arange(len(matches))[:, None] * 5.0**8
-        _, example, ending = np.unique(code.ravel(), return_index=True, return_inverse=True)
+        ending = np.arange(len(matches)).repeat(chances.shape[1])
+        for each in np.unique(column)[::-1]:
+            code = 5 * ending + 2 * shares[..., each].ravel()
+            _, example, ending = np.unique(code, return_index=True, return_inverse=True)
         self.chance, self.match = np.bincount(ending, chances.ravel()).astype(float), example // chances.shape[1]
         self.in_match = self.match[:, None] == self.owner
         share = shares.reshape(-1, shares.shape[2])[example]

@@ -10,7 +10,8 @@ from hypothesis import HealthCheck, settings
 
 import simulator
 from simulator.cli import main
-from simulator.data.synthetic import Synthetic, generate
+from simulator.data.load import invented
+from simulator.plugin.registry import Registry
 
 Finished = namedtuple("Finished", "status out err")
 
@@ -66,12 +67,22 @@ def play():
 
 
 @pytest.fixture(scope="session")
-def season_table():
+def registry():
+    return Registry()
+
+
+@pytest.fixture(scope="session")
+def synthetic(registry):
+    return lambda **options: invented(registry.build("sources", {"type": "synthetic", **options}), registry.markets)
+
+
+@pytest.fixture(scope="session")
+def season_table(synthetic):
     """A synthetic league in football-data's layout."""
 
     @functools.cache
     def table(**options):
-        data = generate(Synthetic(**{"teams": 12, "seasons": 4} | options))
+        data = synthetic(**{"teams": 12, "seasons": 4} | options)
         columns = {"Div": data.league, "Date": data.date.astype(str), "HomeTeam": data.home, "AwayTeam": data.away}
         columns |= {"FTHG": data.home_goals, "FTAG": data.away_goals}
         columns |= {"HS": data.stats["home_shots"], "AS": data.stats["away_shots"]}

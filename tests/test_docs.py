@@ -12,7 +12,7 @@ import yaml
 
 import simulator
 from simulator.cli import simulator as commands
-from simulator.core.registry import HOOKS, KINDS, Registry
+from simulator.plugin.registry import HOOKS, KINDS, Registry
 from simulator.scenario.bundled import bundled
 from simulator.scenario.model import Betting
 

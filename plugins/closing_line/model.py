@@ -9,8 +9,8 @@ from simulator import Fixtures, Floats, Forecast, Model, NameList, Results, devi
 
 from ..features.past_prices import sharpest_leanings
 from ..link import logistic, softmax
-from .clues import FEATURES, Clues
-from .move import Move
+from .drift import DriftRegressor
+from .inputs import FEATURES, ClosingInputs
 
 FEWEST = 300  # closing prices to learn from; with fewer, the forecast is the sharpest price on offer
 LEAN, DRAW, OVER = range(3)
@@ -41,7 +41,7 @@ class ClosingLine(Model):
 
     def fit(self, history: Results) -> None:
         self._history = history
-        self._moves: dict[tuple[bool, int], Move | None] = {}  # each is fitted when it is first needed
+        self._moves: dict[tuple[bool, int], DriftRegressor | None] = {}  # each is fitted when it is first needed
 
     def predict(self, fixtures: Fixtures) -> Forecast:
         lean, draw = self._closing(fixtures, (LEAN, DRAW)).T
@@ -64,8 +64,8 @@ class ClosingLine(Model):
         known, closing = features[:, names.index("price_sharpest_known")] > 0, np.empty((len(features), len(targets)))
         for sharp in set(known.tolist()):
             rows = known == sharp
-            clues = Clues(names, features[rows], sharp)
-            plain, crossed, start = clues.plain(), clues.crossed(), clues.start()
+            inputs = ClosingInputs(names, features[rows], sharp)
+            plain, crossed, start = inputs.plain(), inputs.crossed(), inputs.start()
             for column, target in enumerate(targets):
                 if (sharp, target) not in self._moves:
                     self._moves[sharp, target] = self._learned(sharp, target)
@@ -73,14 +73,16 @@ class ClosingLine(Model):
                 closing[rows, column] = start[:, target] + (move.predict(plain, crossed) if move else 0)
         return closing
 
-    def _learned(self, sharp: bool, target: int) -> Move | None:
+    def _learned(self, sharp: bool, target: int) -> DriftRegressor | None:
         history = self._history
         features, names, closed = history.features, history.feature_names, _closed_at(history, target)
         rows = np.isfinite(closed) & (features[:, names.index("price_sharpest_known" if sharp else "price_quoted")] > 0)
         if rows.sum() < FEWEST:
             return None
-        clues = Clues(names, features[rows], sharp)
-        return Move(clues.plain(), clues.crossed(), closed[rows] - clues.start()[:, target], self.ridge, self.trees)
+        inputs = ClosingInputs(names, features[rows], sharp)
+        return DriftRegressor(
+            inputs.plain(), inputs.crossed(), closed[rows] - inputs.start()[:, target], self.ridge, self.trees
+        )
 
 
 def _closed_at(history: Results, target: int) -> Floats:

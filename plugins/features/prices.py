@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from simulator import Devig, FeatureSet, Fixtures, Floats, NameList, Prices, devig, fit_grid
+from simulator import Devig, FeatureSet, Fixtures, Floats, NameList, devig, fit_grid, outcome_probabilities
 
 from .past_prices import leanings
 
@@ -24,8 +24,7 @@ class OnOffer(FeatureSet):
     devig: Devig = Field(default="power", description="How margins are taken out.")
 
     def read(self, fixtures: Fixtures) -> dict[str, Floats]:
-        offered = fixtures.odds
-        prices = Prices(offered.table, {book: at for book, at in offered.books.items() if book[1] not in self.ignore})
+        prices = fixtures.odds.without(self.ignore)
         quotes = {
             market: {
                 name: prices.reference(name, market) for name in ("average", "sharpest", *prices.bookmakers(market))
@@ -40,15 +39,7 @@ class OnOffer(FeatureSet):
         lines = {
             market: np.concatenate([quotes[market][name] for name in sources]) for market in ("totals", "handicap")
         }
-        grids = fit_grid({"1x2": np.full((2 * len(fixtures), 3), np.nan), **lines}, self.devig)  # type: ignore[dict-item]
-        implied = np.stack(
-            [
-                np.tril(grids, -1).sum(axis=(1, 2)),
-                np.trace(grids, axis1=1, axis2=2),
-                np.triu(grids, 1).sum(axis=(1, 2)),
-            ],
-            axis=1,
-        )
+        implied = outcome_probabilities(fit_grid(lines, self.devig))
         usual = np.column_stack([features["price_lean"], features["price_draw_lean"]])
         for name, gap in zip(sources, np.nan_to_num(leanings(implied).reshape(2, -1, 2) - usual), strict=True):
             features[f"price_gap_lines_{name}"], features[f"price_draw_gap_lines_{name}"] = gap.T

@@ -5,10 +5,10 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 from pydantic import Field, model_validator
 
-from simulator import Bools, Fixtures, Forecast, Model, Results
+from simulator import Bools, Fixtures, Forecast, Model, Results, outcome_probabilities, poisson_grid
 
 from .league import League
-from .scores import SIZE, outcomes, score_grid
+from .scores import score_grid
 from .tally import Tally
 
 Matches = TypeVar("Matches", bound=Fixtures)
@@ -50,12 +50,12 @@ class Poisson(Model):
                 self.leagues[league] = League(tally, self.spread, self.low_scores, earlier.get(league))
 
     def predict(self, fixtures: Fixtures) -> Forecast:
-        grid, score = np.zeros((len(fixtures), SIZE, SIZE)), np.full(len(fixtures), np.nan)
+        grid, score = np.zeros_like(poisson_grid(np.ones((2, len(fixtures))))), np.full(len(fixtures), np.nan)
         for league, rows, matches in _by_league(fixtures):
             if fitted := self.leagues.get(league):
                 means = fitted.expected_goals(matches)
                 grid[rows], score[rows] = score_grid(means, fitted.rho), means[0] - means[1]
-        return Forecast(outcomes(grid), score, lambda: grid, abstain=np.isnan(score))
+        return Forecast(outcome_probabilities(grid), score, lambda: grid, abstain=np.isnan(score))
 
     def explain(self) -> dict[str, Any]:
         """The fitted constants; with several leagues, their means."""

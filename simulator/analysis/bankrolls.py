@@ -1,12 +1,15 @@
 """The terms that each strategy bet on, and its bankroll as the ledger recorded it. Money is in cents."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
-from ..core.arrays import Dates, Floats, Ints
+from ..core.arrays import Dates, Floats, Ints, starts_of_runs
+from ..core.bets import Bets
+from ..core.money import round_down
 
 
 @dataclass(frozen=True)
@@ -23,8 +26,13 @@ class Account:
     reset: str
     min_stake: float
     priced: float  # the share of the matches that its bookmaker quoted
-    bust: str | None  # the date
+    bust: str | None = None  # the date
     partial: bool = False  # in a comparison: its bankroll was lost, or also moved, on matches that are left out
+
+    @property
+    def start(self) -> float:
+        """In cents."""
+        return float(round_down(np.array(self.starting_bankroll * 100)))
 
     @property
     def stale_prices(self) -> bool:
@@ -47,16 +55,40 @@ class Bankrolls:
     drawdown: Floats  # the fall from the peak, as a share of the peak
 
     @classmethod
-    def of(cls, names: list[str], dates: Dates, balance: Floats, start: Floats | float, spans: Sequence[Ints]) -> Self:
-        """The bankroll begins at `start` in each span of matchdays."""
-        peak = np.concatenate([np.maximum.accumulate(balance[span]) for span in spans])
-        return cls(names, dates, balance, 1 - balance / np.maximum(peak, start))
+    def of(cls, bets: Bets, accounts: Mapping[str, Account], matches: pd.DataFrame) -> Self:
+        """The ledger's balance after each matchday, for accounts with the same start and reset."""
+        dates, first = last_dates(matches), next(iter(accounts.values()))
+        cells = bets.matchday * len(accounts) + bets.strategy.codes
+        profit = np.bincount(cells, bets.profit, len(dates) * len(accounts)).reshape(len(dates), -1)
+        resets = []
+        if first.reset == "season":
+            matchday = matches["matchday"].to_numpy()
+            resets = matchday[starts_of_runs(matchday_seasons(matchday, matches["season"].to_numpy()))][1:].tolist()
+        spans = [first.start + span.cumsum(axis=0) for span in np.split(profit, resets)]
+        peak = np.concatenate([np.maximum.accumulate(span) for span in spans])
+        return cls(
+            list(accounts), dates, np.concatenate(spans), 1 - np.concatenate(spans) / np.maximum(peak, first.start)
+        )
 
-    def bust(self, start: float, min_stakes: Floats) -> list[str | None]:
+    def busts(self, accounts: Mapping[str, Account]) -> dict[str, str | None]:
         """When each strategy was first left with less than the least stake, or than a thousandth of its start."""
         # A few cents shared among a matchday's bets round down to nothing, and would never be lost.
-        broke = self.balance < np.maximum(min_stakes, start / 1000)
-        return [str(self.dates[days.argmax()]) if days.any() else None for days in broke.T]
+        broke = self.balance < [max(round(each.min_stake * 100, 6), each.start / 1000) for each in accounts.values()]
+        return {
+            name: str(self.dates[days.argmax()]) if days.any() else None
+            for name, days in zip(self.names, broke.T, strict=True)
+        }
 
     def on(self, matchdays: Ints, dates: Dates) -> Self:
         return replace(self, dates=dates, balance=self.balance[matchdays], drawdown=self.drawdown[matchdays])
+
+
+def matchday_seasons(matchday: Ints, season: Ints) -> Ints:
+    """For each match, its matchday's season. A new one begins at its first matchday in any league."""
+    return np.maximum.accumulate(season)[matchday.searchsorted(matchday, "right") - 1]
+
+
+def last_dates(matches: pd.DataFrame) -> Dates:
+    """Of each matchday."""
+    matchday = matches["matchday"].to_numpy()
+    return matches["date"].to_numpy("datetime64[D]")[np.diff(matchday, append=matchday[-1] + 1) > 0]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..core.prices import AVERAGE, BEST
+from ..core.quotes import AVERAGE, BEST
 
 if TYPE_CHECKING:
     from .run import Run
@@ -56,4 +56,5 @@ def _on_strategies(run: "Run") -> Iterator[str]:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(f"'{name}'" for name in names[:4]) + f" and {len(names) - 4:,} more" * (len(names) > 4)
+    first = ", ".join(f"'{name}'" for name in names[:4])
+    return f"{first} and {len(names) - 4:,} more" if len(names) > 4 else first

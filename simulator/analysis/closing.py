@@ -1,27 +1,71 @@
-"""What the closing market made of a bet."""
+"""What the closing market made of each bet."""
+
+import math
+from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from ..core.arrays import Floats, Ints
+from ..core.bets import Bets
+from ..core.dataset import Dataset
 from ..core.devig import devig
-from ..core.grid import chances, fit_grid
-from ..core.settlement import SELECTIONS, Market
-from ..data.dataset import Dataset
+from ..core.grid import outcome_probabilities
+from ..core.implied import implied_grid
+from ..core.markets import SHARES, Market, stake_won_and_lost
+from ..core.quotes import CLOSE
+from .bankrolls import Account
 
 CHUNK = 2000  # grids fitted at a time
 
 
-def closing_chances(data: Dataset, reference: str, market: Market, matches: Ints, line: Floats) -> Floats:
-    """As `grid.chances`, for bets at `line`. The line often moves, so goal markets use a grid fitted to the close.
+def closing_line_value(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: str) -> Floats:
+    """The return that the margin-free closing prices expected. NaN for a void bet, and one struck at the close."""
+    commission = np.array([each.commission for each in accounts.values()])[bets.strategy.codes]
+    before_close = np.array([each.at != "close" for each in accounts.values()], bool)[bets.strategy.codes]
+    valued, clv = before_close & data.played[bets.match], np.full(len(bets), np.nan)
+    for code, name in enumerate(bets.market.categories):
+        market, rows = data.markets[name], np.flatnonzero(valued & (bets.market.codes == code))
+        if not len(rows):
+            continue
+        # Many bets share a match and line, which are valued once.
+        line_of, lines = pd.factorize(np.nan_to_num(bets.line[rows]))
+        which, keys = pd.factorize(bets.match[rows] * len(lines) + line_of)
+        won, lost = stake_won_and_lost(
+            closing_chances(data, closing, market, keys // len(lines), lines[keys % len(lines)])
+        )
+        selection = pd.Index(market.selections).get_indexer(bets.selection.categories)[bets.selection.codes[rows]]
+        clv[rows] = won[which, selection] * (bets.odds[rows] - 1) * (1 - commission[rows]) - lost[which, selection]
+    return clv
 
-    NaN where the market itself has no closing price: a grid from 1X2 alone would show its own error as value.
-    """
-    if market == "1x2":
-        return chances(market, line, devig(data.closing.reference(reference, market)[matches]), None)
-    quotes = {each: data.closing.reference(reference, each)[matches] for each in SELECTIONS}
-    found = np.full((len(matches), 2, 5), np.nan)
-    closed = np.flatnonzero(~np.isnan(quotes[market].sum(axis=1)))
-    for rows in np.array_split(closed, range(CHUNK, len(closed), CHUNK)) if len(closed) else ():
-        grid = fit_grid({each: quote[rows] for each, quote in quotes.items()})
-        found[rows] = chances(market, line[rows], quotes["1x2"][rows], grid)
+
+def closing_chances(data: Dataset, closing: str, market: Market, matches: Ints, lines: Floats) -> Floats:
+    """As `Market.chances`: from the market's own close if that says all, else from a grid fitted to the close."""
+    found = np.full((len(matches), len(market.selections), len(SHARES)), np.nan)
+    own = data.reference(CLOSE, closing, market.type)[matches]
+    if market.wins_or_loses and not market.has_line and not math.isnan(market.winners):
+        fair = devig(own, winners=market.winners)[..., None]
+        found = fair * (SHARES == 1) + (1 - fair) * (SHARES == -1)
+    if market.is_result:
+        return found
+    anchors = [each for each in data.markets.values() if each.is_result or each is market or _is_anchor(each)]
+    quotes = [(each, data.reference(CLOSE, closing, each.type)[matches]) for each in anchors]
+    # With no line on the goals, a grid from the result's prices alone would show its own error as value.
+    pinned = np.any([~np.isnan(quote.sum(axis=1)) for each, quote in quotes if _pins(each, market)], axis=0)
+    needed = np.flatnonzero(np.isnan(found[:, 0, 0]) & pinned)
+    for start in range(0, len(needed), CHUNK):
+        rows = needed[start : start + CHUNK]
+        grid = implied_grid([(each, quote[rows]) for each, quote in quotes])
+        found[rows] = market.chances(lines[rows], outcome_probabilities(grid), grid)
     return found
+
+
+def _is_anchor(market: Market) -> bool:
+    return market.has_line and market.depends_on in ("margin", "total")
+
+
+def _pins(quoted: Market, valued: Market) -> bool:
+    """Whether a closing price in one market says enough to value a bet in another."""
+    if valued.depends_on == "result" or quoted is valued:
+        return quoted.is_result or len(quoted.selections) == 2
+    return quoted.has_line and quoted.depends_on == "total"

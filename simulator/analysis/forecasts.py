@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats
-from ..engine.timeline import periods
+from ..engine.clock import periods
 from .bootstrap import Bootstrap, ratio
 
 OUTCOMES = ["home", "draw", "away"]
@@ -32,7 +32,7 @@ def accuracy(probabilities: Floats, happened: Floats) -> Floats:
     return np.asarray((likeliest * happened + 0 * probabilities).sum(axis=-1))
 
 
-class Scoreboard:
+class ForecastScores:
     """Arrays have a row for each match, and NaN where there is no forecast, no market or no result."""
 
     def __init__(self, forecasts: pd.DataFrame, matches: pd.DataFrame) -> None:

@@ -10,9 +10,9 @@ import numpy as np
 
 from ..core.arrays import Floats
 from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, percentiles, ratio
-from .daily import Daily
-from .forecasts import Scoreboard, rps
+from .forecasts import ForecastScores, rps
 from .strategies import MIN_BETS
+from .totals import MatchdayTotals
 
 
 class Difference(NamedTuple):
@@ -40,33 +40,33 @@ class Difference(NamedTuple):
 Pairs = dict[tuple[int, int], Difference]
 
 
-def strategy_pairs(daily: Daily, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
+def strategy_pairs(totals: MatchdayTotals, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
     """Differences in yield at level stakes."""
-    profit, bets = daily.level_profit[:, columns], daily.bets[:, columns]
+    profit, bets = totals.level_profit[:, columns], totals.bets[:, columns]
     values, draws = ratio(profit.sum(axis=0), bets.sum(axis=0)), Bootstrap(len(bets)).ratios(profit, bets)
     return {
         (columns[a], columns[b]): Difference.of(
             float(values[a] - values[b]),
             draws[:, a] - draws[:, b],
             bets[:, [a, b]],
-            daily.bets.shape[1],
+            totals.bets.shape[1],
             {columns[a], columns[b]}.isdisjoint(suspected),
         )
         for a, b in combinations(range(len(columns)), 2)
     }
 
 
-def forecaster_pairs(board: Scoreboard, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
+def forecaster_pairs(scores: ForecastScores, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
     """Differences in RPS, each on the matches that both forecast."""
     pairs = list(combinations(columns, 2))
     if not pairs:
         return {}
-    first, second = (rps(board.said[:, side], board.happened) for side in np.transpose(pairs))
-    gaps, counts = board.by_matchday(first - second)
+    first, second = (rps(scores.said[:, side], scores.happened) for side in np.transpose(pairs))
+    gaps, counts = scores.by_matchday(first - second)
     values, draws = ratio(gaps.sum(axis=0), counts.sum(axis=0)), Bootstrap(len(gaps)).ratios(gaps, counts)
     return {
         pair: Difference.of(
-            float(values[at]), draws[:, at], counts[:, [at]], len(board.names), set(pair).isdisjoint(suspected)
+            float(values[at]), draws[:, at], counts[:, [at]], len(scores.names), set(pair).isdisjoint(suspected)
         )
         for at, pair in enumerate(pairs)
     }

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Dates, Floats, Ints
-from ..engine.restaking import Picks, Staking, staking
+from ..engine.betting.restaking import Picks, Staking, staking
 from .bootstrap import MIN_MATCHDAYS
 
 RUIN = 0.1  # of the starting bankroll: stakes that shrink with the bankroll never quite reach 0
+# It is ruin too, if that comes sooner, when the bankroll is too small for the least stake.
 LARGEST_BANKROLL = 1e15  # in cents
 CHANCES = ("risk_of_ruin", "risk_of_ruin_without_edge", "risk_of_halving", "risk_of_loss")
 
@@ -30,13 +31,14 @@ def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, histor
     # The idle matchdays of a season without prices would water down the others.
     drawn = np.concatenate([span for span in spans if picks.counts[span].any()])
     rule = staking(picks, start, histories)
+    ruin = max(RUIN * start, min(max(100 * picks.strategy.limits.min_stake, rule.least_bankroll), start) - 1)
     days = np.full((len(dates), rule.histories), picks.idle)
     days[drawn] = np.random.default_rng(0).choice(drawn, (len(drawn), rule.histories))
-    bankrolls, edge = _histories(rule, picks.idle, start, spans, days, 0)
-    without_edge = _histories(rule, picks.idle, start, spans, days, edge)[0] if edge > 0 else bankrolls
+    bankrolls, edge = _histories(rule, picks.idle, start, ruin, spans, days, 0)
+    without_edge = _histories(rule, picks.idle, start, ruin, spans, days, edge)[0] if edge > 0 else bankrolls
     happened = (
-        bankrolls.min(axis=0) <= RUIN * start,
-        without_edge.min(axis=0) <= RUIN * start,
+        bankrolls.min(axis=0) <= ruin,
+        without_edge.min(axis=0) <= ruin,
         bankrolls.min(axis=0) <= start / 2,
         bankrolls[[span[-1] for span in spans]].mean(axis=0) < start,
     )
@@ -47,7 +49,7 @@ def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, histor
 
 
 def _histories(
-    rule: Staking, idle: int, start: float, spans: Sequence[Ints], days: Ints, charge: float
+    rule: Staking, idle: int, start: float, ruin: float, spans: Sequence[Ints], days: Ints, charge: float
 ) -> tuple[Floats, float]:
     """The bankrolls [matchday, history], with `charge` taken off for each unit staked, and the yield over them all.
 
@@ -58,7 +60,7 @@ def _histories(
         rule.restart()
         bankroll = np.full(rule.histories, start)
         for step in span:
-            profit, stakes = rule.play(np.where(bankroll > RUIN * start, days[step], idle), bankroll)
+            profit, stakes = rule.play(np.where(bankroll > ruin, days[step], idle), bankroll)
             weight = 1 / np.maximum(bankroll, 1)  # so that a few rich histories do not decide the yield
             won, staked = won + profit @ weight, staked + stakes @ weight
             bankroll = bankrolls[step] = np.minimum(

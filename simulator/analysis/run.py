@@ -1,21 +1,21 @@
 """The result of a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Dates
-from ..data.dataset import Note
-from .bankrolls import Account, Bankrolls
+from ..core.bets import Bets
+from ..core.dataset import Note
+from .bankrolls import Account, Bankrolls, last_dates
 from .cautions import cautions
-from .daily import Daily
-from .forecasts import Scoreboard
+from .forecasts import ForecastScores
 from .ruin import CHANCES, Risk
-from .selection import Contest, Selection, select
 from .strategies import bankroll_table, doubts, figures, p_values, with_verdicts
+from .totals import MatchdayTotals
+from .walk_forward import Candidates, WalkForward, select
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -25,8 +25,7 @@ class Run:
     name: str
     matches: pd.DataFrame  # those of the betting seasons; other tables point to them by their `match` column
     forecasts: pd.DataFrame
-    bets: pd.DataFrame
-    refused: pd.DataFrame
+    all_bets: Bets  # the refused ones too
     accounts: dict[str, Account]
     bankrolls: list[Bankrolls]
     explain: dict[str, list[dict[str, Any]]]  # for each forecaster, dated rules, rankings, settings and weights
@@ -39,26 +38,40 @@ class Run:
     risks: dict[str, Risk] = field(default_factory=dict)  # by strategy, from its own run
 
     @cached_property
-    def daily(self) -> Daily:
-        """On the matchdays that all the strategies have in common, on which they are set side by side."""
-        return Daily(self.bets, self.matches, last_dates(self.matches), self.accounts, self.bankrolls)
+    def placed(self) -> Bets:
+        return self.all_bets if self.all_bets.risk.all() else self.all_bets[self.all_bets.risk > 0]
 
     @cached_property
-    def _own_matchdays(self) -> list[Daily]:
+    def bets(self) -> pd.DataFrame:
+        """A row for each bet that was placed."""
+        return self.placed.to_frame(self.matches)
+
+    @cached_property
+    def refused(self) -> pd.DataFrame:
+        """A row for each bet that a limit refused."""
+        return self.all_bets[self.all_bets.risk == 0].to_frame(self.matches)
+
+    @cached_property
+    def totals(self) -> MatchdayTotals:
+        """On the matchdays that all the strategies have in common, on which they are set side by side."""
+        return MatchdayTotals(self.placed, self.matches, last_dates(self.matches), self.accounts, self.bankrolls)
+
+    @cached_property
+    def _own_matchdays(self) -> list[MatchdayTotals]:
         """A strategy's own figures must not depend on what it is set beside."""
-        if all(np.array_equal(each.dates, self.daily.dates) for each in self.bankrolls):
-            return [self.daily]
+        if all(np.array_equal(each.dates, self.totals.dates) for each in self.bankrolls):
+            return [self.totals]
         found = []
         for each in self.bankrolls:
-            bets = self.bets[self.bets["strategy"].isin(each.names)]
-            bets = bets.assign(strategy=bets["strategy"].cat.set_categories(each.names))
+            bets = self.placed[self.placed.strategy.isin(each.names)]
+            bets = replace(bets, strategy=bets.strategy.set_categories(each.names))
             accounts = {name: self.accounts[name] for name in each.names}
-            found.append(Daily(bets, self.matches, each.dates, accounts, [each]))
+            found.append(MatchdayTotals(bets, self.matches, each.dates, accounts, [each]))
         return found
 
     @cached_property
-    def scoreboard(self) -> Scoreboard:
-        return Scoreboard(self.forecasts, self.matches)
+    def forecast_scores(self) -> ForecastScores:
+        return ForecastScores(self.forecasts, self.matches)
 
     @cached_property
     def figures(self) -> pd.DataFrame:
@@ -71,7 +84,7 @@ class Run:
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """`summary` without the risks."""
-        table = self.figures.join(pd.concat(map(doubts, self._own_matchdays))).assign(p_value=p_values(self.daily))
+        table = self.figures.join(pd.concat(map(doubts, self._own_matchdays))).assign(p_value=p_values(self.totals))
         stale = np.array([each.stale_prices for each in self.accounts.values()], bool)
         return with_verdicts(table, trusted=~stale & ~table["suspicious"].to_numpy())
 
@@ -84,7 +97,7 @@ class Run:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """A row for each forecaster."""
-        table = self.scoreboard.table
+        table = self.forecast_scores.table
         return table.assign(suspicious=table.index.isin(self.suspicions))
 
     @cached_property
@@ -103,10 +116,10 @@ class Run:
         return table.join(self.scores[["rps", "log_loss", "rps_gap"]], on="forecaster") if len(self.scores) else table
 
     @cached_property
-    def selection(self) -> Selection | None:
+    def selection(self) -> WalkForward | None:
         """What picking the best is worth: among the variants of a sweep, or everything in a comparison."""
         by_strategy = self._strategies_vary
-        names = list(self.accounts) if by_strategy else self.scoreboard.names
+        names = list(self.accounts) if by_strategy else self.forecast_scores.names
         if "runs" in self.scenario:
             entered = set(names)
         elif self.variants is not None and len(self.variants):
@@ -119,9 +132,9 @@ class Run:
         if len(columns) < 2 or not trusted:
             return None
         if by_strategy:
-            return select(Contest.of_strategies(self.daily, trusted), self.daily)
-        contest = Contest.of_forecasters(self.scoreboard, trusted)
-        return select(contest, self.daily) if contest.names else None
+            return select(Candidates.of_strategies(self.totals, trusted), self.totals)
+        candidates = Candidates.of_forecasters(self.forecast_scores, trusted)
+        return select(candidates, self.totals) if candidates.names else None
 
     @property
     def _strategies_vary(self) -> bool:
@@ -143,9 +156,3 @@ class Run:
         scores = self.scores[["matches", "rps", "log_loss", "market_rps", "rps_gap"]]
         tables = [table.round(4).to_string(max_rows=30) for table in (strategies, scores) if len(table)]
         return "\n\n".join([self.name, *tables, *self.warnings])
-
-
-def last_dates(matches: pd.DataFrame) -> Dates:
-    """Of each matchday."""
-    matchday = matches["matchday"].to_numpy()
-    return matches["date"].to_numpy("datetime64[D]")[np.diff(matchday, append=matchday[-1] + 1) > 0]

@@ -20,11 +20,11 @@ def splits(bets: pd.DataFrame) -> dict[str, pd.DataFrame]:
 
 def limited(bets: pd.DataFrame, refused: pd.DataFrame) -> pd.DataFrame:
     """A row for each strategy, fate (`cut` or `refused`) and limit: how many bets, and their stakes wanted and got."""
-    columns = ["strategy", "limit", "wanted", "stake"]
-    fates = {"cut": bets.loc[bets["stake"] < bets["wanted"], columns], "refused": refused[columns]}
+    columns = ["strategy", "limit", "wanted", "risk"]
+    fates = {"cut": bets.loc[bets["limit"] != "", columns], "refused": refused[columns]}
     tables = {
         fate: table.groupby(["strategy", "limit"], observed=True).agg(
-            bets=("stake", "size"), wanted=("wanted", "sum"), staked=("stake", "sum")
+            bets=("risk", "size"), wanted=("wanted", "sum"), staked=("risk", "sum")
         )
         for fate, table in fates.items()
     }

@@ -5,56 +5,55 @@ import pandas as pd
 
 from ..core.arrays import Bools, Floats
 from .bootstrap import TAIL, Bootstrap, ratio
-from .daily import Daily
-from .fragility import fragility
+from .totals import MatchdayTotals
 
 MIN_BETS = 200
 MIN_EACH_WAY = 10  # wins and losses; resampling cannot see a loss that has not happened yet
 
 
-def figures(daily: Daily) -> pd.DataFrame:
-    bets, staked, profit = (values.sum(axis=0) for values in (daily.bets, daily.staked, daily.profit))
-    expected, covered = (values.sum(axis=0) for values in daily.closing)
-    balance, drawdown = daily.path
+def figures(totals: MatchdayTotals) -> pd.DataFrame:
+    bets, staked, profit = (values.sum(axis=0) for values in (totals.bets, totals.staked, totals.profit))
+    expected, covered = (values.sum(axis=0) for values in totals.closing)
+    balance, drawdown = totals.path
     columns = {
         "bets": bets.astype(int),
         "staked": staked / 100,
         "profit": profit / 100,
         "yield": ratio(profit, staked),
-        "roi": ratio(profit, daily.start),
+        "roi": ratio(profit, totals.start),
         "final_bankroll": balance[-1] / 100,
         "max_drawdown": drawdown.max(axis=0),
         "clv": ratio(expected, covered),
         "clv_coverage": ratio(covered, staked),
-        "level_yield": ratio(daily.level_profit.sum(axis=0), bets),
-        "bust": pd.Series(daily.bust, daily.names, object),
+        "level_yield": ratio(totals.level_profit.sum(axis=0), bets),
+        "bust": pd.Series(totals.bust, totals.names, object),
     }
     for name in ("roi", "final_bankroll", "max_drawdown"):
-        columns[name] = np.where(daily.partial, np.nan, columns[name])
-    return pd.DataFrame(columns, index=pd.Index(daily.names, name="strategy"))
+        columns[name] = np.where(totals.partial, np.nan, columns[name])
+    return pd.DataFrame(columns, index=pd.Index(totals.names, name="strategy"))
 
 
-def doubts(daily: Daily) -> pd.DataFrame:
+def doubts(totals: MatchdayTotals) -> pd.DataFrame:
     """The intervals of the yields and the CLV, and how fragile a profit is."""
-    bootstrap, columns = Bootstrap(len(daily.dates)), {}
+    bootstrap, columns = Bootstrap(len(totals.dates)), {}
     ratios = {
-        "level_yield": (daily.level_profit, daily.bets),
-        "yield": (daily.profit, daily.staked),
-        "clv": daily.closing,
+        "level_yield": (totals.level_profit, totals.bets),
+        "yield": (totals.profit, totals.staked),
+        "clv": totals.closing,
     }
     for name, sums in ratios.items():
         columns[f"{name}_low"], columns[f"{name}_high"] = bootstrap.interval(*sums)
-    return pd.DataFrame(columns | fragility(daily), index=pd.Index(daily.names, name="strategy"))
+    return pd.DataFrame(columns | fragility(totals), index=pd.Index(totals.names, name="strategy"))
 
 
-def p_values(daily: Daily) -> Floats:
+def p_values(totals: MatchdayTotals) -> Floats:
     """For a yield above zero at level stakes, corrected for every strategy tried. NaN for too short a record."""
-    level = daily.table["level_profit"].to_numpy()
-    wins, losses = daily.total(level > 0).sum(axis=0), daily.total(level < 0).sum(axis=0)
-    testable = (daily.bets.sum(axis=0) >= MIN_BETS) & (np.minimum(wins, losses) >= MIN_EACH_WAY)
-    found = np.full(len(daily.names), np.nan)
-    bootstrap = Bootstrap(len(daily.dates))
-    found[testable] = bootstrap.adjusted_p_values(daily.level_profit[:, testable], daily.bets[:, testable])
+    level = totals.placed.level_profit
+    wins, losses = totals.total(level > 0).sum(axis=0), totals.total(level < 0).sum(axis=0)
+    testable = (totals.bets.sum(axis=0) >= MIN_BETS) & (np.minimum(wins, losses) >= MIN_EACH_WAY)
+    found = np.full(len(totals.names), np.nan)
+    bootstrap = Bootstrap(len(totals.dates))
+    found[testable] = bootstrap.adjusted_p_values(totals.level_profit[:, testable], totals.bets[:, testable])
     return found
 
 
@@ -74,15 +73,41 @@ def ranked(summary: pd.DataFrame) -> pd.DataFrame:
     return summary.loc[keys.sort_values(["trusted", "edge", "sound", "level_yield", "profit"], ascending=False).index]
 
 
-def bankroll_table(daily: Daily) -> pd.DataFrame:
-    names = daily.names
-    profit, (balance, drawdown) = daily.profit.cumsum(axis=0), daily.path
+def bankroll_table(totals: MatchdayTotals) -> pd.DataFrame:
+    names = totals.names
+    profit, (balance, drawdown) = totals.profit.cumsum(axis=0), totals.path
     columns = {
         "bankroll": balance / 100,
-        "yield": ratio(profit, daily.staked.cumsum(axis=0)),
-        "roi": ratio(profit, daily.start),
+        "yield": ratio(profit, totals.staked.cumsum(axis=0)),
+        "roi": ratio(profit, totals.start),
         "drawdown": drawdown,
     }
-    strategy = pd.Categorical.from_codes(np.arange(len(names)).repeat(len(daily.dates)), pd.Index(names, dtype=str))
+    strategy = pd.Categorical.from_codes(np.arange(len(names)).repeat(len(totals.dates)), pd.Index(names, dtype=str))
     by_strategy = {name: values.T.ravel() for name, values in columns.items()}
-    return pd.DataFrame({"strategy": strategy, "date": np.tile(daily.dates, len(names)), **by_strategy})
+    return pd.DataFrame({"strategy": strategy, "date": np.tile(totals.dates, len(names)), **by_strategy})
+
+
+BEST = 5
+
+
+def fragility(totals: MatchdayTotals) -> dict[str, Floats]:
+    """For each strategy, the yield without its five most profitable bets, and the haircut at which its profit ends.
+
+    A haircut h takes that share of every win, so with the same bets and stakes the profit P ends at h = P / Σ wins.
+    """
+    profit, stake = totals.placed.profit, totals.placed.risk
+    rest, wins = np.zeros((2, len(totals.rows))), totals.total(np.maximum(profit, 0)).sum(axis=0)
+    for strategy, rows in enumerate(totals.rows):
+        if len(rows) > BEST:
+            kept = rows[~_best(profit[rows])]
+            rest[:, strategy] = profit[kept].sum(), stake[kept].sum()
+    total = totals.profit.sum(axis=0)
+    return {"yield_without_best": ratio(*rest), "break_even_haircut": ratio(total, wins * (total > 0))}
+
+
+def _best(profit: Floats) -> Bools:
+    """A mask. Of equal bets the earliest count, so that the answer does not depend on the sorting routine."""
+    near = np.flatnonzero(profit >= np.partition(profit, -BEST)[-BEST])
+    mask = np.zeros(len(profit), bool)
+    mask[near[np.argsort(-profit[near], kind="stable")[:BEST]]] = True
+    return mask

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Ints
-from .forecasts import OUTCOMES, Scoreboard
+from .forecasts import OUTCOMES, ForecastScores
 
 SUSPICIOUS_Z = 3
 # Of the variance of the move to the close, in home against away and in the draw. The best honest model that we know
@@ -16,10 +16,10 @@ FEWEST_MATCHES = 30
 _LEANS = np.array([[1, -0.5], [0, 1], [-1, -0.5]])  # ln(home / away), and ln(draw / √(home · away))
 
 
-def suspicions(board: Scoreboard, matches: pd.DataFrame, before_close: bool) -> dict[str, str]:
+def suspicions(scores: ForecastScores, matches: pd.DataFrame, before_close: bool) -> dict[str, str]:
     """Why each suspected forecaster is suspected, as words to follow its name."""
-    found = dict(_copies_of_the_close(board, matches)) if before_close else {}
-    for name, z in board.table["market_z"].items():
+    found = dict(_copies_of_the_close(scores, matches)) if before_close else {}
+    for name, z in scores.table["market_z"].items():
         if z > SUSPICIOUS_Z:
             found[str(name)] = (
                 f"beats the market's log loss with z = {z:.1f}, which honest forecasts almost never do. "
@@ -37,14 +37,14 @@ def with_committees(suspected: Mapping[str, str], committees: Mapping[str, Seque
     return found
 
 
-def _copies_of_the_close(board: Scoreboard, matches: pd.DataFrame) -> Iterator[tuple[str, str]]:
+def _copies_of_the_close(scores: ForecastScores, matches: pd.DataFrame) -> Iterator[tuple[str, str]]:
     close, early = (_leans(matches[[f"{at}_{each}" for each in OUTCOMES]].to_numpy()) for at in ("close", "early"))
     # A file may have hindsight in only some of its seasons or leagues.
     parts = [np.arange(len(matches))]
     for keys in ("season", "league", ["league", "season"]):
         parts += [np.asarray(rows) for rows in matches.groupby(keys, observed=True).indices.values()]
-    for column, name in enumerate(board.names):
-        said = _leans(board.said[:, column])
+    for column, name in enumerate(scores.names):
+        said = _leans(scores.said[:, column])
         known = np.isfinite(said + close + early)[:, 0]
         for rows in parts:
             if share := _suspicious_share(said, close, early, rows[known[rows]]):

@@ -1,26 +1,26 @@
 """Replaying with the future scrambled. Whatever then changes before the cut has seen the future."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints
-from ..core.prices import Prices
-from ..core.registry import Registry
-from ..data.dataset import Dataset
-from ..engine.book import Book
-from ..engine.history import History
-from ..engine.streams import Stream
-from ..runs.betting import bet, open_books
-from ..runs.forecasting import forecast
-from ..runs.options import Execution
-from ..runs.running import suspected
-from ..runs.stage import Stage, dataset
-from ..runs.tables import forecasts_table, matches_table
-from ..scenario.draft import Draft
+from ..core.dataset import PLAYED
+from ..core.forecasts import CheckedForecast
+from ..core.quotes import EARLY, Quotes
+from ..engine.betting.batch import StrategyBatch
+from ..engine.clock import Decision
+from ..runs.backtest import analysed, scenario_data
+from ..runs.betting import Replayed, replayed
+from ..runs.options import RunOptions
+from ..runs.scope import BacktestScope
 from ..scenario.model import Scenario
+from ..scenario.raw import RawScenario
+
+_SECOND, _DAY = np.timedelta64(1, "s"), np.timedelta64(1, "D")
 
 
 @dataclass(frozen=True)
@@ -29,50 +29,48 @@ class Audit:
     findings: list[str]  # none if the scenario passes
 
 
-def audit_draft(draft: Draft, cuts: int, how: Execution) -> Audit:
-    registry, how = draft.registry(), replace(how, cache=False)
-    scenario = draft.scenario(registry)
-    stage = Stage.of(dataset(scenario.data, cache=False), scenario.betting)
-    streams, books = _replayed(scenario, stage, stage, registry, how)
-    moments = _price_moments(stage)
+def audit_scenario(raw: RawScenario, cuts: int, how: RunOptions) -> Audit:
+    registry, how = raw.registry(), replace(how, cache=False)
+    scenario = raw.scenario(registry)
+    scope = BacktestScope.of(scenario_data(scenario, registry, cache=False), scenario.betting)
+    real, moments = replayed(scenario, scope, registry, how), _price_moments(scope)
     dates, findings = [], []
-    for cut in _cuts(stage, moments, cuts):
-        dates.append(str(stage.data.date[moments == cut][0]))
-        blind = _scrambled(stage, moments, cut)
-        differences = _differences(
-            scenario, stage, moments <= cut, (streams, books), _replayed(scenario, stage, blind, registry, how)
-        )
-        if first := next(differences, None):
+    for cut in _cuts(scope, moments, cuts):
+        dates.append(str(scope.data.date[moments == cut][0]))
+        blind = replayed(scenario, _scrambled(scope, moments, cut), registry, how)
+        if first := next(_differences(scenario, scope, moments <= cut, real, blind), None):
             findings.append(
                 f"{first} changed when all that was unknown on {dates[-1]} was scrambled. It depends on the future, "
                 "or on chance: `simulator plugin check` tests whether it repeats."
             )
             break
-    findings += islice(_shown_too_soon(stage, moments), 1)
-    matches = matches_table(stage)
-    leaks = suspected(scenario, stage, forecasts_table(streams, stage, matches), matches)
+    findings += islice(_shown_too_soon(scope, moments), 1)
+    leaks = analysed(scenario, scope, real).suspicions
     return Audit(dates, [*findings, *(f"'{name}' {reason}." for name, reason in leaks.items())])
 
 
-def _price_moments(stage: Stage) -> Ints:
+def _price_moments(scope: BacktestScope) -> Ints:
     """The order in which the prices on offer can have been set, worked out apart from the clock that is on trial."""
-    data, matchdays = stage.data, stage.timeline.matchday.tolist()
-    turns = ((data.date - data.date[0]).astype(int) + 1).tolist()
-    if stage.betting.at == "early":
-        played: set[tuple[int, str, str]] = set()
-        for row, (matchday, country) in enumerate(zip(matchdays, data.country, strict=True)):
-            clubs = {(matchday, country, data.home[row]), (matchday, country, data.away[row])}
-            if played.isdisjoint(clubs):
-                turns[row] = 0
-            played |= clubs
+    data = scope.data
+    if scope.moment != EARLY:
+        return np.unique(
+            np.where(np.isnat(data.kickoff), data.date + _DAY - _SECOND, data.kickoff), return_inverse=True
+        )[1]
+    matchdays, turns = scope.timeline.clock.matchday.tolist(), ((data.date - data.date[0]).astype(int) + 1).tolist()
+    played: set[tuple[int, str, str]] = set()
+    for row, (matchday, country) in enumerate(zip(matchdays, data.country, strict=True)):
+        clubs = {(matchday, country, data.home[row]), (matchday, country, data.away[row])}
+        if played.isdisjoint(clubs):
+            turns[row] = 0
+        played |= clubs
     return np.unique(np.column_stack([matchdays, turns]), axis=0, return_inverse=True)[1].ravel()
 
 
-def _cuts(stage: Stage, moments: Ints, count: int) -> list[int]:
+def _cuts(scope: BacktestScope, moments: Ints, count: int) -> list[int]:
     """Decisions spread over the seasons. Of each stretch, the one whose matchday holds most prices still to be set."""
-    decisions, first = np.unique(moments[stage.bet], return_index=True)
-    matchday = stage.timeline.matchday[stage.bet]
-    to_come = np.bincount(matchday).cumsum()[matchday[first]] - np.bincount(moments[stage.bet]).cumsum()[decisions]
+    decisions, first = np.unique(moments[scope.bet], return_index=True)
+    matchday = scope.timeline.clock.matchday[scope.bet]
+    to_come = np.bincount(matchday).cumsum()[matchday[first]] - np.bincount(moments[scope.bet]).cumsum()[decisions]
     cuts = []
     for stretch in np.array_split(np.arange(len(decisions)), min(count, len(decisions))):
         best = stretch[to_come[stretch] == to_come[stretch].max()]
@@ -80,85 +78,86 @@ def _cuts(stage: Stage, moments: Ints, count: int) -> list[int]:
     return cuts
 
 
-def _shown_too_soon(stage: Stage, moments: Ints) -> Iterator[str]:
+def _shown_too_soon(scope: BacktestScope, moments: Ints) -> Iterator[str]:
     """Every decision of the replay, and not only the cuts, must be shown the prices of one moment."""
-    data, history = stage.data, History(stage.timeline)
-    for matchday in stage.timeline.matchdays:
-        latest = matchday.start
-        for decision in history.decisions(matchday):
-            shown = np.append(history.open(decision).id, latest)
+    data, latest = scope.data, int(moments.argmin())
+    for step in scope.timeline.clock.steps:
+        if isinstance(step, Decision):
+            shown = np.append(np.arange(len(data))[step.matches], latest)
             first, latest = shown[moments[shown[:-1]].argmin()], shown[moments[shown].argmax()]
             if moments[latest] > moments[first]:
                 yield (
-                    f"The prices of {_match(data, latest)} were shown when {_match(data, first)} was decided, "
+                    f"The prices of {data.describe(latest)} were shown when {data.describe(first)} was decided, "
                     "before they can have been set. That is a fault in the simulator: please report it."
                 )
 
 
-def _match(data: Dataset, row: int) -> str:
-    return f"{data.home[row]} v {data.away[row]} on {data.date[row]}"
+def _unplayed(scope: BacktestScope, decided: Bools) -> Bools:
+    """The matches whose results are unknown when these are decided."""
+    data, matchday = scope.data, scope.timeline.clock.matchday
+    if scope.moment == EARLY or scope.betting.matchday == "round":
+        return np.asarray(matchday >= matchday[decided][0])
+    untimed = np.isnat(data.kickoff)
+    now = np.where(untimed, data.date, data.kickoff)[decided].min() - int(scope.moment) * _SECOND
+    return np.asarray(np.where(untimed, data.date + _DAY, data.kickoff + 3 * 3600 * _SECOND) > now)
 
 
-Replayed = tuple[Mapping[str, Stream], list[Book]]
-
-
-def _replayed(scenario: Scenario, real: Stage, stage: Stage, registry: Registry, how: Execution) -> Replayed:
-    books, streams = open_books(scenario, real), forecast(scenario, stage, registry, how)
-    bet(books, streams, stage, {}, how)
-    return streams, books
-
-
-def _scrambled(stage: Stage, moments: Ints, cut: int) -> Stage:
+def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
     """The data with everything replaced that is unknown at the decision `cut`."""
-    data, random = stage.data, np.random.default_rng(cut)
-    matchday = stage.timeline.matchday
-    unplayed, unopened = matchday >= matchday[moments == cut][0], moments > cut
+    data, random = scope.data, np.random.default_rng(cut)
+    unplayed, unopened = _unplayed(scope, moments == cut), moments > cut
 
     def other(values: Floats, rows: Bools) -> Floats:
         values = values.copy()
         values[rows] = random.permutation(np.nan_to_num(values[rows])) + random.integers(0, 3, rows.sum())
         return values
 
-    def other_prices(prices: Prices, rows: Bools) -> Prices:
-        table = prices.table.copy()
-        table[rows] = random.permutation(table[rows])
-        table[rows, :, :2] += random.uniform(0.05, 0.5, (rows.sum(), 1, 2))
-        return Prices(table, prices.books)
+    def other_quotes(quotes: Quotes) -> Quotes:
+        later = np.where(quotes.moment < scope.moment, unplayed[quotes.match], unopened[quotes.match])
+        odds = quotes.odds.copy()
+        odds[later] = random.permutation(odds[later]) + random.uniform(0.05, 0.5, odds[later].shape)
+        return replace(quotes, odds=odds)
 
+    goals: dict[str, Any] = {
+        name: other(each, unplayed) for name, each in data.columns().items() if name.endswith("goals")
+    }
     data = replace(
         data,
-        home_goals=other(data.home_goals, unplayed),
-        away_goals=other(data.away_goals, unplayed),
-        awarded=data.awarded & ~unplayed,
-        stats={name: other(values, unplayed) for name, values in data.stats.items()},
-        extra={name: other(values, unopened) for name, values in data.extra.items()},
-        early=other_prices(data.early, unopened),
-        closing=other_prices(data.closing, unplayed if stage.betting.at == "early" else unopened),
+        **goals,
+        status=np.where(unplayed, PLAYED, data.status),
+        facts={
+            name: fact._replace(values=other(fact.values, unopened if fact.known_before else unplayed))
+            for name, fact in data.facts.items()
+        },
+        quotes={listing: other_quotes(quotes) for listing, quotes in data.quotes.items()},
     )
     # The rest of the matchday is still forecast and bet on, so that a clock that showed it too soon would be caught.
-    begun = matchday <= matchday[moments == cut][0]
-    return replace(stage, data=data, forecast=stage.forecast & begun, bet=stage.bet & begun)
+    matchday = scope.timeline.clock.matchday
+    begun = matchday <= matchday[moments <= cut].max()
+    return replace(scope, data=data, forecast=scope.forecast & begun, bet=scope.bet & begun)
 
 
 def _differences(
-    scenario: Scenario, stage: Stage, decided: Bools, real: Replayed, scrambled: Replayed
+    scenario: Scenario, scope: BacktestScope, decided: Bools, real: Replayed, blind: Replayed
 ) -> Iterator[str]:
     """Models come before the committees and strategies that would inherit their leak."""
     for name in [*scenario.models, *scenario.in_order()]:
-        one, other = (_flat(streams[name])[decided] for streams, _ in (real, scrambled))
+        one, other = (_flat(each.forecasts[name].whole)[decided] for each in (real, blind))
         if len(rows := np.flatnonzero(decided)[(one != other).any(axis=1)]):
-            yield f"The forecast of '{name}' for {_match(stage.data, rows[0])}"
-    for books in zip(real[1], scrambled[1], strict=True):
-        if changed := sorted(_bets(books[0], decided) ^ _bets(books[1], decided)):
-            yield f"The bet of '{books[0].names[changed[0][1]]}' on {_match(stage.data, changed[0][0])}"
+            yield f"The forecast of '{name}' for {scope.data.describe(rows[0])}"
+    for first, second in zip(real.batches, blind.batches, strict=True):
+        if changed := sorted(_bets(first, decided) ^ _bets(second, decided)):
+            yield f"The bet of '{first.names[changed[0][1]]}' on {scope.data.describe(changed[0][0])}"
 
 
-def _flat(stream: Stream) -> Floats:
-    opinion = stream.opinion
-    grid = [] if opinion.grid is None else [opinion.grid.reshape(len(opinion.grid), -1)]
-    return np.nan_to_num(np.column_stack([opinion.probabilities, opinion.score, *grid]), nan=-1)
+def _flat(forecast: CheckedForecast) -> Floats:
+    grid = [] if forecast.grid is None else [forecast.grid.reshape(len(forecast.grid), -1)]
+    return np.nan_to_num(np.column_stack([forecast.probabilities, forecast.score, *grid]), nan=-1)
 
 
-def _bets(book: Book, scope: Bools) -> set[tuple[int, int, int, float, float]]:
-    bets = (zip(slip.match, slip.owner, slip.column, slip.odds, slip.stake, strict=True) for slip in book.slips)
-    return {bet for bet in chain.from_iterable(bets) if scope[bet[0]]}
+def _bets(batch: StrategyBatch, decided: Bools) -> set[tuple[int, int, int, float, float]]:
+    bets: set[tuple[int, int, int, float, float]] = set()
+    for entries in batch.entries.values():
+        match, odds = entries.offer // len(batch.prices.selections), batch.prices.odds.take(entries.offer)
+        bets.update(zip(match, entries.owner, entries.offer, odds, entries.risk, strict=True))
+    return {bet for bet in bets if decided[bet[0]]}

@@ -9,13 +9,20 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import SimulatorError
-from ..core.forecast import Forecast
-from ..core.forecasting import FeatureSet, Forecaster, Fusion, Model
+from ..core.forecasts import Forecast
+from ..core.markets import Market
 from ..core.matches import Fixtures, Results
 from ..core.plugin import Plugin
-from ..core.registry import Registry
-from ..engine.opinions import checked
-from .bench import LEAGUE, Trial, trial
+from ..data.clean.combining import combined
+from ..data.load import invented
+from ..data.options import DataOptions
+from ..data.read.files import DataFile
+from ..data.read.reader import FileReader
+from ..engine.forecasting.checking import checked
+from ..plugin.forecasters import FeatureSet, Forecaster, Fusion, Model
+from ..plugin.registry import Registry
+from ..plugin.sources import InventedSource, Source
+from .trials import FIRST_SEASON, Trial, trial
 
 SLOWEST = 1.0  # seconds for a matchday of seven matches
 SOLVER_TOLERANCE = 0.01
@@ -29,6 +36,42 @@ class Check:
 
 
 def checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
+    if isinstance(plugin, Market | Source):
+        registry = registry.preferring(plugin)
+    if isinstance(plugin, Source):
+        return _source_checks(plugin, registry)
+    return _replay_checks(plugin, registry)
+
+
+def _source_checks(source: Source, registry: Registry) -> Iterator[Check]:
+    """On its `example`, as written and as a spreadsheet might save it again."""
+    if isinstance(source, InventedSource):
+        yield Check("valid output", len(invented(source, registry.markets)) == source.size)
+        return
+    header, *rows = source.example.strip().splitlines() or [""]
+    forms = {
+        "its example": [header, *rows],
+        "a title, capitals, rows reversed": ["Results", header.upper(), *rows[::-1]],
+    }
+    found = []
+    for name, lines in forms.items():
+        try:
+            parts = FileReader([DataFile("example.csv", "\n".join(lines).encode())], DataOptions(), registry).parts
+            data = combined(parts, {}, registry.sources) if parts else None
+        except SimulatorError as error:
+            yield Check(name, False, f"{error}\n`example` is a header and a few rows that `recognises` accepts.")
+            return
+        if data is None or set(data.source) != {source.type}:
+            yield Check(name, False, "It read no match. Give `example` a header that `recognises` accepts, and rows.")
+            return
+        found.append(repr([data.date, data.home, data.away, data.home_goals, data.early.table, data.closing.table]))
+        problems = [f"line {note.line}: {note.reason}" for note in data.notes]
+        if found[-1] != found[0]:
+            problems.append("The matches differ. Take columns by `table[heading]`, and treat each row alone.")
+        yield Check(name, not problems, "\n".join(problems) or f"{len(data)} match(es), {len(data.quotes)} listing(s)")
+
+
+def _replay_checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
     try:
         usual = trial(plugin, registry)
     except SimulatorError as error:
@@ -53,7 +96,7 @@ def checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
 
     yield attempt("an unseen team", "Promoted clubs have no history: give them a default, or abstain.", newcomers=True)
     thin = "Set min_history on a model, or return a neutral value, until there is enough to learn from."
-    yield attempt("thin history", thin, seasons=str(LEAGUE.start))
+    yield attempt("thin history", thin, seasons=FIRST_SEASON)
     started = time.process_time()
     unseeded = "Seed random numbers from an option, as in np.random.default_rng(self.seed), and keep state on self."
     yield (repeats := attempt("repeatable", unseeded, within=0))
@@ -68,7 +111,9 @@ def checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
 
 
 def _gap(one: Trial, other: Trial, probabilities_only: bool) -> float:
-    first, second = (np.nan_to_num(each.output[:, : 3 if probabilities_only else 4], nan=-1) for each in (one, other))
+    first, second = (
+        np.nan_to_num(each.output[:, : 3 if probabilities_only else None], nan=-1) for each in (one, other)
+    )
     return float(np.abs(first - second).max())
 
 

@@ -7,10 +7,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from ..core.errors import SimulatorError, suggest
-from ..core.plugin import File, Plugin, Preset, configured
-from ..core.registry import KINDS, NOUNS, Registry
-from .bench import trial
+from ..core.options import File
+from ..core.plugin import Plugin, Preset, configured
+from ..plugin.registry import Registry
 from .contract import Check, checks
+from .trials import trial
 
 Subject = str | Path | type[Plugin]
 
@@ -25,31 +26,16 @@ def check_all(subject: Subject, options: Mapping[str, Any]) -> Iterator[tuple[st
     if path and not path.is_file():
         raise SimulatorError(f"There is no file {subject}. `simulator plugin new` writes one to start from.")
     registry = Registry([File(path, path.read_bytes())] if path else [])
-    everything = [
-        (name, origin, preset)
-        for kind in KINDS
-        for name, each in registry.offered[kind].items()
-        for origin, preset in each.items()
-    ]
-    if isinstance(subject, type):
-        found = [(subject.__name__, Preset(subject, ""))]
-    else:
-        found = [
-            (name, preset) for name, origin, preset in everything if (origin == str(path) if path else name == subject)
-        ]
+    found = _registered(registry, subject, path)
     observes = str(path) in registry.observers
     if not found and not observes:
-        hint = (
-            "Give it a hook such as register_models."
-            if path
-            else suggest(str(subject), [name for name, *_ in everything])
-        )
+        names = [name for _, name in registry.origins]
+        hint = "Give it a hook such as register_models." if path else suggest(str(subject), names)
         raise SimulatorError(f"No plugin was found for '{subject}'. {hint}{registry.broken_report}")
     if unknown := set(options) - {option for _, preset in found for option in preset.plugin.model_fields}:
         raise SimulatorError(f"'{subject}' has no option '{min(unknown)}'.")
     if observes:
         yield "the observer", _observed(registry)
-    registry.observers = {}
     for name, preset in found:
         own = {key: value for key, value in options.items() if key in preset.plugin.model_fields}
         try:
@@ -58,12 +44,23 @@ def check_all(subject: Subject, options: Mapping[str, Any]) -> Iterator[tuple[st
             problem = error.errors()[0]
             key = ".".join(map(str, problem["loc"])) or "KEY"
             raise SimulatorError(f"'{name}': {key}: {problem['msg']}. Give it with --set {key}=VALUE.") from None
-        yield f"{NOUNS[plugin.kind]} '{name}'", checks(plugin, registry)
+        yield f"{plugin.noun} '{name}'", checks(plugin, registry)
+
+
+def _registered(registry: Registry, subject: Subject, path: Path | None) -> list[tuple[str, Preset]]:
+    if isinstance(subject, type):
+        return [(subject.__name__, Preset(subject, ""))]
+    return [
+        (name, preset)
+        for kind, named in registry.offered.items()
+        for name, preset in named.items()
+        if name == subject or str(path) in registry.origins[kind, name]
+    ]
 
 
 def _observed(registry: Registry) -> Iterator[Check]:
     try:
-        trial(registry.build("stakes", {"type": "flat"}), registry, newcomers=True)
+        trial(registry.build("stakes", {"type": "flat"}), registry, newcomers=True, observed=True)
     except SimulatorError as error:
         yield Check("every event", False, str(error))
     else:

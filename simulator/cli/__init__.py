@@ -7,7 +7,7 @@ import sys
 import click
 
 from ..core.errors import SimulatorError
-from . import audit, backtest, data, fetch, plugin, predict, starters
+from . import backtest, data, fetch, plugin, predict, starters
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -22,7 +22,6 @@ def simulator() -> None:
 for command in (
     *backtest.COMMANDS,
     predict.predict,
-    audit.audit,
     data.data,
     fetch.fetch,
     plugin.plugin,

@@ -1,16 +1,17 @@
-"""`run`, `sweep`, `compare` and `features`."""
+"""`run`, `sweep`, `compare`, `audit` and `features`."""
 
 import os
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import execution, execution_options, folder_options, force_option, scenario_options
+from .options import execution, execution_options, folder_options, force_option, jobs_option, scenario_options
 
 if TYPE_CHECKING:
     from ..analysis.run import Run
-    from ..runs.destination import Destination
+    from ..runs.folder.destination import Destination
 
 
 @click.command()
@@ -24,13 +25,13 @@ def run(
 
     SCENARIO is a YAML file, or the name of a bundled one such as demo or premier-league.
     """
-    from ..api import run_draft
-    from ..runs.destination import Destination
-    from ..scenario.draft import Draft
+    from ..api import run_backtest
+    from ..runs.folder.destination import Destination
+    from ..scenario.raw import RawScenario
 
-    draft = Draft.of(scenario, data, changes)
-    destination = Destination.of(out, Path(scenario).stem, force, "backtest", draft.inputs())
-    _finish(run_draft(draft, execution(**how)), destination, no_report)
+    raw = RawScenario.of(scenario, data, changes)
+    destination = Destination.of(out, Path(scenario).stem, force, "backtest", raw.inputs())
+    _finish(run_backtest(raw, execution(**how)), destination, no_report)
 
 
 @click.command()
@@ -42,13 +43,13 @@ def sweep(
     scenario: str, data: Any, changes: dict[str, Any], out: str | None, force: bool, no_report: bool, **how: Any
 ) -> None:
     """Run every combination of a scenario's `sweep` values."""
-    from ..runs.destination import Destination
-    from ..runs.sweeping import run_sweep
-    from ..scenario.draft import Draft
+    from ..runs.folder.destination import Destination
+    from ..runs.sweep import run_sweep
+    from ..scenario.raw import RawScenario
 
-    draft = Draft.of(scenario, data, changes)
-    destination = Destination.of(out, f"{Path(scenario).stem}-sweep", force, "backtest", draft.inputs())
-    _finish(run_sweep(draft, execution(**how)), destination, no_report)
+    raw = RawScenario.of(scenario, data, changes)
+    destination = Destination.of(out, f"{Path(scenario).stem}-sweep", force, "backtest", raw.inputs())
+    _finish(run_sweep(raw, execution(**how)), destination, no_report)
 
 
 @click.command()
@@ -57,7 +58,7 @@ def sweep(
 def compare(runs: tuple[str, ...], out: str | None, force: bool, no_report: bool) -> None:
     """Judge several run folders in one report."""
     from .. import api
-    from ..runs.destination import Destination
+    from ..runs.folder.destination import Destination
 
     destination = Destination.of(out, "comparison", force, "comparison", [Path(each) for each in runs])
     _finish(api.compare(*runs), destination, no_report)
@@ -71,12 +72,12 @@ def features(scenario: str, data: Any, changes: dict[str, Any], out: Path, force
     """Write every match's features to a CSV file."""
     from .. import api
     from ..core.storage import replacing
-    from ..data.outputs import Receipts
-    from ..runs.replaceable import check_file
-    from ..runs.spreadsheet import write_csv
-    from ..scenario.draft import Draft
+    from ..data.receipts import Receipts
+    from ..runs.folder.replaceable import check_file
+    from ..runs.folder.spreadsheet import write_csv
+    from ..scenario.raw import RawScenario
 
-    inputs = Draft.of(scenario, data, changes).inputs()
+    inputs = RawScenario.of(scenario, data, changes).inputs()
     check_file(out, "features file", inputs, force)
     table = api.features(scenario, data=data, set=changes)
     target = Path(os.path.realpath(out))
@@ -89,10 +90,31 @@ def features(scenario: str, data: Any, changes: dict[str, Any], out: Path, force
 
 def _finish(result: "Run", destination: "Destination", no_report: bool) -> None:
     from ..api import saved
-    from .scoreboard import show_run
+    from .summary import show_run
 
     show_run(saved(result, destination, not no_report))
     click.echo(f"Saved in {destination.path}" + ("" if no_report else f". Open {destination.path / 'report.html'}"))
 
 
-COMMANDS = (run, sweep, compare, features)
+@click.command()
+@scenario_options
+@click.option("--cuts", default=3, show_default=True, type=click.IntRange(1, 1000), help="How many dates to cut at.")
+@jobs_option
+def audit(scenario: str, data: Any, changes: dict[str, Any], cuts: int, jobs: int) -> None:
+    """Test whether any forecast or bet depends on the future. Exits 1 if so."""
+    from ..checks.audit import audit_scenario
+    from ..scenario.raw import RawScenario
+    from .terminal import say
+
+    result = audit_scenario(RawScenario.of(scenario, data, changes), cuts, execution(jobs, no_cache=True))
+    for finding in result.findings:
+        say(f"FAILED: {finding}", "red")
+    if result.findings:
+        sys.exit(1)
+    say(
+        f"Passed: with the future scrambled from {', '.join(result.cuts)}, no earlier forecast or bet changed,", "green"
+    )
+    say("and no forecaster beats the market by more than an honest one could.", "green")
+
+
+COMMANDS = (run, sweep, compare, audit, features)

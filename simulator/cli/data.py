@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from ..data.dataset import Dataset, Note
-    from ..data.source import Source
+    from ..core.dataset import Dataset, Note
+    from ..data.options import DataOptions
+    from ..plugin.registry import Registry
 
 SHOWN = 20  # notes of each kind, without --all
 
@@ -43,44 +44,47 @@ def data(paths: tuple[str, ...], as_json: bool, in_full: bool, no_cache: bool, *
     from ..data.load import load
 
     given = {name: value for name, value in options.items() if value}
-    matches = load(_source([Path(path) for path in paths], given), cache=not no_cache)
+    matches = load(*_options([Path(path) for path in paths], given), cache=not no_cache)
     seasons = coverage(matches)
     if as_json:
         click.echo(json.dumps({"seasons": seasons, "notes": [note._asdict() for note in matches.notes]}, indent=1))
         return
-    _show_seasons(seasons)
-    _show_bookmakers(seasons)
+    _show_seasons(seasons, next(iter(matches.early.shapes)))
+    _show_bookmakers(seasons, list(matches.markets))
     _show_notes(matches.notes, None if in_full else SHOWN)
     _show_totals(matches, seasons)
 
 
-def _source(paths: list[Path], given: dict[str, Any]) -> "Source":
-    from ..data.source import Source
+def _options(paths: list[Path], given: dict[str, Any]) -> "tuple[DataOptions, Registry]":
+    from ..data.options import DataOptions
+    from ..plugin.registry import Registry
 
     if not paths or paths[0].suffix.lower() not in (".yaml", ".yml"):
-        return Source(files=paths or None, **given)
-    from ..scenario.draft import Draft
+        return DataOptions(files=paths or None, **given), Registry()
+    from ..scenario.raw import RawScenario
 
-    draft = Draft.of(paths[0], paths[1:] or None, {f"data.{name}": value for name, value in given.items()})
-    source = draft.scenario(draft.registry()).data
-    if source.synthetic:
+    raw = RawScenario.of(paths[0], paths[1:] or None, {f"data.{name}": value for name, value in given.items()})
+    registry = raw.registry()
+    options = raw.scenario(registry).data
+    if options.synthetic:
         raise click.UsageError(f"{paths[0]} uses an invented league, so it reads no files.")
-    return source
+    return options, registry
 
 
-def _show_seasons(seasons: list[dict[str, Any]]) -> None:
+def _show_seasons(seasons: list[dict[str, Any]], market: str) -> None:
     counts = ("league", "season", "matches", "unplayed", "home_goals", "away_goals")
     rows = [
         [season[name] for name in counts]
-        + [max(season[moment].get("1x2", {}).values(), default=0) for moment in ("early", "closing")]
+        + [max(season[moment].get(market, {}).values(), default=0) for moment in ("early", "closing")]
         for season in seasons
     ]
     _show_table([*(name.replace("_", " ") for name in counts), "early prices", "closing prices"], rows)
 
 
-def _show_bookmakers(seasons: list[dict[str, Any]]) -> None:
+def _show_bookmakers(seasons: list[dict[str, Any]], markets: list[str]) -> None:
     """Matches priced in full."""
-    books = [(moment, market) for moment in ("early", "closing") for market in ("1x2", "totals", "handicap")]
+    books = [(moment, market) for moment in ("early", "closing") for market in markets]
+    books = [(moment, market) for moment, market in books if any(market in season[moment] for season in seasons)]
     counts: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     years: dict[str, set[int]] = defaultdict(set)
     for season in seasons:
@@ -96,11 +100,13 @@ def _show_bookmakers(seasons: list[dict[str, Any]]) -> None:
 
 
 def _show_table(header: list[str], rows: list[list[Any]]) -> None:
+    if not rows:
+        return
     table = [header, *([str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for first, *rest in table if rows else ():
+    for first, *rest in table:
         click.echo("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
-    click.echo(nl=bool(rows))
+    click.echo()
 
 
 def _show_notes(notes: Sequence["Note"], most: int | None) -> None:

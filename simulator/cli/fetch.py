@@ -32,8 +32,8 @@ def fetch(
     and `extra-fixtures` those of leagues such as BRA as new_league_fixtures.csv.
     """
     from ..core.errors import SimulatorError
-    from ..data.download import fetch_file, has_finished, is_short, plan
-    from ..data.site import GiveUpError, Site
+    from ..data.fetch.download import fetch_file, has_finished, is_short, plan
+    from ..data.fetch.site import GiveUpError, Site
 
     if math.isnan(pause):
         raise click.BadParameter("give a number of seconds", param_hint="--pause")

@@ -11,7 +11,7 @@ from click.shell_completion import CompletionItem
 from ..scenario.bundled import bundled
 
 if TYPE_CHECKING:
-    from ..runs.options import Execution
+    from ..runs.options import RunOptions
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -23,7 +23,7 @@ def _scenarios(context: click.Context, parameter: click.Parameter, start: str) -
 
 
 def _changes(context: click.Context, parameter: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
-    from ..scenario.text import parse
+    from ..scenario.yaml_text import parse
 
     if not all("=" in pair for pair in pairs):
         raise click.BadParameter("write it as KEY=VALUE, such as betting.odds=best")
@@ -64,10 +64,10 @@ folder_options = together(
 )
 
 
-def execution(jobs: int, no_cache: bool, scheduler: str | None = None) -> "Execution":
-    from ..runs.options import Execution
+def execution(jobs: int, no_cache: bool, scheduler: str | None = None) -> "RunOptions":
+    from ..runs.options import RunOptions
 
-    return Execution(jobs, scheduler, not no_cache, progress_bar)
+    return RunOptions(jobs, scheduler, not no_cache, progress_bar)
 
 
 def progress_bar(steps: Iterable[Any], label: str, total: int) -> Iterator[Any]:

@@ -4,14 +4,18 @@ import json
 import keyword
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..core.errors import SimulatorError
 from .options import set_option
 from .starters import write_templates
+
+if TYPE_CHECKING:
+    from ..core.plugin import Preset
 
 KINDS = {
     "model": "models",
@@ -20,6 +24,8 @@ KINDS = {
     "fusion": "fusions",
     "pick": "picks",
     "stake": "stakes",
+    "market": "markets",
+    "source": "sources",
     "observer": None,
 }
 
@@ -35,7 +41,7 @@ def plugin() -> None:
 def list_plugins(name: str | None, as_json: bool) -> None:
     """Show the installed plugins, or the options of the one with this NAME."""
     from ..core.errors import suggest
-    from ..core.registry import Registry
+    from ..plugin.registry import Registry
     from .terminal import say, show_table
 
     registry = Registry()
@@ -49,26 +55,19 @@ def list_plugins(name: str | None, as_json: bool) -> None:
         raise SimulatorError(f"There is no plugin '{name}'. {suggest(name, known)}")
     for kind, named in registry.offered.items():
         if name is None:
-            show_table(
-                [kind, ""], [(each, preset.about) for each in sorted(named) for preset in named[each].values()], left=2
-            )
+            show_table([kind, ""], [(each, named[each].about) for each in sorted(named)], left=2)
             say()
-        for preset in named.get(name or "", {}).values():
-            say(f"{name}: {preset.about}\n", "bold")
-            fields = {key: field for key, field in preset.plugin.model_fields.items() if key != "type"}
-            defaults = {
-                key: "required" if field.is_required() else field.get_default(call_default_factory=True)
-                for key, field in fields.items()
-            }
-            shown = {
-                key: json.dumps(value, default=str).replace('"', "")
-                for key, value in (defaults | preset.options).items()
-            }
-            show_table(
-                ["option", "default", ""],
-                [(key, shown[key], field.description or "") for key, field in fields.items()],
-                left=3,
-            )
+        elif name in named:
+            say(f"{name}: {named[name].about}\n", "bold")
+            show_table(["option", "default", ""], _options(named[name]), left=3)
+
+
+def _options(preset: "Preset") -> Iterator[tuple[str, str, str]]:
+    for key, field in preset.plugin.model_fields.items():
+        default = "required" if field.is_required() else field.get_default(call_default_factory=True)
+        shown = json.dumps(preset.options.get(key, default), default=str).replace('"', "")
+        if key != "type":
+            yield key, shown, field.description or ""
 
 
 @plugin.command()
@@ -77,7 +76,7 @@ def list_plugins(name: str | None, as_json: bool) -> None:
 @click.option("--package", is_flag=True, help="Write an installable package, with its entry point and a test.")
 def new(name: str, kind: str, package: bool) -> None:
     """Write a working plugin, and a scenario that runs it."""
-    from ..core.registry import Registry
+    from ..plugin.registry import Registry
 
     name = name.removesuffix(".py")
     module, title = name.replace("-", "_"), "".join(part[:1].upper() + part[1:] for part in re.split("[-_]", name))
@@ -93,6 +92,8 @@ def new(name: str, kind: str, package: bool) -> None:
             "pyproject.toml": "pyproject.toml",
             f"test_{module}.py": "test.py",
         }
+    if kind == "source":
+        files |= {f"{name}.yaml": "source.yaml", f"{name}.csv": "source.csv"}
     folder = Path(name if package else "")
     write_templates(
         {folder / file: template for file, template in files.items()},
@@ -118,6 +119,7 @@ def check(file: str, changes: dict[str, Any]) -> None:
         click.secho(name, bold=True)
         for each in checks:
             mark = click.style("ok  ", fg="green") if each.passed else click.style("FAIL", fg="red")
-            click.echo(f"  {mark} {each.name}" + (": " + each.detail.replace("\n", "\n       ")) * bool(each.detail))
+            line = f"{each.name}: {each.detail}" if each.detail else each.name
+            click.echo(f"  {mark} {line}".replace("\n", "\n       "))
             failed |= not each.passed
     sys.exit(failed)

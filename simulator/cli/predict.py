@@ -10,6 +10,8 @@ from .options import execution, execution_options, force_option, scenario_option
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ..core.markets import Markets
+
 
 @click.command()
 @scenario_options
@@ -32,15 +34,15 @@ def predict(
 
     FIXTURES is a file of coming matches and their odds. Data from their round onward is ignored.
     """
-    from ..runs.destination import Destination
-    from ..runs.predicting import predict_fixtures
-    from ..runs.spreadsheet import write_csv
-    from ..scenario.draft import Draft
+    from ..runs.folder.destination import Destination
+    from ..runs.folder.spreadsheet import write_csv
+    from ..runs.predict import predict_fixtures
+    from ..scenario.raw import RawScenario
     from .terminal import say
 
-    draft = Draft.of(scenario, data, changes)
-    destination = None if out is None else Destination.of(out, "", force, "slip", {*draft.inputs(), Path(fixtures)})
-    prediction = predict_fixtures(draft, fixtures, bankroll, execution(**how))
+    raw = RawScenario.of(scenario, data, changes)
+    destination = None if out is None else Destination.of(out, "", force, "slip", {*raw.inputs(), Path(fixtures)})
+    prediction = predict_fixtures(raw, fixtures, bankroll, execution(**how))
     if destination:  # before printing, which a closed pipe can cut short
         with destination.writing() as folder:
             write_csv(prediction.forecasts, folder / "forecasts.csv")
@@ -50,7 +52,7 @@ def predict(
     for name, slip in prediction.slip.groupby("strategy", sort=False):
         bets, staked = (slip["stake"] > 0).sum(), slip["stake"].sum()
         say(f"\n{name}: {bets} bet(s), {staked:,.2f} of a bankroll of {prediction.bankroll:,.2f}", "bold")
-        _show_slip(slip)
+        _show_slip(slip, prediction.markets)
     say(
         "\nleast = the lowest price worth taking. A forecast is not a promise: bet only what you can afford to lose.",
         "dim",
@@ -78,7 +80,7 @@ def _show_forecasts(forecasts: "pd.DataFrame") -> None:
     show_table(["match", "forecaster", "home", "draw", "away", "fair odds"], rows, left=2)
 
 
-def _show_slip(slip: "pd.DataFrame") -> None:
+def _show_slip(slip: "pd.DataFrame", markets: "Markets") -> None:
     """Every match has a row: its bets, or else its selection of highest expected return."""
     from .terminal import number, show_table
 
@@ -86,11 +88,6 @@ def _show_slip(slip: "pd.DataFrame") -> None:
     for _, offers in slip.groupby(["date", "league", "home", "away"], sort=False):
         wanted = offers[(offers["stake"] > 0) | (offers["limit"] != "")]
         for row in (wanted if len(wanted) else offers.sort_values("edge", ascending=False)[:1]).to_dict("records"):
-            line = {
-                "1x2": "",
-                "totals": f" {row['line']:g}",
-                "handicap": f" {row['line'] * (1 if row['selection'] == 'home' else -1) + 0:+g}",
-            }
             prices = [number(row[key], ".2f") for key in ("fair_odds", "least_odds", "odds")]
             stake = f"{row['stake']:,.2f}" if len(wanted) else "no bet"
             if row["limit"]:
@@ -98,7 +95,7 @@ def _show_slip(slip: "pd.DataFrame") -> None:
             rows.append(
                 [
                     _match(row),
-                    row["selection"] + line[row["market"]],
+                    markets[row["market"]].describe(row["selection"], row["line"]),
                     number(row["probability"], ".1%"),
                     *prices,
                     row["bookmaker"] or "-",

@@ -24,8 +24,8 @@ def init(file: Path) -> None:
 )
 def schema(plugins: tuple[Path, ...]) -> None:
     """Print the JSON Schema of scenarios, for editors."""
-    from ..core.plugin import File
-    from ..core.registry import Registry
+    from ..core.options import File
+    from ..plugin.registry import Registry
     from ..scenario.schema import json_schema
 
     click.echo(json.dumps(json_schema(Registry(File(path.resolve(), path.read_bytes()) for path in plugins)), indent=1))

@@ -15,27 +15,27 @@ Devig: TypeAlias = Literal["multiplicative", "additive", "power", "shin", "odds-
 Family: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]  # p and dp/dk
 
 
-def devig(odds: ArrayLike, method: Devig = "power") -> Floats:
-    """Margin-free probabilities for the odds on the last axis; NaN for a set with a price missing."""
+def devig(odds: ArrayLike, method: Devig = "power", winners: float = 1) -> Floats:
+    """Margin-free probabilities that sum to `winners`, for the odds on the last axis. NaN if a price is missing."""
     odds = np.asarray(odds, dtype=float)
     implied = 1 / odds.reshape(-1, odds.shape[-1]).T.copy()  # selections first: sums over a short last axis are slow
     complete = np.flatnonzero(~np.isnan(implied.sum(axis=0)))
     fair = np.full(implied.shape[::-1], np.nan)
-    fair[complete] = _solve(_FAMILIES[method], implied.take(complete, axis=1)).T
+    fair[complete] = _solve(_FAMILIES[method], implied.take(complete, axis=1), winners).T
     return fair.reshape(odds.shape)
 
 
-def _solve(family: Family, implied: Floats) -> Floats:
+def _solve(family: Family, implied: Floats, winners: float) -> Floats:
     """Newton's method. A set stops on its own error, so its answer never depends on the other sets."""
     k = np.zeros(implied.shape[1])
     for _ in range(50):
         fair, slope = family(implied, k)
-        excess = fair.sum(axis=0) - 1
+        excess = fair.sum(axis=0) - winners
         unsolved = np.abs(excess) > 1e-12
         if not unsolved.any():
             break
         k -= unsolved * np.clip(excess / slope.sum(axis=0), -0.4, 0.4)
-    return np.asarray(fair / (excess + 1))
+    return np.asarray(fair / (excess + winners) * winners)
 
 
 def _multiplicative(r: Floats, k: Floats) -> tuple[Floats, Floats]:

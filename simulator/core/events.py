@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .forecast import Opinion
+from .forecasts import CheckedForecast
 from .matches import Fixtures, Results
 
 
@@ -41,7 +41,7 @@ class MatchdayOpened(Event):
 @dataclass(frozen=True)
 class ForecastsMade(Event):
     fixtures: Fixtures
-    forecasts: Mapping[str, Opinion]
+    forecasts: Mapping[str, CheckedForecast]
 
 
 @dataclass(frozen=True)

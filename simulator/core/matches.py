@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import Bools, Dates, Floats, Ints, Names, Rows, read_only
+from .arrays import Bools, Dates, Floats, Ints, Names, Rows, Times, read_only
 from .prices import Prices
-from .settlement import Market
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,26 +17,26 @@ T = TypeVar("T")
 
 
 @dataclass
-class Known:
+class KnownFacts:
     """Columns that the replay fills in as time passes. A row holds nothing until its matchday comes."""
 
     columns: dict[str, NDArray[Any]]
-    books: Mapping[str, Mapping[tuple[Market, str], int]]
+    prices: Mapping[str, Prices]  # the layout of each column of prices
     labels: Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
-class Inputs:
-    """The features that one model sees, and where they are kept."""
+class FeatureColumns:
+    """The features that one plugin sees, and where they are kept."""
 
     names: tuple[str, ...] = ()
     columns: Ints = field(default_factory=lambda: np.empty(0, np.intp))
 
 
-NO_INPUTS = Inputs()
+NO_FEATURES = FeatureColumns()
 
 
-class Column(Generic[T]):
+class _Column(Generic[T]):
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
@@ -55,18 +54,20 @@ class Fixtures:
     __slots__ = ("_inputs", "_known", "_rows")
     _plain: ClassVar[tuple[str, ...]] = ("date", "league", "season", "home", "away")
 
-    id = Column[Ints]()  # grows with time, and stays with the match when it becomes a result
-    date = Column[Dates]()
-    league = Column[Names]()
-    season = Column[Ints]()
-    home = Column[Names]()
-    away = Column[Names]()
+    id = _Column[Ints]()  # grows with time, and stays with the match when it becomes a result
+    date = _Column[Dates]()
+    kickoff = _Column[Times]()  # NaT where the data has no time
+    neutral = _Column[Bools]()
+    league = _Column[Names]()
+    season = _Column[Ints]()
+    home = _Column[Names]()
+    away = _Column[Names]()
     # Numbered from 0 in order of first appearance. A club keeps its number in every division of its country.
-    league_id = Column[Ints]()
-    home_id = Column[Ints]()
-    away_id = Column[Ints]()
+    league_id = _Column[Ints]()
+    home_id = _Column[Ints]()
+    away_id = _Column[Ints]()
 
-    def __init__(self, known: Known, rows: slice | Ints, inputs: Inputs = NO_INPUTS) -> None:
+    def __init__(self, known: KnownFacts, rows: slice | Ints, inputs: FeatureColumns = NO_FEATURES) -> None:
         self._known, self._rows, self._inputs = known, rows, inputs
 
     def __len__(self) -> int:
@@ -104,8 +105,11 @@ class Fixtures:
 
     @property
     def features(self) -> Floats:
-        """The model's features as they stood before each match: [match, feature]."""
+        """The plugin's features as they stood before each match: [match, feature]."""
         return read_only(self._known.columns["features"][self.id[:, None], self._inputs.columns])
+
+    def with_features(self, features: FeatureColumns) -> Self:
+        return type(self)(self._known, self._rows, features)
 
     def to_frame(self) -> "pd.DataFrame":
         """The matches and their features, a row each."""
@@ -118,7 +122,8 @@ class Fixtures:
         return self.extra
 
     def _prices(self, name: str) -> Prices:
-        return Prices(read_only(self._known.columns[name][self._rows]), self._known.books[name])
+        layout = self._known.prices[name]
+        return Prices(read_only(self._known.columns[name][self._rows]), layout.books, layout.shapes)
 
     def _labelled(self, name: str) -> dict[str, Floats]:
         return dict(zip(self._known.labels[name], read_only(self._known.columns[name][self._rows]).T, strict=True))
@@ -130,12 +135,14 @@ class Results(Fixtures):
     __slots__ = ()
     _plain = (*Fixtures._plain, "home_goals", "away_goals", "outcome")
 
-    home_goals = Column[Ints]()
-    away_goals = Column[Ints]()
-    outcome = Column[Ints]()  # 0 home win, 1 draw, 2 away win
-    played = Column[Bools]()  # always true in a model's history
-    awarded = Column[Bools]()
-    market = Column[Floats]()  # the market's last margin-free probabilities: closing, else early, else NaN
+    home_goals = _Column[Ints]()
+    away_goals = _Column[Ints]()
+    half_time_home_goals = _Column[Floats]()  # NaN where not recorded
+    half_time_away_goals = _Column[Floats]()
+    outcome = _Column[Ints]()  # 0 home win, 1 draw, 2 away win
+    played = _Column[Bools]()  # always true in a model's history
+    awarded = _Column[Bools]()
+    market = _Column[Floats]()  # the market's last margin-free probabilities: closing, else early, else NaN
 
     @property
     def closing(self) -> Prices:

@@ -1,57 +1,31 @@
 """What all plugins have in common: a class whose options are pydantic fields."""
 
 import copy
-import io
-import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from functools import partial
+from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
-from pydantic_core import PydanticCustomError, core_schema
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetCoreSchemaHandler,
+    ValidationError,
+    ValidationInfo,
+)
+from pydantic_core import core_schema
 
-from .blame import PluginError, blamed, blaming
-from .errors import SimulatorError, suggest
-
-
-def mistake(message: str, *keys: object) -> PydanticCustomError:
-    """A validation error that points at a key below the block being validated."""
-    return PydanticCustomError("mistake", "{message}", {"message": message, "keys": keys})
-
-
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-NameList = Annotated[list[str], BeforeValidator(_as_list, json_schema_input_type=list[str] | str)]
-
-
-class Options(BaseModel):
-    """A block of a scenario. Unknown keys are errors."""
-
-    model_config = ConfigDict(extra="forbid", defer_build=True, allow_inf_nan=False, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, values: Any) -> Any:
-        for key in values if isinstance(values, dict) else ():
-            if key not in cls.__pydantic_fields__:
-                raise mistake(f"unknown key '{key}'. {cls._advice(str(key))}", key)
-        return values
-
-    @classmethod
-    def _advice(cls, key: str) -> str:
-        if key.isdigit():
-            return "Write decimals with a point, and thousands without a comma."
-        return "Put a space after the colon." if ":" in key else suggest(key, cls.__pydantic_fields__)
+from .errors import SimulatorError
+from .options import Options
+from .plugin_errors import PluginError, call_plugin, plugin_error
 
 
 class Plugin(Options):
-    """Annotated class attributes are options. Anything else assigned to `self` is the plugin's own state."""
+    """Annotated class attributes are options."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True, protected_namespaces=())
-    kind: ClassVar[str]
+    kind: ClassVar[str]  # as in the name of its hook
+    noun: ClassVar[str]  # as in messages
     # A promise that the output depends only on the code, the options and the matches. Each class makes its own.
     cacheable: ClassVar[bool] = False
 
@@ -77,6 +51,10 @@ class Plugin(Options):
         """Whether these options name code that the class's `cacheable` cannot vouch for."""
         return False
 
+
+class Stateful(Plugin):
+    """A plugin that follows a replay. Anything assigned to `self` is its own state."""
+
     def start(self) -> None:
         """Set up state. Called once, before the first matchday."""
 
@@ -91,7 +69,7 @@ def is_cacheable(plugin: Plugin) -> bool:
     """Whether the plugin's own class says so, and that of each plugin in its options. A subclass may read anything."""
     if vars(type(plugin)).get("cacheable") is not True:
         return False
-    foreign = blaming(f"The plugin '{plugin.type}'", None, plugin.runs_foreign_code)
+    foreign = call_plugin(f"The plugin '{plugin.type}'", None, plugin.runs_foreign_code)
     return not foreign and all(map(is_cacheable, _plugins_in(vars(plugin))))
 
 
@@ -115,7 +93,7 @@ def configured(plugin: type[Plugin], options: Mapping[str, Any], context: Any) -
         raise
     except BaseException as error:
         who = f"Checking the options of the plugin '{options['type']}'"
-        raise blamed(who, None, error, plugin.__module__.partition(".")[0]) from error
+        raise plugin_error(who, None, error, plugin.__module__.partition(".")[0]) from error
 
 
 class Preset:
@@ -125,33 +103,29 @@ class Preset:
         self.plugin, self.about, self.options = plugin, about, options
 
 
-@dataclass(frozen=True)
-class File:
-    """The type of an option that names a file: found beside the scenario, sent to workers, part of the cache's key."""
+class ByName:
+    """Marks a field whose plugin is looked up in the validation context's registry."""
 
-    path: Path
-    data: bytes = field(repr=False)
+    def __init__(self, usual: str | None = None) -> None:
+        self.usual = usual  # the type meant by options that name none
 
-    def open(self) -> io.BytesIO:
-        return io.BytesIO(self.data)
-
-    @classmethod
-    def _read(cls, value: Any, info: ValidationInfo) -> "File":
-        if isinstance(value, File):
-            return value
-        if not isinstance(value, str | Path):
-            raise ValueError("give the name of a file")
-        path = (Path((info.context or {}).get("folder", "")) / os.path.expanduser(value)).resolve()
-        if not path.is_file():
-            raise ValueError(f"there is no file {path}. Paths are relative to the scenario file")
-        return cls(path, path.read_bytes())
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
+    def __get_pydantic_core_schema__(self, base: type[Plugin], handler: GetCoreSchemaHandler) -> core_schema.CoreSchema:
+        placeholder = core_schema.any_schema(metadata={"pydantic_js_updates": {"x-plugin": base.kind}})
         return core_schema.with_info_plain_validator_function(
-            cls._read,
-            json_schema_input_schema=core_schema.str_schema(),
-            serialization=core_schema.plain_serializer_function_ser_schema(
-                lambda file: str(file.path), when_used="json"
-            ),
+            partial(_choose, base, self.usual), json_schema_input_schema=placeholder
         )
+
+
+def _choose(base: type[Plugin], usual: str | None, value: Any, info: ValidationInfo) -> Plugin:
+    if isinstance(value, base):
+        return value if value.type else value.model_copy(update={"type": type(value).__name__})
+    options = {"type": usual, **value} if isinstance(value, Mapping) else {"type": value}
+    if options["type"] is None:
+        raise ValueError("`type` is missing: it says which plugin to use")
+    chosen = options["type"]
+    if isinstance(chosen, type) and issubclass(chosen, base):
+        return configured(chosen, options | {"type": chosen.__name__}, info.context)
+    if info.context is None:
+        raise ValueError("outside a scenario, give the plugin itself and not its name")
+    plugin: Plugin = info.context["registry"].build(base.kind, options, info.context)
+    return plugin

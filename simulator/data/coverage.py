@@ -6,15 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Ints
+from ..core.arrays import Ints, numbered
+from ..core.dataset import Dataset, Note
 from ..core.prices import Prices
-from ..core.settlement import SELECTIONS
-from .dataset import Dataset, Note
-from .teams import numbered
 
 KINDS = {
     "price": ("price set aside", "prices set aside"),
-    "stale": ("file with stale Pinnacle prices", "files with stale Pinnacle prices"),
+    "stale": ("file with stale prices", "files with stale prices"),
     "value": ("doubtful value", "doubtful values"),
     "awarded": ("awarded match", "awarded matches"),
     "duplicate": ("duplicate counted once", "duplicates counted once"),
@@ -57,7 +55,7 @@ def coverage(matches: Dataset) -> list[dict[str, Any]]:
 
 def _priced(prices: Prices, group: Ints) -> list[dict[str, dict[str, int]]]:
     found: list[dict[str, dict[str, int]]] = [{} for _ in range(group.max() + 1)]
-    for market in SELECTIONS:
+    for market in prices.shapes:
         for bookmaker in prices.bookmakers(market):
             full = ~np.isnan(prices.quote(bookmaker, market)).any(axis=1)
             for at, count in zip(*np.unique(group[full], return_counts=True), strict=True):

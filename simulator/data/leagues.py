@@ -36,14 +36,14 @@ EXTRA = {
     "SWZ": "Switzerland",
     "USA": "USA",
 }
-COUNTRIES = MAIN | EXTRA
+LEAGUE_COUNTRIES = MAIN | EXTRA
 EXTRA_CODES = {country.casefold(): code for code, country in EXTRA.items()}
 _SEASON_OR_COPY = re.compile(r"\(\d+\)|\d{4}(?:[-_/]?\d{2,4})?|\d\d[-_]\d\d|^sheet ?\d*$", re.IGNORECASE)
 
 
 def code_in(title: str) -> str | None:
     """The league code that a name such as `E0 (3)` or `2425_G1` holds."""
-    return next((word for word in re.split(r"[\W_]+", title.upper()) if word in COUNTRIES), None)
+    return next((word for word in re.split(r"[\W_]+", title.upper()) if word in LEAGUE_COUNTRIES), None)
 
 
 def league_named_by(title: str) -> str:

@@ -2,74 +2,100 @@
 
 import hashlib
 import shlex
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 
-from ..core.errors import SimulatorError, suggest
-from .cache import entry_for, recall, store
-from .dataset import Dataset
-from .files import DataFile, data_folder, divisions_in, files_in, find_files
-from .fixtures import load_fixtures
-from .harvest import Harvest
-from .leagues import COUNTRIES
-from .merging import merge
-from .source import Source
-from .teams import name_key
+import numpy as np
 
-__all__ = ["load", "load_fixtures"]
+from ..cache.fingerprint import Fingerprint
+from ..core.dataset import Dataset
+from ..core.errors import SimulatorError, nearest, suggest
+from ..core.markets import Markets
+from ..core.plugin_errors import call_plugin
+from ..plugin.registry import Registry
+from ..plugin.sources import InventedSource
+from .cached import recall_dataset, save_dataset
+from .clean.combining import combined
+from .clean.teams import name_key
+from .leagues import LEAGUE_COUNTRIES
+from .options import DataOptions
+from .read.files import DataFile, data_folder, divisions_in, files_in, find_files
+from .read.matches import as_dataset
+from .read.reader import FileReader
 
 FETCH_FROM = 2005  # the first season with average and best prices
 
 
-def load(source: Source, cache: bool = True) -> Dataset:
-    """Every match of the source's leagues, checked and in the canonical order."""
-    if source.files is None and not files_in(data_folder()):
-        raise SimulatorError(f"There is no data in {data_folder()} yet. {_fetch_advice(source.leagues or ['E0'])}")
-    wanted = {name_key(league) for league in source.leagues or ()}
+def load(
+    options: DataOptions, registry: Registry | None = None, cache: bool = True, markets: Collection[str] = ()
+) -> Dataset:
+    """Every match of the wanted leagues, checked and in the canonical order. An invented one quotes the `markets`."""
+    registry = registry or Registry()
+    if options.synthetic:
+        data = invented(options.synthetic, registry.markets, markets)
+        return data[np.isin(data.league.astype(str), chosen_leagues(options.leagues, data, "data.leagues"))]
+    if options.files is None and not files_in(data_folder()):
+        raise SimulatorError(f"There is no data in {data_folder()} yet. {_fetch_advice(options.leagues or ['E0'])}")
+    wanted = {name_key(league) for league in options.leagues or ()}
     files, elsewhere = [], set()
-    for file in find_files(source):
+    for file in find_files(options):
         divisions = divisions_in(file.data) if wanted else set()
         if divisions and wanted.isdisjoint(map(name_key, divisions)):
             elsewhere |= divisions
         else:
             files.append(file)
     digests = [(file.name, hashlib.sha256(file.data).hexdigest(), file.named) for file in files]
-    entry = entry_for(digests, source) if cache else None
-    if entry and (matches := recall(entry)) is not None:
-        return matches
-    matches = replace(_read(files, source, elsewhere), sources={name: digest for name, digest, _ in digests})
-    if entry:
-        store(entry, matches)
-    return matches
+    plugins = [*registry.sources.values(), *registry.markets.values()]
+    fingerprint = Fingerprint(digests, options.model_dump(mode="json", exclude={"files"}), plugins)
+    key = fingerprint.on_disk(registry.files) if cache else None
+    if key and (recalled := recall_dataset(key, registry.markets)):
+        return recalled
+    data = replace(_read(files, options, registry, elsewhere), digests={name: each for name, each, _ in digests})
+    if key:
+        save_dataset(key, data)
+    return data
 
 
-def _read(files: list[DataFile], source: Source, elsewhere: set[str]) -> Dataset:
-    harvest = Harvest(files, source)
-    present = harvest.leagues | elsewhere
-    missing = [name for name in source.leagues or () if name_key(name) not in set(map(name_key, present))]
-    if missing and source.files is None and all(name.upper() in COUNTRIES for name in missing):
+def invented(source: InventedSource, markets: Markets, wanted: Collection[str] = ()) -> Dataset:
+    columns = call_plugin(f"The source '{source.type}'", None, source.invent, markets, wanted)
+    return replace(as_dataset(columns, source, markets, {}, ()), synthetic=True).in_order()
+
+
+def chosen_leagues(wanted: list[str] | None, data: Dataset, key: str) -> list[str]:
+    known = {league.casefold(): league for league in sorted(set(data.league))}
+    for league in wanted or ():
+        if league.casefold() not in known:
+            raise SimulatorError(f"{key}: the data has no league '{league}'. {suggest(league, known.values())}")
+    return sorted({known[league.casefold()] for league in wanted}) if wanted else list(known.values())
+
+
+def _read(files: list[DataFile], options: DataOptions, registry: Registry, elsewhere: set[str]) -> Dataset:
+    reader = FileReader(files, options, registry)
+    present = reader.leagues | elsewhere
+    missing = [name for name in options.leagues or () if name_key(name) not in set(map(name_key, present))]
+    if missing and options.files is None and all(name.upper() in LEAGUE_COUNTRIES for name in missing):
         raise SimulatorError(f"{data_folder()} has no data for {', '.join(missing)} yet. {_fetch_advice(missing)}")
     if missing and present:
+        close = nearest(missing[0], present, cutoff=0.65)
+        remedy = f"Did you mean '{close[0]}'?" if close else "Add its files, or take it out of data.leagues."
         raise SimulatorError(
-            f"data.leagues: the files have no league '{missing[0]}'. They have {', '.join(sorted(present))}."
-            + (
-                f" {hint}"
-                if (hint := suggest(missing[0], present)).startswith("Did")
-                else " Add its files, or take it out of data.leagues."
-            )
+            f"data.leagues: the files have no league '{missing[0]}'. They have {', '.join(sorted(present))}. {remedy}"
         )
-    if not any(len(part.matches) for part in harvest.parts):
-        why = [f"{note.file}: {note.reason}" for note in harvest.skipped] or [
-            f"{file.name} has no rows" for file in files
-        ]
-        raise SimulatorError(f"No matches were found. {why[0].rstrip('.')}. Check data.files and data.columns.")
-    harvest.check_columns()
-    matches = merge(harvest.parts, source.aliases)
-    return replace(matches, notes=(*harvest.skipped, *matches.notes))
+    if not reader.parts:
+        why = (
+            f"{reader.skipped[0].file}: {reader.skipped[0].reason}"
+            if reader.skipped
+            else f"{files[0].name} has no rows"
+        )
+        raise SimulatorError(f"No matches were found. {why.rstrip('.')}. Check data.files and data.columns.")
+    reader.check_columns()
+    matches = combined(reader.parts, options.aliases, registry.sources)
+    return replace(matches, notes=(*reader.skipped, *matches.notes))
 
 
 def _fetch_advice(leagues: list[str]) -> str:
     today = date.today()
-    names = shlex.join(name.upper() if name.upper() in COUNTRIES else name for name in leagues)
+    names = shlex.join(name.upper() if name.upper() in LEAGUE_COUNTRIES else name for name in leagues)
     command = f"simulator fetch {names} --seasons {FETCH_FROM}-{today.year - (today.month < 9)}"
     return f"Name your own files with --data, or download some:\n  {command}"

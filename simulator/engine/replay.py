@@ -1,55 +1,54 @@
-"""The loop. Forecasting, betting, predicting and auditing are all this, with different things taking part."""
+"""The loop. Computing features, forecasting, betting, predicting and auditing are all this, with different parts."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
-import numpy as np
-
 from ..core.arrays import Bools
-from ..core.forecast import Opinion
+from ..core.forecasts import CheckedForecast
 from ..core.threads import one_thread
-from .announcer import Announcer, Silence
-from .book import Book
+from .betting.batch import StrategyBatch
+from .clock import Decision, Settlement
+from .forecasting.features import FeatureSource, RecordedFeatures
+from .forecasting.recording import ForecastSource
 from .history import History
-from .streams import Voice
-from .team_state import TeamState
+from .observers import EventPublisher
 
-NOBODY, NO_FEATURES = Silence(), TeamState()
+NO_OBSERVERS, NOTHING_RECORDED = EventPublisher(), RecordedFeatures()
 
 
 @one_thread()
 def replay(
-    matchdays: Iterable[slice],
+    steps: Iterable[Decision | Settlement],
     history: History,
     scope: Bools,
-    voices: Mapping[str, Voice],
-    teams: TeamState = NO_FEATURES,
-    books: Sequence[Book] = (),
-    announce: Announcer = NOBODY,
+    forecasters: Mapping[str, ForecastSource],
+    features: FeatureSource = NOTHING_RECORDED,
+    strategies: Sequence[StrategyBatch] = (),
+    events: EventPublisher = NO_OBSERVERS,
 ) -> None:
-    """Play the matchdays in order. Every match moves team state; those in `scope` are also forecast and bet on."""
-    for matchday in matchdays:
-        for decision in history.decisions(matchday):
-            fixtures = history.open(decision)
-            if teams.columns:
-                history.note_features(fixtures, teams.read(fixtures))
-            announce.opened(fixtures)
+    """Follow the clock's steps. Every match moves the features; those in `scope` are also forecast and bet on."""
+    for step in steps:
+        if isinstance(step, Decision):
+            fixtures = history.open(step.matches)
+            features.read(fixtures, history)
+            events.opened(fixtures)
 
-            ours = scope[decision]
-            if count := np.count_nonzero(ours):
-                fixtures = fixtures if count == len(ours) else fixtures[ours]
-                opinions: dict[str, Opinion] = {}
-                for name, voice in voices.items():
-                    opinions[name] = voice.forecast(fixtures, opinions)
-                announce.forecast(fixtures, opinions)
-                for book in books:
-                    book.place(fixtures, opinions)
-                announce.placed(fixtures)
-
-        results = history.reveal(matchday)
-        announce.revealed(results)
-        if np.count_nonzero(scope[matchday]):
-            for book in books:
-                book.settle(results)
-            announce.settled(results)
-        teams.update(results)
-        announce.closed(results)
+            ours = scope[step.matches]
+            if not ours.any():
+                continue
+            fixtures = fixtures if ours.all() else fixtures[ours]
+            forecasts: dict[str, CheckedForecast] = {}
+            for name, forecaster in forecasters.items():
+                forecaster.learn(fixtures)
+                forecasts[name] = forecaster.forecast(fixtures, forecasts)
+            events.forecast(fixtures, forecasts)
+            for batch in strategies:
+                batch.place(step, fixtures, forecasts)
+            events.placed(step, fixtures)
+        else:
+            results = history.reveal(step.results)
+            events.revealed(results)
+            for batch in strategies:
+                batch.settle(step)
+            events.settled(step)
+            features.update(results)
+            events.closed(results)

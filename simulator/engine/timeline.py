@@ -1,4 +1,4 @@
-"""The data, sorted by when each fact becomes known and cut into matchdays."""
+"""The data, sorted by when each fact becomes known."""
 
 import hashlib
 import itertools
@@ -6,108 +6,80 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Dates, Floats, Ints
+from ..core.arrays import Floats, Ints
+from ..core.dataset import MATCH_COLUMNS, Dataset
 from ..core.devig import devig
-from ..core.prices import SHARPEST
-from ..core.settlement import Market
-from ..data.dataset import Dataset
-
-Period = Literal["round", "date"]
-Moment = Literal["early", "close"]
+from ..core.markets import result_market
+from ..core.prices import Prices
+from ..core.quotes import CLOSE, EARLY, SHARPEST
+from .clock import Clock, Period
 
 
 @dataclass(frozen=True)
 class Timeline:
-    before: dict[str, NDArray[Any]]  # known when a match's matchday opens
-    after: dict[str, NDArray[Any]]  # known when it is over
-    books: Mapping[str, Mapping[tuple[Market, str], int]]
-    labels: Mapping[str, tuple[str, ...]]
-    matchday: Ints  # of each match, counted from 0
-    decision: Ints  # within its matchday: the matches of a higher one are shown later, with no new results
+    """Columns with a row for each match: those known at its decision, and those known with its result."""
+
+    clock: Clock
+    before: dict[str, NDArray[Any]]
+    after: dict[str, NDArray[Any]]
+    prices: Mapping[str, Prices]  # the layout of each column of prices
+    labels: Mapping[str, tuple[str, ...]]  # the names in each column of facts
 
     @classmethod
-    def of(cls, data: Dataset, period: Period = "round", at: Moment = "early", closing: str = SHARPEST) -> Self:
-        offered = data.offered(at)
-        clubs = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
-        home_id, away_id = _numbered(clubs).reshape(-1, 2).T
-        close, early = market_probabilities(data, closing)
-        before = {name: getattr(data, name) for name in ("date", "league", "season", "home", "away")}
-        before |= {"id": np.arange(len(data)), "league_id": _numbered(data.league), "odds": offered.table}
-        before |= {"home_id": home_id.copy(), "away_id": away_id.copy(), "extra": _matrix(data.extra, len(data))}
+    def of(cls, data: Dataset, period: Period = "round", moment: float = EARLY, closing: str = SHARPEST) -> Self:
+        names = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
+        clubs = _numbered_in_order(names).reshape(-1, 2)
+        clock, prices = (
+            Clock.of(data, clubs, period, moment),
+            {"odds": data.prices(moment), "closing": data.prices(CLOSE)},
+        )
+        extra = _matrix(data.extra, len(data))
+        extra[clock.follows_open_match] = np.nan  # a rating, say, would reflect how that match went
+        before = {name: getattr(data, name) for name in (*MATCH_COLUMNS, "kickoff", "neutral")}
+        before |= {"id": np.arange(len(data)), "league_id": _numbered_in_order(data.league), "extra": extra}
+        before |= {"home_id": clubs[:, 0].copy(), "away_id": clubs[:, 1].copy(), "odds": prices["odds"].table}
         home_goals, away_goals = (np.nan_to_num(goals).astype(np.int64) for goals in (data.home_goals, data.away_goals))
+        close, early = market_probabilities(data, closing)
         after = {
             "home_goals": home_goals,
             "away_goals": away_goals,
+            "half_time_home_goals": data.half_time_home_goals,
+            "half_time_away_goals": data.half_time_away_goals,
             "outcome": 1 - np.sign(home_goals - away_goals),
             "played": data.played,
             "awarded": data.awarded,
             "market": np.where(np.isnan(close), early, close),
-            "closing": data.closing.table,
+            "closing": prices["closing"].table,
             "stats": _matrix(data.stats, len(data)),
         }
-        books = {"odds": offered.books, "closing": data.closing.books}
-        labels = {"extra": tuple(data.extra), "stats": tuple(data.stats)}
-        matchday = np.unique(periods(data.date, period), return_inverse=True)[1]
-        return cls(before, after, books, labels, matchday, decisions(data.date, matchday, home_id, away_id, at))
+        layouts = {name: each[np.arange(0)] for name, each in prices.items()}
+        return cls(clock, before, after, layouts, {"extra": tuple(data.extra), "stats": tuple(data.stats)})
 
     def __len__(self) -> int:
-        return len(self.matchday)
+        return len(self.clock.matchday)
 
     @cached_property
-    def matchdays(self) -> list[slice]:
-        starts = np.flatnonzero(np.diff(self.matchday, prepend=-1)).tolist()
-        return [slice(start, stop) for start, stop in itertools.pairwise([*starts, len(self)])]
-
-    def decisions(self, matchday: slice) -> list[slice | Ints]:
-        """A matchday's matches, in the groups in which they are forecast and bet on."""
-        decision = self.decision[matchday]
-        if decision.min() == decision.max():
-            return [matchday]
-        return [matchday.start + np.flatnonzero(decision == each) for each in np.unique(decision)]
-
     def digest(self) -> str:
         """A hash of everything that a forecaster could see."""
-        digest = hashlib.sha256(repr((self.books, self.labels)).encode())
-        for column in (self.matchday, self.decision, *self.before.values(), *self.after.values()):
+        digest = hashlib.sha256(repr((self.prices, self.labels)).encode())
+        for column in (self.clock.matchday, self.clock.decided_at, *self.before.values(), *self.after.values()):
             text = column.dtype == object
             digest.update("\0".join(column).encode() if text else np.ascontiguousarray(column).view(np.uint8).data)
         return digest.hexdigest()
 
 
-def periods(dates: Dates, period: Period) -> Ints:
-    """A number that is the same for the dates of one matchday. Rounds are Friday to Monday and Tuesday to Thursday."""
-    days = dates.astype(np.int64)
-    week, since_friday = np.divmod(days - 1, 7)  # day 1, 2 January 1970, was a Friday
-    return days if period == "date" else 2 * week + (since_friday >= 4)
-
-
-def decisions(dates: Dates, matchday: Ints, home: Ints, away: Ints, at: Moment) -> Ints:
-    """No price may be seen before it can have been set.
-
-    A closing price is set on the day of its match. An early one may have been set after a club's previous match, and
-    would then give away how that match went, so it too waits for its day.
-    """
-    days: Ints = (dates - dates[0]).astype(np.int64) + 1
-    if at == "close":
-        return days
-    appearances = (matchday[:, None] * 2 * len(dates) + np.column_stack([home, away])).ravel()
-    is_first = np.zeros(len(appearances), bool)
-    is_first[np.unique(appearances, return_index=True)[1]] = True
-    return np.where(is_first.reshape(-1, 2).all(axis=1), 0, days)
-
-
 def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
-    """The margin-free 1X2 probabilities at the close, and those of the sharpest early prices."""
-    close, early = data.closing.reference(closing, "1x2"), data.early.reference(SHARPEST, "1x2")
-    return devig(close), devig(early)
+    """The margin-free chances of home, draw and away at the close, and by the sharpest early prices."""
+    result = result_market(data.markets).type
+    return devig(data.reference(CLOSE, closing, result)), devig(data.reference(EARLY, SHARPEST, result))
 
 
-def _numbered(names: Iterable[Hashable]) -> Ints:
+def _numbered_in_order(names: Iterable[Hashable]) -> Ints:
     """By first appearance, so that a number says nothing about who is still to come."""
     numbers: dict[Hashable, int] = defaultdict(itertools.count().__next__)
     return np.fromiter(map(numbers.__getitem__, names), np.intp)

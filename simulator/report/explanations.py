@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .plots import Chart, axis, line
-from .spotlight import pen
+from .series import style
 
 ENTRIES, LINES, LENGTH, LEAGUES = 12, 30, 600, 4  # the most shown; explain.json has the rest
 WHEN = ("date", "league", "season")
@@ -51,10 +51,10 @@ def _has_weights(entry: dict[str, Any]) -> bool:
 
 def _weights(league: str, entries: list[dict[str, Any]]) -> Chart:
     members = list(dict.fromkeys(member for each in entries for member in each["weights"]))[:LINES]
-    pens, dates = [pen(member, place) for place, member in enumerate(members)], [each["date"] for each in entries]
-    data = [line(member, dates, [each["weights"].get(member.name) for each in entries]) for member in pens]
+    styles, dates = [style(member, place) for place, member in enumerate(members)], [each["date"] for each in entries]
+    data = [line(member, dates, [each["weights"].get(member.name) for each in entries]) for member in styles]
     layout = {"height": 260, "yaxis": axis("Weight", ".3f", rangemode="tozero")}
-    return Chart(f"Weights over time, {league}", data, layout, pens)
+    return Chart(f"Weights over time, {league}", data, layout, styles)
 
 
 def _entry(entry: dict[str, Any]) -> Entry:

@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from ..analysis.forecasts import Scoreboard, rps
+from ..analysis.forecasts import ForecastScores, rps
 from ..core.arrays import Dates
 from .plots import GREY, Chart, axis, days, line, percent_axis, thinned
-from .spotlight import Pen
+from .series import SeriesStyle
 
-MARKET = Pen("the market", GREY, "3,3")
+MARKET = SeriesStyle("the market", GREY, "3,3")
 FEWEST = 20  # probabilities behind a point
 
 
-def calibration(board: Scoreboard, pens: list[Pen]) -> Chart:
-    said = {pen: board.said[:, pen.column] for pen in pens}
-    if np.isfinite(board.market).any():
-        said[MARKET] = board.market[:, 0]
+def calibration(scores: ForecastScores, styles: list[SeriesStyle]) -> Chart:
+    said = {style: scores.said[:, style.column] for style in styles}
+    if np.isfinite(scores.market).any():
+        said[MARKET] = scores.market[:, 0]
     data = []
-    for pen, probabilities in said.items():
-        tenths = board.calibration(probabilities).query(f"count >= {FEWEST}")
+    for style, probabilities in said.items():
+        tenths = scores.calibration(probabilities).query(f"count >= {FEWEST}")
         sizes = [f"{count:,} probabilities" for count in tenths["count"]]
-        data.append(line(pen, tenths["said"].round(4).tolist(), tenths["came"], mode="lines+markers", text=sizes))
+        data.append(line(style, tenths["said"].round(4).tolist(), tenths["came"], mode="lines+markers", text=sizes))
     ideal = {
         "type": "line",
         "x0": 0,
@@ -37,7 +37,7 @@ def calibration(board: Scoreboard, pens: list[Pen]) -> Chart:
     return Chart("Calibration", data, layout, list(said))
 
 
-def skill(board: Scoreboard, dates: Dates, pens: list[Pen]) -> Chart:
-    at, ahead = thinned(len(dates)), -board.by_matchday(board.gaps(rps)[:, [pen.column for pen in pens]])[0]
-    data = [line(pen, days(dates[at]), sums.cumsum()[at]) for pen, sums in zip(pens, ahead.T, strict=True)]
-    return Chart("Skill against the market", data, {"yaxis": axis("Market's RPS less own, summed", ".2f")}, pens)
+def skill(scores: ForecastScores, dates: Dates, styles: list[SeriesStyle]) -> Chart:
+    at, ahead = thinned(len(dates)), -scores.by_matchday(scores.gaps(rps)[:, [style.column for style in styles]])[0]
+    data = [line(style, days(dates[at]), sums.cumsum()[at]) for style, sums in zip(styles, ahead.T, strict=True)]
+    return Chart("Skill against the market", data, {"yaxis": axis("Market's RPS less own, summed", ".2f")}, styles)

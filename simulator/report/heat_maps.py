@@ -25,10 +25,11 @@ def _maps(swept: list[str], sweep: pd.DataFrame) -> Iterator[Chart]:
     score = {"rps_gap": "RPS gap to the market"} if "rps" in sweep and sweep["rps_gap"].count() else {"rps": "RPS"}
     for base, rows in sweep.groupby("base", sort=False):
         keys = [key for key in swept if rows[key].count()]
+        averaged = ", mean over the other keys" if len(keys) > 2 else ""
         for pair in combinations(keys, min(len(keys), 2)):
             for figure, title in (MONEY if "roi" in sweep else score).items():
                 if rows[figure].count():
-                    yield _map(rows, pair, figure, f"{base}: {title}" + ", mean over the other keys" * (len(keys) > 2))
+                    yield _map(rows, pair, figure, f"{base}: {title}{averaged}")
 
 
 def _map(rows: pd.DataFrame, keys: tuple[str, ...], figure: str, title: str) -> Chart:

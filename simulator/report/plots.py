@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.arrays import Dates, Ints
-from .spotlight import Pen
+from .series import SeriesStyle
 
 Json = dict[str, Any]
 POINTS = 1200  # of a line
@@ -19,7 +19,7 @@ class Chart(NamedTuple):
     title: str
     data: list[Json]
     layout: Json
-    legend: Sequence[Pen] = ()
+    legend: Sequence[SeriesStyle] = ()
 
 
 def text(value: object, longest: int = 70) -> str:
@@ -41,16 +41,16 @@ def thinned(length: int, most: int = POINTS) -> Ints:
     return np.linspace(0, length - 1, min(length, most)).round().astype(int)
 
 
-def line(pen: Pen, x: Sequence[Any], y: ArrayLike, **more: Any) -> Json:
-    dash = ",".join(f"{length}px" for length in pen.dash.split(",")) if pen.dash else "solid"
-    style = {"color": pen.colour, "dash": dash, "width": 1.8}
+def line(style: SeriesStyle, x: Sequence[Any], y: ArrayLike, **more: Any) -> Json:
+    dash = ",".join(f"{length}px" for length in style.dash.split(",")) if style.dash else "solid"
+    stroke = {"color": style.colour, "dash": dash, "width": 1.8}
     mode = "lines" if len(x) > 1 else "markers"
-    return {"x": x, "y": listed(y, 5), "mode": mode, "line": style, **named(pen), **more}
+    return {"x": x, "y": listed(y, 5), "mode": mode, "line": stroke, **named(style), **more}
 
 
-def named(pen: Pen) -> Json:
+def named(style: SeriesStyle) -> Json:
     """The legend finds a trace by its group."""
-    return {"name": text(pen.name), "legendgroup": pen.colour + pen.dash}
+    return {"name": text(style.name), "legendgroup": style.colour + style.dash}
 
 
 def band(x: Sequence[Any], low: ArrayLike, high: ArrayLike, colour: str) -> list[Json]:

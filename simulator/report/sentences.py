@@ -5,9 +5,9 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.bankrolls import Account
-from ..analysis.selection import Selection
 from ..analysis.strategies import MIN_BETS
-from ..core.prices import AVERAGE, BEST
+from ..analysis.walk_forward import WalkForward
+from ..core.quotes import AVERAGE, BEST
 from .figures import counted, known, money, number, share, signed
 
 _CATCHES = {
@@ -45,7 +45,7 @@ def story(row: dict[str, Any], account: Account, tried: int) -> str:
     result = f"{'won' if row['profit'] > 0 else 'lost'} {money(abs(row['profit']))}" if row["profit"] else "broke even"
     bust = f", and went bust on {row['bust']}" if isinstance(row["bust"], str) else ""
     bets = counted(row["bets"], "bet")
-    doubt = f" The closing odds expected {signed(row['clv'])}." * (row["clv_high"] < 0)
+    doubt = f" The closing odds expected {signed(row['clv'])}." if row["clv_high"] < 0 else ""
     record = f"{result} on {bets} {_prices(account)}, a yield of {signed(row['yield'])}{bust}."
     catch = _CATCHES.get(account.odds, "") if row["profit"] > 0 else ""
     return f"{record} {_judgement(row, account, tried)}{doubt}{catch}"
@@ -63,9 +63,9 @@ def _judgement(row: dict[str, Any], account: Account, tried: int) -> str:
         return "That is too short a record to tell skill from luck."
     same = signed(row["level_yield"]) == signed(row["yield"])
     level = "That" if same else f"At level stakes it is {signed(row['level_yield'])}, which"
-    others = f" with {tried:,} strategies tried" * (tried > 1)
+    others = f" with {tried:,} strategies tried" if tried > 1 else ""
     if row["verdict"] == "edge":
-        return f"{level} is more than luck explains{', even' * (tried > 1)}{others}."
+        return f"{level} is more than luck explains{', even' if others else ''}{others}."
     if row["verdict"] == "losing":
         return f"{level} is worse than bad luck explains."
     if account.stale_prices and row["level_yield"] > 0:
@@ -77,17 +77,17 @@ def _judgement(row: dict[str, Any], account: Account, tried: int) -> str:
     return f"{level} is within the reach of chance."
 
 
-def measured(selection: Selection, value: float) -> str:
+def measured(selection: WalkForward, value: float) -> str:
     return number(value, ".4f") if selection.measure == "rps" else signed(value)
 
 
-def honest(selection: Selection) -> str:
+def honest(selection: WalkForward) -> str:
     if not selection.honest_count:
         return "There is no honest figure: it needs a season to choose on and a later one to try the choice."
     value, low, high = (
         measured(selection, each) for each in (selection.honest, selection.honest_low, selection.honest_high)
     )
-    interval = f" (95% interval {low} to {high})" * known(selection.honest_low)
+    interval = f" (95% interval {low} to {high})" if known(selection.honest_low) else ""
     result = (
         f"scored an RPS of {value} on {counted(selection.honest_count, 'match', 'matches')}"
         if selection.measure == "rps"
@@ -100,7 +100,7 @@ def honest(selection: Selection) -> str:
     )
 
 
-def overfitted(selection: Selection) -> str:
+def overfitted(selection: WalkForward) -> str:
     if not known(selection.overfitting_probability):
         return (
             "There is no probability of backtest overfitting: the record is too short, or the variants are all alike."

@@ -1,57 +1,144 @@
-"""Letting the strategies loose on the recorded forecasts."""
+"""A scenario's replay: first the forecasts, and then the strategies on those as recorded."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.bankrolls import matchday_seasons
+from ..core.arrays import Ints
+from ..core.bets import VOID, Bets, labels
 from ..core.errors import SimulatorError
-from ..engine.announcer import Announcer, Observers
-from ..engine.book import Book
+from ..core.forecasts import CheckedForecast
+from ..core.markets import RESULTS, unit_return
+from ..core.matches import FeatureColumns
+from ..core.quotes import BACK
+from ..engine.betting.batch import StrategyBatch
+from ..engine.betting.ledger import Entries
+from ..engine.betting.limits import REASONS
+from ..engine.betting.price_list import PriceList
+from ..engine.betting.strategy import Strategy, grouped
+from ..engine.clock import Decision, Settlement
+from ..engine.forecasting.recording import Forecasts
 from ..engine.history import History
-from ..engine.replay import NOBODY, replay
-from ..engine.strategy import grouped
-from ..engine.streams import Stream
+from ..engine.observers import EventPublisher
+from ..engine.replay import replay
+from ..plugin.registry import Registry
 from ..scenario.model import Scenario
-from .options import Execution
-from .stage import Stage
+from .features import FeatureCatalogue
+from .forecasting import forecast
+from .options import RunOptions
+from .scope import BacktestScope
+
+Steps = Iterable[Decision | Settlement]
 
 
-def open_books(scenario: Scenario, stage: Stage) -> list[Book]:
-    books, betting = [], stage.betting
-    for group in grouped({name: strategy.on(betting) for name, strategy in scenario.strategies.items()}):
+@dataclass(frozen=True)
+class Replayed:
+    forecasts: Forecasts
+    batches: list[StrategyBatch]
+    history: History
+
+    def forecasts_of(self, ids: Ints, batch: StrategyBatch) -> dict[str, CheckedForecast]:
+        return {
+            name: self.forecasts[name].whole[ids]
+            for name in self.forecasts.keys() & {batch.terms.forecast, *batch.members}
+        }
+
+
+def replayed(
+    scenario: Scenario,
+    scope: BacktestScope,
+    registry: Registry,
+    how: RunOptions,
+    observed: bool = False,
+    altered: Callable[[Steps, list[StrategyBatch]], Steps] = lambda steps, batches: steps,
+) -> Replayed:
+    """Observers hear the betting if it is `observed`, and its steps can be `altered`."""
+    timeline, catalogue = scope.timeline, FeatureCatalogue(registry, scenario.features, scope.timeline)
+    groups = grouped({name: strategy.on(scope.betting) for name, strategy in scenario.strategies.items()})
+    requests = []  # of each group's pick and stake. These come first, so that mistakes are found before the long work
+    for group in groups:
         name, terms = next(iter(group.items()))
         for market in terms.markets or ():
-            stage.check_prices(name, terms.odds or "", market)
-        committee = scenario.committees.get(terms.forecast or "")
-        books.append(Book(group, committee.members if committee else (), betting.bankroll, betting.reset == "season"))
-    return books
+            scope.check_prices(name, terms.odds or "", market)
+        requests.append([catalogue.wanted(rule.features, f"Strategy '{name}'") for rule in (terms.pick, terms.stake)])
+    forecasts = forecast(scenario, scope, catalogue, registry, how)
+    features = catalogue.recorded((each for pick, stake in requests for each in (*pick, *stake)), how)
+    columns = [(features.columns(pick), features.columns(stake)) for pick, stake in requests]
+    batches = list(_batches(groups, columns, scenario, scope, forecasts))
+
+    history, events = History(timeline, len(features)), EventPublisher()
+    heard = {name for batch in batches for name in (batch.terms.forecast, *batch.members)}
+    if observed := observed and bool(registry.observers):
+        events.subscribe(registry.publish, scope.data, batches)
+    if batches or observed:
+        steps = altered(how.progress(timeline.clock.steps, "Betting", len(timeline.clock.steps)), batches)
+        forecasters = {name: each for name, each in forecasts.items() if observed or name in heard}
+        replay(steps, history, scope.bet, forecasters, features, batches, events)
+    return Replayed(forecasts, batches, history)
 
 
-def bet(
-    books: list[Book], streams: Mapping[str, Stream], stage: Stage, observers: Observers, how: Execution
-) -> History:
-    check_grids(books, streams)
-    timeline, history = stage.timeline, History(stage.timeline)
-    if books or observers:
-        needed = {name for book in books for name in (book.terms.forecast, *book.members)}
-        voices = {name: stream for name, stream in streams.items() if observers or name in needed}
-        announce = Announcer(observers, timeline, books) if observers else NOBODY
-        matchdays = how.progress(timeline.matchdays, "Betting", len(timeline.matchdays))
-        replay(matchdays, history, stage.bet, voices, books=books, announce=announce)
-    return history
+def _batches(
+    groups: Sequence[Mapping[str, Strategy]],
+    features: Sequence[tuple[FeatureColumns, FeatureColumns]],
+    scenario: Scenario,
+    scope: BacktestScope,
+    forecasts: Forecasts,
+) -> Iterator[StrategyBatch]:
+    betting, matchday = scope.betting, scope.timeline.clock.matchday
+    season = np.zeros(len(matchday), int)
+    if betting.reset == "season":
+        season[scope.bet] = matchday_seasons(matchday[scope.bet], scope.data.season[scope.bet])
+    price_lists: dict[Hashable, PriceList] = {}
+    for group, columns in zip(groups, features, strict=True):
+        name, terms = next(iter(group.items()))
+        if terms.price_terms not in price_lists:
+            price_lists[terms.price_terms] = PriceList(scope.data, scope.moment, terms)
+        prices, committee = price_lists[terms.price_terms], scenario.committees.get(terms.forecast or "")
+        if terms.forecast and prices.selections.need_grid and _lacks_grid(forecasts[terms.forecast].whole):
+            raise SimulatorError(
+                f"Strategy '{name}': '{terms.forecast}' gives only home, draw and away probabilities, so it cannot "
+                f"price {' or '.join(prices.selections.need_grid)}. Change `markets`, or use a goal model."
+            )
+        members = committee.members if committee else ()
+        yield StrategyBatch(group, prices, members, columns, betting.bankroll, matchday, season)
 
 
-def check_grids(books: list[Book], streams: Mapping[str, Stream]) -> None:
-    for book in books:
-        others = [market for market in book.board.spans if market != "1x2"]
-        if others and book.terms.forecast:
-            opinion = streams[book.terms.forecast].opinion
-            if (
-                opinion.grid is not None
-                and np.isnan(opinion.grid[:, 0, 0]).all()
-                and not np.isnan(opinion.probabilities).all()
-            ):
-                raise SimulatorError(
-                    f"Strategy '{book.names[0]}': '{book.terms.forecast}' gives only 1X2 probabilities, so it cannot "
-                    f"price {' or '.join(others)}. Set `markets: [1x2]`, or use a goal model."
-                )
+def _lacks_grid(forecast: CheckedForecast) -> bool:
+    spoke = not np.isnan(forecast.probabilities).all()
+    return spoke and (forecast.grid is None or bool(np.isnan(forecast.grid[:, 0, 0]).all()))
+
+
+def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
+    """Every bet that was asked for. Matches and matchdays are numbered among those that are bet on."""
+    prices, clock = batch.prices, scope.timeline.clock
+    entries = Entries(*map(np.concatenate, zip(*batch.entries.values(), strict=True)))
+    if len(batch.names) > 1:
+        order = np.argsort(entries.owner.astype(np.min_scalar_type(len(batch.names))), kind="stable")
+        entries = Entries._make(column[order] for column in entries)
+    match, column = np.divmod(entries.offer, len(prices.selections))
+    odds, share = prices.odds.take(entries.offer), prices.shares.take(entries.offer)
+    row = (np.cumsum(scope.bet) - 1)[match]
+    return Bets(
+        strategy=labels(entries.owner, batch.names),
+        market=labels(column, prices.selections.market),
+        selection=labels(column, prices.selections.name),
+        line=prices.line.take(entries.offer),
+        odds=odds,
+        probability=entries.probability,
+        stake=entries.risk,
+        profit=entries.profit,
+        clv=np.full(len(match), np.nan),
+        result=labels(np.where(scope.data.played[match], 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
+        level_profit=unit_return(share, odds, prices.commission).round(10) + 0.0,
+        wanted=entries.wanted,
+        limit=labels(entries.limit, REASONS),
+        match=row,
+        side=labels(np.zeros(len(match)), [BACK]),
+        risk=entries.risk,
+        bookmaker=labels(*prices.bookmakers(entries.offer)),
+        placed_at=clock.decided_at[match],
+        settled_at=clock.over_at[match],
+        matchday=scope.matchdays[row],
+    )

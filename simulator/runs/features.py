@@ -1,31 +1,38 @@
-"""From the names under a model's `features` to the feature sets that must be run."""
+"""From the names under a plugin's `features` to the feature sets that must be run, and their recorded values."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 import numpy as np
 
+from ..cache import store
+from ..cache.fingerprint import Fingerprint
 from ..core.arrays import Floats
-from ..core.blame import PluginError
 from ..core.errors import SimulatorError, suggest
-from ..core.forecasting import FeatureSet
-from ..core.matches import Inputs
-from ..core.registry import Registry
+from ..core.plugin_errors import PluginError
+from ..engine.forecasting.features import FeatureRequest, FeatureRunner, RecordedFeatures, feature_names
 from ..engine.history import History
 from ..engine.replay import replay
-from ..engine.team_state import TeamState, Wanted, feature_names
 from ..engine.timeline import Timeline
+from ..plugin.forecasters import FeatureSet
+from ..plugin.registry import Registry
+from .options import RunOptions
+
+KEPT = 60  # recordings in the cache
 
 
-class Catalogue:
-    """The features on offer for one timeline. A set is asked for its names only when they are needed."""
+class FeatureCatalogue:
+    """The features on offer for one timeline. A set is asked for its names, and is run, only when that is needed."""
 
     def __init__(self, registry: Registry, configured: Mapping[str, FeatureSet], timeline: Timeline) -> None:
         self._registry, self._configured, self._timeline = registry, configured, timeline
         self.sets = sorted({*registry.names("features"), *configured})
-        self._found: dict[str, Wanted] = {}
+        self._found: dict[str, FeatureRequest] = {}
+        self._asked: dict[str, dict[str, None]] = defaultdict(dict)  # each set's features that anyone wants
+        self._values: dict[tuple[str, tuple[str, ...]], Floats] = {}
 
-    def wanted(self, patterns: Iterable[str], who: str) -> list[Wanted]:
+    def wanted(self, patterns: Iterable[str], who: str) -> list[FeatureRequest]:
         chosen: dict[str, dict[str, None]] = {}
         for pattern in patterns:
             if pattern in self.sets:
@@ -37,7 +44,9 @@ class Catalogue:
                 raise SimulatorError(f"{who}: there is no feature or set '{pattern}'. {suggest(pattern, known)}")
             for key, names in found.items():
                 chosen.setdefault(key, {}).update(dict.fromkeys(names))
-        wanted = [Wanted(key, self._found[key].features, tuple(names)) for key, names in chosen.items() if names]
+        wanted = [
+            FeatureRequest(key, self._found[key].features, tuple(names)) for key, names in chosen.items() if names
+        ]
         owners: dict[str, str] = {}
         for each in wanted:
             for name in each.names:
@@ -45,24 +54,54 @@ class Catalogue:
                     raise SimulatorError(
                         f"{who}: both '{owners[name]}' and '{each.key}' have a feature '{name}'. Name one set."
                     )
+            self._asked[each.key].update(dict.fromkeys(each.names))
         return wanted
+
+    def recorded(self, requests: Iterable[FeatureRequest], how: RunOptions) -> RecordedFeatures:
+        """Each set is run once, for all that anyone has asked of it so far, or is recalled from the cache."""
+        keys = {each.key: tuple(self._asked[each.key]) for each in requests}
+        missing = []
+        for key, names in keys.items():
+            request = FeatureRequest(key, self._found[key].features, names)
+            if (key, names) not in self._values:
+                if (entry := self._cache_key(request, how)) and (kept := store.recall("features", entry)):
+                    self._values[key, names] = kept.arrays["values"]
+                else:
+                    missing.append((request, entry))
+        if missing:
+            timeline, runner = self._timeline, FeatureRunner([request for request, _ in missing], len(self._timeline))
+            steps = how.progress(timeline.clock.steps, "Features", len(timeline.clock.steps))
+            replay(steps, History(timeline), np.zeros(len(timeline), bool), {}, runner)
+            for (request, entry), values in zip(missing, runner.values, strict=True):
+                self._values[request.key, request.names] = values
+                if entry and entry == self._cache_key(request, how):
+                    store.save("features", entry, store.Entry(None, {"values": values}), KEPT)
+        return RecordedFeatures({key: (names, self._values[key, names]) for key, names in keys.items()})
+
+    def table(self, requests: Iterable[FeatureRequest], how: RunOptions) -> dict[str, Floats]:
+        """Each feature as it stood before each match."""
+        self.recorded(requests, how)
+        return {name: values[:, at] for (_, names), values in self._values.items() for at, name in enumerate(names)}
+
+    def _cache_key(self, request: FeatureRequest, how: RunOptions) -> str | None:
+        return Fingerprint(self._timeline.digest, request).on_disk(self._registry.files) if how.cache else None
+
+    def without_prices(self) -> list[str]:
+        return [key for key, names in self._all().items() if names and not self._found[key].features.uses_prices]
 
     def _matching(self, key: str, names: Iterable[str], pattern: str) -> list[str]:
         """A pattern such as *_diff must not slip prices into a model that is meant to see none."""
         guarded = self._found[key].features.uses_prices and "price" not in pattern
         return [name for name in names if name == pattern or (not guarded and fnmatchcase(name, pattern))]
 
-    def without_prices(self) -> list[str]:
-        return [key for key, names in self._all().items() if names and not self._found[key].features.uses_prices]
-
-    def _whole(self, key: str) -> Wanted:
+    def _whole(self, key: str) -> FeatureRequest:
         if key not in self._found:
             try:
                 features = self._configured.get(key) or self._registry.build("features", {"type": key})
             except ValueError as error:
                 raise PluginError(f"Feature set '{key}': {error}") from None
             assert isinstance(features, FeatureSet)
-            self._found[key] = Wanted(key, features, feature_names(features, self._timeline))
+            self._found[key] = FeatureRequest(key, features, feature_names(features, self._timeline))
         return self._found[key]
 
     def _all(self) -> dict[str, tuple[str, ...]]:
@@ -73,26 +112,3 @@ class Catalogue:
             except PluginError:
                 continue  # a broken set stops only the scenarios that name it
         return names
-
-
-def united(wanted: Iterable[Wanted]) -> list[Wanted]:
-    """Each set once, with every feature that anyone wants from it."""
-    sets: dict[str, Wanted] = {}
-    for each in wanted:
-        names = (*sets[each.key].names, *each.names) if each.key in sets else each.names
-        sets[each.key] = Wanted(each.key, each.features, tuple(dict.fromkeys(names)))
-    return list(sets.values())
-
-
-def inputs(wanted: Iterable[Wanted], teams: TeamState) -> Inputs:
-    features = [(each.key, name) for each in wanted for name in each.names]
-    return Inputs(tuple(name for _, name in features), np.array([teams.columns[each] for each in features], np.intp))
-
-
-def feature_columns(wanted: list[Wanted], timeline: Timeline) -> dict[str, Floats]:
-    """Each feature as it stood before each match."""
-    teams = TeamState(wanted)
-    history = History(timeline, len(teams.columns))
-    replay(timeline.matchdays, history, np.zeros(len(timeline), bool), {}, teams)
-    fixtures = history.fixtures(np.arange(len(timeline)), inputs(wanted, teams))
-    return dict(zip(fixtures.feature_names, fixtures.features.T, strict=True))

@@ -13,10 +13,11 @@ def quietly(steps: Iterable[Any], label: str, total: int) -> Iterable[Any]:
 
 
 @dataclass(frozen=True)
-class Execution:
+class RunOptions:
     jobs: int = 1
     scheduler: str | None = None
     cache: bool = True
     progress: Progress = quietly
+    all_grids: bool = False  # ask for every score grid, so that it is checked, though no strategy needs it
     shared: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
     id: UUID = field(default_factory=uuid4, compare=False)  # worker processes serve only one execution

@@ -1,6 +1,6 @@
 """The risk of ruin of a run's strategies, worked out while their rules are still at hand."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -8,30 +8,24 @@ import pandas as pd
 from ..analysis.ruin import Risk, risk
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
-from ..core.arrays import Bools
-from ..core.blame import PluginError
-from ..core.matches import NO_INPUTS
-from ..engine.book import Book
-from ..engine.history import History
-from ..engine.restaking import Picks
-from ..engine.streams import Stream
-from .options import Execution
-from .stage import Stage
+from ..core.plugin_errors import PluginError
+from ..engine.betting.restaking import Picks
+from .betting import Replayed
+from .options import RunOptions
+from .scope import BacktestScope
 
 FEW, LEADERS = 50, 20  # every one of a few strategies is resampled; of more, the leaders, the median and the last
 
 
-def add_risks(
-    run: Run, books: Sequence[Book], streams: Mapping[str, Stream], history: History, stage: Stage, how: Execution
-) -> None:
+def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions) -> None:
     chosen = set(run.accounts) if len(run.accounts) <= FEW else _featured(run.verdicts)
-    strategies = _picks(books, chosen, streams, history, stage)
-    daily = run.daily
-    spans = daily.spans if stage.betting.reset == "season" else [np.arange(len(daily.dates))]
+    strategies = _picks(replay, chosen, scope)
+    totals = run.totals
+    spans = totals.spans if scope.betting.reset == "season" else [np.arange(len(totals.dates))]
     found: dict[str, Risk | None] = {}
     for name, picks in how.progress(strategies, "Risk of ruin", len(chosen)):
         try:
-            found[name] = risk(picks, daily.start[0], spans, daily.dates, stage.betting.histories)
+            found[name] = risk(picks, totals.start[0], spans, totals.dates, scope.betting.histories)
         except PluginError as error:
             run.remarks.append(f"'{name}' has no risk of ruin, since its stake rule cannot be resampled. {error}")
     run.risks.update({name: each for name in run.accounts if (each := found.get(name))})
@@ -42,27 +36,18 @@ def _featured(verdicts: pd.DataFrame) -> set[str]:
     return {*names[:LEADERS], *names[len(names) // 2 :][:1], *names[-1:]}
 
 
-def _picks(
-    books: Sequence[Book], chosen: set[str], streams: Mapping[str, Stream], history: History, stage: Stage
-) -> Iterator[tuple[str, Picks]]:
-    ids = np.flatnonzero(stage.bet)
-    matchdays = np.split(ids, np.flatnonzero(np.diff(stage.timeline.matchday[ids])) + 1)
-    for book in books:
-        if chosen.isdisjoint(book.names):
+def _picks(replay: Replayed, chosen: set[str], scope: BacktestScope) -> Iterator[tuple[str, Picks]]:
+    matchdays = np.split(np.flatnonzero(scope.bet), np.flatnonzero(np.diff(scope.matchdays)) + 1)
+    for batch in replay.batches:
+        if chosen.isdisjoint(batch.names):
             continue
-        heard = {name: streams[name].opinion for name in streams.keys() & {book.terms.forecast, *book.members}}
-        *offers, everything = (
-            book.offers(history.fixtures(matches, NO_INPUTS), {name: each[matches] for name, each in heard.items()})
-            for matches in (*matchdays, ids)
-        )
-        shares = book.shares(everything, history.results(ids, NO_INPUTS))
-        for owner, name in enumerate(book.names):
+        offers = [
+            batch.offers(replay.history.fixtures(ids), replay.forecasts_of(ids, batch), batch.features[1])
+            for ids in matchdays
+        ]
+        for owner, name in enumerate(batch.names):
             if name in chosen:
-                yield name, Picks(book, owner, offers, shares, _picked(book, owner, len(stage.bet))[ids])
-
-
-def _picked(book: Book, owner: int, matches: int) -> Bools:
-    picked = np.zeros((matches, len(book.market)), bool)
-    for ids, bits in book.picked:
-        picked[ids] = np.unpackbits(bits[owner], count=len(ids) * len(book.market)).reshape(len(ids), -1)
-    return picked
+                picked = np.zeros(batch.prices.odds.shape, bool)
+                for ids, bits in batch.picked:
+                    picked[ids] = np.unpackbits(bits[owner], count=picked[ids].size).reshape(len(ids), -1)
+                yield name, Picks(batch, owner, offers, picked)

@@ -1,62 +1,107 @@
-"""Sending shifts to other processes, on this machine or on a Dask cluster."""
+"""Sending forecast jobs to other processes that run the same code, on this machine or on a Dask cluster."""
 
 import os
 import pickle
+import platform
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 import cloudpickle
 import joblib
 
-from ..core.blame import blaming
+from ..cache.code import LIBRARIES, EditedCode, package_digest
+from ..cache.fingerprint import Fingerprint, PluginCode
 from ..core.errors import SimulatorError
-from ..core.plugin import File
-from ..core.registry import blaming_file, import_file
-from ..engine.streams import Stream
+from ..core.options import File
+from ..core.plugin_errors import call_plugin
+from ..engine.forecasting.features import RecordedFeatures
+from ..engine.forecasting.recording import Forecasts
 from ..engine.timeline import Timeline
-from .fingerprint import Fingerprint
-from .options import Execution
-from .same_code import REMEDY, ExpectedCode
-from .shift import Shift
-from .sources import Sources
+from ..plugin.registry import import_file, naming_file
+from .jobs import ForecastJob
+from .options import RunOptions
 
-Done = tuple[int, dict[str, Stream]]
+REMEDY = "Install the same versions on every machine, restart the workers, and run again."
+Done = tuple[int, Forecasts]
 Task = Callable[[], Done]
 PATIENCE = 10  # seconds to wait for a scheduler, and then for its first worker
 
 
-def in_parallel(shifts: Sequence[Shift], timeline: Timeline, files: Sequence[File], how: Execution) -> Iterator[Done]:
-    """Each shift's number and output, as it finishes."""
-    classes = Fingerprint([shift.models for shift in shifts]).classes
-    code = ExpectedCode.here(Sources(classes, files).packages)
+@dataclass(frozen=True)
+class ExpectedCode:
+    packages: dict[str, str]  # a hash of each
+    versions: dict[str, str]
+
+    @classmethod
+    def here(cls, packages: Iterable[str]) -> Self:
+        try:
+            return cls({package: package_digest(package) for package in sorted(packages)}, _versions())
+        except EditedCode as error:
+            raise SimulatorError(
+                f"{error}, so workers would run other code than this process. Restart Python, or run with one job."
+            ) from None
+
+    def check(self) -> None:
+        """Called in a worker."""
+        worker = f"A worker on {platform.node()}"
+        for library, found in _versions().items():
+            if found != self.versions[library]:
+                raise SimulatorError(
+                    f"{worker} has {library} {found}, and the main process has {self.versions[library]}. {REMEDY}"
+                )
+        for package, expected in self.packages.items():
+            try:
+                found = package_digest(package)
+            except EditedCode as error:
+                raise SimulatorError(f"{worker} has other code than the main process: {error}. {REMEDY}") from None
+            if found != expected:
+                raise SimulatorError(f"{worker} has other code for '{package}' than the main process. {REMEDY}")
+
+
+def in_parallel(
+    jobs: Sequence[ForecastJob], timeline: Timeline, features: RecordedFeatures, files: Sequence[File], how: RunOptions
+) -> Iterator[Done]:
+    """Each job's number and output, as it finishes."""
+    classes = Fingerprint([job.models for job in jobs]).classes
+    code = ExpectedCode.here(PluginCode(classes, files).packages)
     tasks: list[Task] = []
-    for number, shift in enumerate(shifts):
-        who = f"Sending {', '.join(map(repr, shift.models))} to a worker"
-        pickled = blaming(who, None, cloudpickle.dumps, shift)
+    for number, job in enumerate(jobs):
+        who = f"Sending {', '.join(map(repr, job.models))} to a worker"
+        pickled = call_plugin(who, None, cloudpickle.dumps, job)
         # Bound into the function, which Dask can run again elsewhere; arguments are scattered and die with a worker.
-        tasks.append(partial(_work, number, who, code, files, pickled, timeline))
+        tasks.append(partial(_work, number, who, code, files, pickled, timeline, features))
     if how.scheduler:
         yield from _on_cluster(iter(tasks), how.scheduler)
     else:
         yield from _on_this_machine(tasks, how)
 
 
-def _work(number: int, who: str, code: ExpectedCode, files: Sequence[File], shift: bytes, timeline: Timeline) -> Done:
+def _work(
+    number: int,
+    who: str,
+    code: ExpectedCode,
+    files: Sequence[File],
+    job: bytes,
+    timeline: Timeline,
+    features: RecordedFeatures,
+) -> Done:
     for file in files:
-        with blaming_file(file):
-            import_file(file)  # before the shift is unpickled, since it names classes in them
+        with naming_file(file):
+            import_file(file)  # before the job is unpickled, since it names classes in them
     code.check()
-    streams = blaming(who, None, pickle.loads, shift).work(timeline)
+    forecasts = call_plugin(who, None, pickle.loads, job).work(timeline, features)
     code.check()  # again, since the replay may have imported a module that was edited meanwhile
-    return number, streams
+    return number, forecasts
 
 
-def _on_this_machine(tasks: Sequence[Task], how: Execution) -> Iterator[Done]:
+def _on_this_machine(tasks: Sequence[Task], how: RunOptions) -> Iterator[Done]:
     # Another id starts new workers. Old ones would have the environment and the modules of an earlier run.
     with joblib.parallel_config("loky", initializer=_die_with, initargs=(os.getpid(), how.id)):
         parallel = joblib.Parallel(how.jobs, batch_size=1, return_as="generator_unordered")
@@ -114,3 +159,8 @@ def _die_with(parent: int, execution: UUID) -> None:
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _versions() -> dict[str, str]:
+    python = ".".join(platform.python_version_tuple()[:2])
+    return {"Python": python} | {library: version(library) for library in LIBRARIES.values()}

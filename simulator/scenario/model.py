@@ -6,17 +6,16 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
-from ..core.choice import ByName
 from ..core.errors import suggest
-from ..core.forecasting import FeatureSet, Forecaster
-from ..core.plugin import File, NameList, Options, mistake
-from ..core.prices import SHARPEST
-from ..data.source import Source
-from ..data.synthetic import Synthetic
-from ..engine.committee import Committee
-from ..engine.money import LARGEST_AMOUNT
-from ..engine.strategy import Bookmaker, Markets, Share, Strategy, Terms
-from ..engine.timeline import Moment, Period
+from ..core.money import LARGEST_AMOUNT
+from ..core.options import File, NameList, Options, mistake
+from ..core.plugin import ByName
+from ..core.quotes import SHARPEST
+from ..data.options import DataOptions
+from ..engine.betting.strategy import Bookmaker, Share, Strategy, Terms
+from ..engine.clock import Period
+from ..engine.forecasting.committee import Committee
+from ..plugin.forecasters import FeatureSet, Forecaster
 
 
 def _season_range(value: Any) -> tuple[int, int]:
@@ -38,16 +37,6 @@ Seasons = Annotated[
 ]
 
 
-class Data(Source):
-    synthetic: Synthetic | None = Field(default=None, description="An invented league, in place of files.")
-
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if self.synthetic and self.files is not None:
-            raise mistake("give either `files` or `synthetic`, not both", "synthetic")
-        return self
-
-
 class Betting(Terms):
     leagues: NameList | None = Field(default=None, description="Forecast and bet on; default: all that are replayed.")
     seasons: Seasons | None = Field(default=None, description="2015-2024 or 2015; default: all but the first.")
@@ -55,9 +44,8 @@ class Betting(Terms):
     matchday: Period = Field(
         default="round", description="Rounds are Friday to Monday and Tuesday to Thursday. At the close: date."
     )
-    at: Moment = Field(default="early", description="Bet at the early prices or at the close.")
+    at: Literal["early", "close"] = Field(default="early", description="Bet at the early prices or at the close.")
     closing: Bookmaker = Field(default=SHARPEST, description="Whose closing prices CLV is measured against.")
-    markets: Markets = Field(default=["1x2"], description="Any of 1x2, totals and handicap.")
     haircut: Share = Field(default=0.0, description="The share of each price's winnings that cannot be had.")
     bankroll: float = Field(default=1000.0, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
     reset: Literal["never", "season"] = Field(default="never", description="When the bankroll starts afresh.")
@@ -72,7 +60,7 @@ class Betting(Terms):
 
 class Scenario(Options):
     name: str = Field(default="", description="The report's title.")
-    data: Data = Field(default_factory=Data, description="The matches to replay.")
+    data: DataOptions = Field(default_factory=DataOptions, description="The matches to replay.")
     plugins: list[File] = Field(default=[], description="Plugin files, besides the installed plugins.")
     betting: Betting = Field(default_factory=Betting, description="What is bet on, and on what terms.")
     features: dict[str, Annotated[FeatureSet, ByName()]] = Field(default={}, description="Options of feature sets.")
@@ -114,7 +102,7 @@ class Scenario(Options):
 
     def _checked(self, name: str, strategy: Strategy) -> Strategy:
         for key, rule in (("pick", strategy.pick), ("stake", strategy.stake)):
-            if other := set(strategy.markets or self.betting.markets) - set(rule.markets):
+            if rule.markets and (other := set(strategy.markets or self.betting.markets or ()) - set(rule.markets)):
                 raise mistake(f"'{rule.type}' cannot bet on {min(other)}. Set `markets`", "strategies", name, key)
             if rule.needs_forecast and strategy.forecast is None:
                 if len(self.forecasters) != 1:

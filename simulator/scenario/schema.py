@@ -5,14 +5,12 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from ..core.plugin import Preset
-from ..core.registry import KINDS, Registry
+from ..plugin.registry import Registry
 from .model import Scenario
 
 
 def json_schema(registry: Registry) -> dict[str, Any]:
-    presets: dict[str, Any] = {
-        kind: {name: next(iter(each.values())) for name, each in registry.offered[kind].items()} for kind in KINDS
-    }
+    presets = registry.offered
     classes: dict[Any, None] = dict.fromkeys(
         [Scenario, *(preset.plugin for named in presets.values() for preset in named.values())]
     )
@@ -37,13 +35,16 @@ def json_schema(registry: Registry) -> dict[str, Any]:
         definitions[kind] = {
             "anyOf": [{"enum": sorted(named)}, *(form(name, preset) for name, preset in named.items())]
         }
+    definitions["sources"] = {
+        "anyOf": [{**form(name, preset), "required": []} for name, preset in presets["sources"].items()]
+    }
     scenario = definition(Scenario)
     sets = {name: {**form(name, preset), "required": []} for name, preset in presets["features"].items()}
     scenario["properties"]["features"] |= {"properties": sets}
     committee = definitions["Committee"]["properties"]
     committee["members"] = {"anyOf": [committee["members"], {"type": "object", "required": ["type", "vary"]}]}
     linked: dict[str, Any] = _linked(
-        {"$schema": "https://json-schema.org/draft/2020-12/schema", **scenario, "$defs": definitions}
+        {"$schema": "https://json-schema.org/raw/2020-12/schema", **scenario, "$defs": definitions}
     )
     return linked
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..core.registry import Registry
-from ..engine.strategy import Terms
-from .draft import Draft, labelled, shown
+from ..engine.betting.strategy import Terms
+from ..plugin.registry import Registry
 from .model import Scenario
-from .text import Place
+from .raw import RawScenario, labelled, shown
+from .yaml_text import Place
 
 MAX_VARIANTS = 20_000
 MAX_PARTS = 1_000_000  # each variant's models, committees and strategies, summed over the variants
@@ -32,27 +32,27 @@ class Group:
 class Sweep:
     """Which swept keys each forecaster and strategy depends on. A variant is named after those alone."""
 
-    def __init__(self, draft: Draft, base: Scenario) -> None:
+    def __init__(self, raw: RawScenario, base: Scenario) -> None:
         if not base.sweep:
-            raise draft.error(
+            raise raw.error(
                 (), "there is nothing to sweep. Add a block such as `sweep: {betting.odds: [average, best]}`"
             )
         if (size := math.prod(map(len, base.sweep.values()))) > MAX_VARIANTS:
-            raise draft.error(("sweep",), f"{size:,} variants are over the limit of {MAX_VARIANTS:,}. Use fewer values")
-        self._draft, self._base = draft, base
+            raise raw.error(("sweep",), f"{size:,} variants are over the limit of {MAX_VARIANTS:,}. Use fewer values")
+        self._draft, self._base = raw, base
         self._check_limit(size * _parts(base), MAX_PARTS, "models, committees and strategies")
         self._parts = self._synthetic_matches = 0
         self._strategies: dict[str, Row] = {}
         self._forecasters: dict[str, Row] = {}
         self._found: dict[tuple[Place, ...], list[str]] = {}
-        self._places = {key: draft.place(key) for key in base.sweep}
+        self._places = {key: raw.place(key) for key in base.sweep}
         for key, place in self._places.items():
             if place[0] in ("name", "plugins", "sweep") or len(place) < 2:
-                raise draft.error(
+                raise raw.error(
                     ("sweep", key), "sweep a key inside data, betting, features, models, committees or strategies"
                 )
             if len(set(map(shown, base.sweep[key]))) < len(base.sweep[key]):
-                raise draft.error(("sweep", key), "a value is listed twice")
+                raise raw.error(("sweep", key), "a value is listed twice")
         self._term_keys = [
             key for key, place in self._places.items() if place[0] == "betting" and place[1] in Terms.model_fields
         ]
@@ -62,12 +62,12 @@ class Sweep:
         self._labels = {key: _shortest(place, self._places.values()) for key, place in self._places.items()}
 
     def variant(self, values: Mapping[str, Any], registry: Registry) -> Scenario:
-        draft = self._draft.with_values(values)
+        raw = self._draft.with_values(values)
         if all(place[0] == "strategies" for place in self._places.values()):
             # Models are taken as they are, so that a file of forecasts is not read a thousand times.
             kept = {"models": self._base.models, "committees": self._base.committees, "data": self._base.data}
-            draft = replace(draft, values={**draft.values, **kept, "plugins": self._base.plugins, "sweep": {}})
-        return draft.scenario(registry)
+            raw = replace(raw, values={**raw.values, **kept, "plugins": self._base.plugins, "sweep": {}})
+        return raw.scenario(registry)
 
     def gather(self, variant: Scenario, values: Mapping[str, Any], group: Group) -> None:
         """Add the variant's parts to its group, each under a name that shows the keys it depends on."""
@@ -120,7 +120,7 @@ class Sweep:
         self._parts += _parts(variant)
         self._check_limit(self._parts, MAX_PARTS, "models, committees and strategies")
         if variant.data.synthetic and not (group.models or group.strategies):  # once for each replay
-            self._synthetic_matches += variant.data.synthetic.matches
+            self._synthetic_matches += variant.data.synthetic.size
             self._check_limit(self._synthetic_matches, MAX_SYNTHETIC_MATCHES, "synthetic matches")
 
     def _check_limit(self, count: int, limit: int, what: str) -> None:

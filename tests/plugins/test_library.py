@@ -9,7 +9,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 import simulator
 from simulator import SimulatorError
-from simulator.core.registry import KINDS, Registry
+from simulator.plugin.registry import KINDS, Registry
 from simulator_plugins.learners.bayes import NearestMean, Parzen
 
 NAMES = {kind: Registry().names(kind) for kind in KINDS}

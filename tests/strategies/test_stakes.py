@@ -8,11 +8,10 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.stats import poisson
 
 import simulator
-from simulator.core.registry import Registry
-from simulator.data.synthetic import Synthetic, generate
-from simulator.runs.options import Execution
-from simulator.runs.running import run_scenario
-from simulator.scenario.draft import Draft
+from simulator.plugin.registry import Registry
+from simulator.runs.backtest import run_scenario
+from simulator.runs.options import RunOptions
+from simulator.scenario.raw import RawScenario
 
 PRICES = ("B365H", "B365D", "B365A")
 MARKETS = ["1x2", "totals", "handicap"]
@@ -193,15 +192,15 @@ def test_drawdown_kelly_keeps_its_bound_where_kelly_does_not(play):
 @pytest.mark.parametrize(
     "stake", ["drawdown-kelly", {"type": "drawdown-kelly", "alpha": 0.95, "beta": 0.001}, "max-sharpe"]
 )
-def test_large_matchdays_of_three_markets_and_sure_bets_are_solved(stake):
-    data = generate(Synthetic(leagues=12, teams=10, seasons=1, truth=True))[:60]
-    draft = Draft.of(
+def test_large_matchdays_of_three_markets_and_sure_bets_are_solved(stake, synthetic):
+    data = synthetic(leagues=12, teams=10, seasons=1, truth=True)[:60]
+    draft = RawScenario.of(
         {
             "models": {"m": {"type": "market", "odds": "truth"}},
             "strategies": {"s": {"pick": "all", "stake": stake, "odds": "best", "markets": MARKETS}},
         }
     )
-    bets = run_scenario(draft.scenario(Registry()), data, Registry(), Execution(cache=False)).bets
+    bets = run_scenario(draft.scenario(Registry()), data, Registry(), RunOptions(cache=False)).bets
     assert 0 < bets["stake"].sum() <= 999 and bets["stake"] @ (bets["probability"] * bets["odds"] - 1) > 0
 
 

@@ -5,7 +5,7 @@ from pytest import approx
 from sklearn.linear_model import Ridge
 
 import simulator
-from simulator_plugins.closing_line.move import Move
+from simulator_plugins.closing_line.drift import DriftRegressor
 
 MODELS = {"line": {"type": "closing-line"}, "early": {"type": "market"}}
 P = ["p_home", "p_draw", "p_away"]
@@ -57,7 +57,7 @@ def test_a_move_is_ridge_regression_that_never_extrapolates():
     random = np.random.default_rng(0)
     x = random.normal(size=(400, 4))
     moves = x @ [1, -1, 0.5, 0] + random.normal(size=400)
-    move, z = Move(x[:, :2], x[:, 2:], moves, 50, 0), (x - x.mean(axis=0)) / x.std(axis=0)
+    move, z = DriftRegressor(x[:, :2], x[:, 2:], moves, 50, 0), (x - x.mean(axis=0)) / x.std(axis=0)
     expected = Ridge(50, fit_intercept=False).fit(z, moves).predict(z) + moves.sum() / 450
     assert move.predict(x[:, :2], x[:, 2:]) == approx(expected)
     wild, highest = np.full((1, 2), 1e6), x.max(axis=0, keepdims=True)
@@ -67,5 +67,5 @@ def test_a_move_is_ridge_regression_that_never_extrapolates():
 def test_trees_learn_what_the_ridge_leaves():
     x = np.random.default_rng(0).normal(size=(5000, 2))
     moves = np.abs(x[:, 0])
-    errors = [np.std(Move(x, x[:, :0], moves, 50, trees).predict(x, x[:, :0]) - moves) for trees in (0, 60)]
+    errors = [np.std(DriftRegressor(x, x[:, :0], moves, 50, trees).predict(x, x[:, :0]) - moves) for trees in (0, 60)]
     assert errors[1] < errors[0] / 2

@@ -6,7 +6,7 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 import simulator
-from simulator.core.registry import Registry
+from simulator.plugin.registry import Registry
 from simulator_plugins import fusion
 from simulator_plugins.fusion.evidence import sugeno_lambda
 

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.stats import poisson
 
 import simulator
-from simulator.core.matches import Fixtures, Known, Results
+from simulator.core.matches import Fixtures, KnownFacts, Results
 from simulator_plugins.goals import DixonColes, Poisson
 from simulator_plugins.goals.scores import score_grid
 
@@ -18,7 +18,7 @@ BOTH = pytest.mark.parametrize("kind", [Poisson, DixonColes])
 
 def known(rows):
     columns = dict(zip(COLUMNS, np.array(rows).T, strict=True))
-    return Known(columns | {"date": columns["date"].astype("datetime64[D]"), "id": np.arange(len(rows))}, {}, {})
+    return KnownFacts(columns | {"date": columns["date"].astype("datetime64[D]"), "id": np.arange(len(rows))}, {}, {})
 
 
 def results(rows):

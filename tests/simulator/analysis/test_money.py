@@ -43,16 +43,16 @@ def test_a_loser_has_no_haircut_to_spare(run):
 
 
 def test_strategies_are_paired(run):
-    pairs = strategy_pairs(run.daily, [0, 1, 6, 7])
+    pairs = strategy_pairs(run.totals, [0, 1, 6, 7])
     assert pairs[0, 1] == (0, 0, 0, False)  # the same bets
     assert not pairs[0, 7].clear
-    by_matchday = run.daily.level_profit / 10
+    by_matchday = run.totals.level_profit / 10
     expected = stats.ttest_rel(by_matchday[:, 0], by_matchday[:, 6]).confidence_interval()
     assert pairs[0, 6][1:3] == pytest.approx(expected, abs=0.03)
 
 
 def test_forecasters_are_paired(run):
-    difference = forecaster_pairs(run.scoreboard, [0, 1])[0, 1]
+    difference = forecaster_pairs(run.forecast_scores, [0, 1])[0, 1]
     assert difference.value == pytest.approx(run.scores["rps"].diff(-1).iloc[0])
     assert difference.high < 0 and difference.clear
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.analysis.overfitting import overfitting
-from simulator.cli.scoreboard import show_run
-from simulator.runs.folder import write_run
+from simulator.analysis.walk_forward import overfitting
+from simulator.cli.summary import show_run
+from simulator.runs.folder.files import write_run
 
 BETS = np.full((120, 6), 5.0)
 STRATEGY = {"s": {"pick": "random", "stake": {"type": "flat", "amount": 1}}}

@@ -100,7 +100,7 @@ def test_a_row_of_none_abstains(run_plugin):
 
 def test_a_broken_installed_plugin_stops_only_scenarios_that_need_it(monkeypatch):
     installed = [*entry_points(group="betting_simulator"), EntryPoint("bad", "no_such_package", "betting_simulator")]
-    monkeypatch.setattr("simulator.core.registry.entry_points", lambda group: installed)
+    monkeypatch.setattr("simulator.plugin.registry.entry_points", lambda group: installed)
     assert len(simulator.run({"data": LEAGUE, "models": {"m": "base-rates"}}).forecasts) == 30
     with pytest.raises(SimulatorError, match=r"(?s)unknown model 'theirs'.*no_such_package is broken"):
         simulator.run({"data": LEAGUE, "models": {"m": "theirs"}})
@@ -140,7 +140,7 @@ def test_an_installed_plugin_that_exits_is_broken(tmp_path, monkeypatch):
     (tmp_path / "leaves.py").write_text("raise SystemExit(0)")
     monkeypatch.syspath_prepend(tmp_path)
     installed = [*entry_points(group="betting_simulator"), EntryPoint("bad", "leaves", "betting_simulator")]
-    monkeypatch.setattr("simulator.core.registry.entry_points", lambda group: installed)
+    monkeypatch.setattr("simulator.plugin.registry.entry_points", lambda group: installed)
     with pytest.raises(SimulatorError, match=r"(?s)leaves is broken.*SystemExit"):
         simulator.run({"data": LEAGUE, "models": {"m": "theirs"}})
 

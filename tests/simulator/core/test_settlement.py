@@ -5,8 +5,20 @@ import pytest
 from scipy.stats import poisson
 
 from simulator import Prices, fit_grid
-from simulator.core.grid import chances, outcome_probabilities, standard_grid
-from simulator.core.settlement import expected_return, settle
+from simulator.core.grid import outcome_probabilities, standard_grid
+from simulator.core.markets import expected_return
+from simulator.core.quotes import Listing, Quotes
+from simulator.plugin.registry import Registry
+
+MARKETS = Registry().markets
+
+
+def settle(market, line, home, away):
+    return MARKETS[market].settle(home, away, line)
+
+
+def chances(market, line, probabilities, grid):
+    return MARKETS[market].chances(line, probabilities, grid)
 
 
 def by_halves(margin, line):
@@ -67,7 +79,14 @@ def test_the_sharpest_price_is_pinnacle_then_a_tight_exchange_then_the_average()
         "betfair-exchange": [tight, tight, wide],
         "average": [[2.0, 3.4, 3.7]] * 3,
     }
-    prices = Prices.of({("1x2", name): np.array(odds) for name, odds in books.items()}, 3)
+    prices = Prices.of(
+        {
+            Listing("1x2", name): Quotes(np.arange(3), np.zeros(3), np.zeros(3), np.array(odds))
+            for name, odds in books.items()
+        },
+        MARKETS,
+        3,
+    )
     dates = np.array(["2026-01-01"] * 3, "datetime64[D]")
     assert prices.reference("sharpest", "1x2")[:, 0].tolist() == [2.05, 2.1, 2.0]
     assert prices.reference("sharpest", "1x2", dates)[:, 0].tolist() == [2.05, 2.1, 2.0]

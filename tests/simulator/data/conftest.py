@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from simulator.data.load import load
-from simulator.data.source import Source
+from simulator.data.options import DataOptions
 
 
 @pytest.fixture
@@ -21,7 +21,9 @@ def write(tmp_path):
 
 @pytest.fixture
 def read(write):
-    return lambda content, name="E0.csv", **options: load(Source(files=write(content, name), **options), cache=False)
+    return lambda content, name="E0.csv", **options: load(
+        DataOptions(files=write(content, name), **options), cache=False
+    )
 
 
 @pytest.fixture

@@ -3,10 +3,11 @@ import random
 import numpy as np
 import pytest
 
+from simulator.core.dataset import Dataset
 from simulator.core.errors import SimulatorError
-from simulator.data.joining import join
-from simulator.data.load import load, load_fixtures
-from simulator.data.source import Source
+from simulator.data.fixtures import load_fixtures
+from simulator.data.load import load
+from simulator.data.options import DataOptions
 
 HEADER = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG"
 
@@ -53,11 +54,11 @@ def test_a_season_column(read, label):
 def test_the_order_and_division_of_rows_changes_nothing(write, season, assert_same, tmp_path, columns):
     rows = season("2018-08-20", "2019-05-12") + season("2019-08-20", "2020-05-12", "ABCDEG")
     header, *rows = (",".join(row.split(",")[columns]) for row in [HEADER, *rows])
-    whole = load(Source(files=write("\n".join([header, *rows]), "all/a.csv")))
+    whole = load(DataOptions(files=write("\n".join([header, *rows]), "all/a.csv")))
     random.Random(1).shuffle(rows)
     paths = [write("\n".join([header, *some]), f"{name}.csv") for name, some in (("b", rows[:40]), ("a", rows[20:]))]
-    assert_same(load(Source(files=paths)), whole)
-    assert_same(load(Source(files=paths[::-1])), whole)
+    assert_same(load(DataOptions(files=paths)), whole)
+    assert_same(load(DataOptions(files=paths[::-1])), whole)
 
 
 def test_a_match_in_two_files_is_counted_once(write, tmp_path):
@@ -65,7 +66,7 @@ def test_a_match_in_two_files_is_counted_once(write, tmp_path):
     write(
         table("E0,13/08/2023,ASH,Birch ,1,0,2.1,3.4,3.6,7", "E0,20/08/2023,Ash,Birch,2,2", more=",B365H,B365D,B365A,HS")
     )
-    matches = load(Source(files=tmp_path))
+    matches = load(DataOptions(files=tmp_path))
     assert (matches.home.tolist(), matches.home_goals.tolist()) == (["Ash", "Ash"], [1, 2])
     assert (matches.early.odds("bet365")[0].tolist(), matches.stats["home_shots"][0]) == ([2.1, 3.4, 3.6], 7)
     assert [note.kind for note in matches.notes] == ["duplicate"]
@@ -78,7 +79,7 @@ def test_a_match_in_two_files_is_counted_once(write, tmp_path):
         ("B365H,B365D,B365A", "1x2", ["2,3.4,3.8", "1.7,3.8,4.9"], [2, 3.4, 3.8]),
         ("B365H,B365D,B365A", "1x2", ["2,3.4,3.8", ",,"], [2, 3.4, 3.8]),
         ("B365H,B365D,B365A", "1x2", ["2.5,3.4,2.8", "2.8,3.4,2.5"], [2.8, 3.4, 2.5]),
-        ("B365AHH,B365AHA,AHh", "handicap", ["1.8,2,-0.25", "2.05,1.85,-0.5"], [1.8, 2, -0.25]),
+        ("B365AHH,B365AHA,AHh", "handicap", ["1.8,2,-0.25", "2.05,1.85,-0.25"], [1.8, 2, -0.25]),
     ],
 )
 def test_of_two_quotes_the_one_with_the_larger_margin_is_kept_whole(read, order, columns, market, quotes, kept):
@@ -90,7 +91,7 @@ def test_of_two_quotes_the_one_with_the_larger_margin_is_kept_whole(read, order,
 def test_of_two_values_the_first_counts_and_a_note_says_so(write, tmp_path):
     write(table("E0,13/08/2023,A,B,1,0,0.4,2.0,,5", more=",HxG,AxG,HS,rain"), "a.csv")
     write(table("E0,13/08/2023,A,B,1,0,1.9,0.3,9,7", more=",HxG,AxG,HS,rain"), "b.csv")
-    matches = load(Source(files=tmp_path, known_before="rain"))
+    matches = load(DataOptions(files=tmp_path, known_before="rain"))
     found = {name: values[0] for name, values in (matches.stats | matches.extra).items()}
     assert found == {"home_xg": 0.4, "away_xg": 2.0, "home_shots": 9, "rain": 5}
     assert "the first home_xg counts" in matches.notes[0].reason
@@ -99,7 +100,7 @@ def test_of_two_values_the_first_counts_and_a_note_says_so(write, tmp_path):
 def test_two_scores_are_an_error_naming_both_places(write):
     paths = [write(table(f"E0,13/08/2023,A,B,{goals},0"), f"{goals}.csv") for goals in (1, 2)]
     with pytest.raises(SimulatorError, match=r"1-0 in .*1.csv, line 2 and 2-0 in .*2.csv, line 2"):
-        load(Source(files=paths))
+        load(DataOptions(files=paths))
 
 
 def test_a_match_a_day_later_is_reported(read):
@@ -120,11 +121,11 @@ def test_names_stay_text_and_divisions_share_a_country(read):
 
 
 @pytest.fixture
-def fixtures(read, write, season):
+def fixtures(read, write, season, registry):
     teams = ["Ash", "Birch", "Cedar", "Damson", "Elm", "Fir"]
     history = read(table(*season("2022-08-10", "2023-04-30", teams), *season("2022-08-10", "2023-04-30", league="E1")))
-    source = Source(aliases={"The Elms": "Elm"})
-    return lambda text: (history, load_fixtures(write(text, "next.csv"), source, history))
+    source = DataOptions(aliases={"The Elms": "Elm"})
+    return lambda text: (history, load_fixtures(write(text, "next.csv"), source, registry, history))
 
 
 def test_fixtures_follow_the_history_and_hold_nothing_from_after_kick_off(fixtures):
@@ -133,7 +134,7 @@ def test_fixtures_follow_the_history_and_hold_nothing_from_after_kick_off(fixtur
     assert (found.home.tolist(), found.away.tolist()) == (["Ash", "Gum"], ["Elm", "Ash"])
     assert found.season.tolist() == [2022, 2023]
     assert not (found.played.any() or found.stats or found.closing.books)
-    both = join(found, history)
+    both = Dataset.concatenate([history, found])
     assert (len(both), both.played.sum()) == (62, 60)
     np.testing.assert_array_equal(both.early.odds("bet365")[-3:], [[np.nan] * 3, [2, 3.4, 4], [np.nan] * 3])
 

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 from simulator.core.errors import SimulatorError
-from simulator.data import files
 from simulator.data.load import load
-from simulator.data.source import Source
-from simulator.data.table import read_table
+from simulator.data.options import DataOptions
+from simulator.data.read import files
+from simulator.data.read.small_table import read_table
 
 PLAIN = """Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,HS,B365H,B365D,B365A
 E0,11/08/2023,Köln Vale,King’s Ash,2,1,12,2.1,3.4,3.6
@@ -97,8 +97,8 @@ def test_a_workbook_and_a_frame_give_the_same_matches(read, assert_same):
     frame = pd.read_csv(io.StringIO(PLAIN), parse_dates=["Date"], dayfirst=True)
     rows = [["A title"], [], list(frame), *frame.to_numpy().tolist()]
     assert_same(read(workbook(Notes=[["hello"]], Matches=rows), "mine.xlsx"), read(PLAIN))
-    assert_same(load(Source(files=frame)), read(PLAIN))
-    assert_same(load(Source(files=frame.set_index("Date"))), read(PLAIN))
+    assert_same(load(DataOptions(files=frame)), read(PLAIN))
+    assert_same(load(DataOptions(files=frame.set_index("Date"))), read(PLAIN))
 
 
 def test_each_worksheet_is_a_league(read):

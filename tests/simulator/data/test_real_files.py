@@ -6,13 +6,15 @@ import pytest
 
 import simulator
 from simulator.data.coverage import coverage
-from simulator.data.load import load, load_fixtures
-from simulator.data.source import Source
+from simulator.data.fixtures import load_fixtures
+from simulator.data.load import load
+from simulator.data.options import DataOptions
+from simulator.plugin.registry import Registry
 
 
 @pytest.fixture(scope="module")
 def archive(shared):
-    return load(Source(files=shared / "data/football-data"), cache=False)
+    return load(DataOptions(files=shared / "data/football-data"), cache=False)
 
 
 def test_every_match_and_goal_is_in_its_season(shared, archive):
@@ -54,16 +56,18 @@ def test_few_prices_are_set_aside(archive):
 
 def test_pasted_seasons_are_the_same_as_separate_files(shared, read, assert_same):
     paths = sorted(shared.glob("data/football-data/*/E0.csv"))
-    assert_same(read(b"\n".join(path.read_bytes() for path in paths)), load(Source(files=paths), cache=False))
+    assert_same(read(b"\n".join(path.read_bytes() for path in paths)), load(DataOptions(files=paths), cache=False))
 
 
 def test_everything_else_that_holds_matches_loads(shared):
     for path in shared.glob("data/other/**/*.[cx][sl][vs]*"):
-        assert len(load(Source(files=path), cache=False)) > 10, path
+        assert len(load(DataOptions(files=path), cache=False)) > 10, path
 
 
 def test_a_real_fixture_list(shared, archive):
-    fixtures = load_fixtures(shared / "data/other/fixtures.csv", Source(), archive[archive.league == "SP1"])
+    fixtures = load_fixtures(
+        shared / "data/other/fixtures.csv", DataOptions(), Registry(), archive[archive.league == "SP1"]
+    )
     assert (set(fixtures.league), set(fixtures.season)) == ({"SP1"}, {2025})
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import skellam
 
-from simulator.data.handicap import home_cover
+from simulator.data.clean.prices import covering_chance
 
 nan = np.nan
 BET365, BWIN = "B365H,B365D,B365A=1.5,4.2,6.5", "BWH,BWD,BWA=1.53,4,6"
@@ -75,12 +75,16 @@ def test_a_handicap_line_must_fit_the_1x2_prices(priced, line, kept):
     assert bool(matches.early.bookmakers("handicap")) == kept
 
 
-def test_the_chance_of_covering_agrees_with_the_skellam_distribution():
+def test_the_chance_of_covering_agrees_with_the_skellam_distribution(registry):
     total = np.hypot(2.5, 1)
     margin = skellam((total + 1) / 2, (total - 1) / 2)
     chances = np.array([[margin.sf(0), margin.pmf(0), margin.cdf(-1)]])
     expected = [margin.sf(1), margin.sf(1) / (1 - margin.pmf(1)), nan]
-    np.testing.assert_allclose(home_cover(chances, np.array([[-1.5, -1, nan]]))[0], expected, atol=0.01)
+    np.testing.assert_allclose(
+        covering_chance(registry.markets["handicap"], chances.repeat(3, 0), np.array([-1.5, -1, nan])),
+        expected,
+        atol=0.01,
+    )
 
 
 def test_each_moment_is_screened_alone(priced):

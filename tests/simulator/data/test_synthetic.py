@@ -1,11 +1,9 @@
 import numpy as np
 import pytest
 
-from simulator.data.synthetic import Synthetic, generate
 
-
-def test_a_season_is_a_double_round_robin_with_promotion_and_relegation():
-    data = generate(Synthetic(leagues=2, seasons=2))
+def test_a_season_is_a_double_round_robin_with_promotion_and_relegation(synthetic):
+    data = synthetic(leagues=2, seasons=2)
     clubs = {
         (league, season): set(data.home[(data.league == league) & (data.season == season)])
         for league in ("SYN1", "SYN2")
@@ -16,8 +14,8 @@ def test_a_season_is_a_double_round_robin_with_promotion_and_relegation():
     assert len(clubs["SYN2", 2016] - clubs["SYN1", 2015] - clubs["SYN2", 2015]) == 3
 
 
-def test_it_looks_like_football_and_the_close_is_nearer_the_truth():
-    data = generate(Synthetic(leagues=2, seasons=10, truth=True))
+def test_it_looks_like_football_and_the_close_is_nearer_the_truth(synthetic):
+    data = synthetic(leagues=2, seasons=10, truth=True)
     assert (
         0.42 < (data.home_goals > data.away_goals).mean() < 0.49
         and 2.4 < (data.home_goals + data.away_goals).mean() < 2.9
@@ -29,8 +27,8 @@ def test_it_looks_like_football_and_the_close_is_nearer_the_truth():
     assert 0 < close < early
 
 
-def test_the_seed_decides_and_an_edge_is_planted_as_stated():
-    plain, planted = (generate(Synthetic(seasons=1, margin=0, error=0, edge=edge)) for edge in (0, 0.05))
+def test_the_seed_decides_and_an_edge_is_planted_as_stated(synthetic):
+    plain, planted = (synthetic(seasons=1, margin=0, error=0, edge=edge) for edge in (0, 0.05))
     assert planted.early.odds("bet365") == pytest.approx(plain.early.odds("bet365") * [1.05, 1, 1])
     assert (plain.home_goals == planted.home_goals).all()
-    assert (plain.home_goals != generate(Synthetic(seasons=1, seed=2)).home_goals).any()
+    assert (plain.home_goals != synthetic(seasons=1, seed=2).home_goals).any()

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import simulator
-from simulator.engine import timeline
+from simulator.engine import clock
 
 FRIDAY, SATURDAY, MONDAY = "2023-08-11", "2023-08-12", "2023-08-14"
 CLOSE = {"B365CH": 2.0, "B365CD": 3.4, "B365CA": 3.8}
@@ -103,12 +103,13 @@ def test_a_committee_learns_from_every_decision_and_only_after_the_matchday(busy
 def test_the_audit_catches_a_clock_that_shows_a_whole_round_at_once(busy, monkeypatch, pick, betting):
     scenario = {"betting": betting, "strategies": {"s": {"pick": pick}}}
     assert simulator.audit(scenario, data=busy).findings == []
-    monkeypatch.setattr(timeline, "decisions", lambda dates, *_: np.zeros(len(dates), int))
+    by_time = clock.decisions_by
+    monkeypatch.setattr(clock, "decisions_by", lambda shown: by_time(clock.periods(shown // clock.DAY, "round")))
     scrambled, shown_too_soon = simulator.audit(scenario, data=busy).findings
     assert scrambled.startswith("The bet of 's'") and "before they can have been set" in shown_too_soon
 
 
-@pytest.mark.parametrize("vandal", ["offers.fixtures.odds.books.clear()", "offers.board.spans.clear()"])
+@pytest.mark.parametrize("vandal", ["offers.fixtures.odds.books.clear()", "offers.selections.books.clear()"])
 def test_a_plugin_cannot_change_what_others_see(play, vandal):
     class Vandal(simulator.Pick):
         needs_forecast = False

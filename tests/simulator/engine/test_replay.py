@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import simulator
-from simulator.core.registry import Registry
-from simulator.engine.timeline import periods
-from simulator.runs.betting import bet, open_books
-from simulator.runs.forecasting import forecast
-from simulator.runs.options import Execution
-from simulator.runs.stage import Stage, dataset
-from simulator.scenario.draft import Draft
+from simulator.data.load import load
+from simulator.engine.clock import periods
+from simulator.plugin.registry import Registry
+from simulator.runs.betting import replayed
+from simulator.runs.options import RunOptions
+from simulator.runs.scope import BacktestScope
+from simulator.scenario.raw import RawScenario
 
 SCENARIO = {
     "betting": {"seasons": "2016-2018"},
@@ -106,12 +106,10 @@ def test_the_ledger_reconciles_to_the_cent_and_is_never_overdrawn(seed, bankroll
         balance += profit
         assert balance == Decimal(str(after)) >= 0
 
-    registry, how = Registry(), Execution(cache=False)
-    scenario = Draft.of(values).scenario(registry)
-    stage = Stage.of(dataset(scenario.data), scenario.betting)
-    books = open_books(scenario, stage)
-    bet(books, forecast(scenario, stage, registry, how), stage, {}, how)
-    assert books[0].ledger.balance.item() == balance * 100
+    registry, how = Registry(), RunOptions(cache=False)
+    scenario = RawScenario.of(values).scenario(registry)
+    scope = BacktestScope.of(load(scenario.data), scenario.betting)
+    assert replayed(scenario, scope, registry, how).batches[0].ledger.balance.item() == balance * 100
 
 
 def test_rounds_run_from_friday_to_monday_and_from_tuesday_to_thursday():

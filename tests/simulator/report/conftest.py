@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import simulator
-from simulator.data.dataset import Note
+from simulator.core.dataset import Note
 
 BOLD, BREAKOUT = "<b>x", "</script><img src=x onerror=alert(1)>"
 WHEN = {"date": "2016-08-01", "league": BOLD, "season": 2016}

@@ -5,7 +5,7 @@ from simulator.report import render
 from simulator.report.figures import share
 from simulator.report.heat_maps import heat_maps
 from simulator.report.sentences import story
-from simulator.runs.folder import read_run, write_run
+from simulator.runs.folder.files import read_run, write_run
 
 SMALL = {"data": {"synthetic": {"seasons": 3, "teams": 6}}, "betting": {"odds": "bet365"}}
 HOME, NAIVE = {"s": {"pick": "home"}}, {"m": {"type": "base-rates"}}

@@ -9,7 +9,7 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
-from simulator.runs.shift import Shift
+from simulator.runs.jobs import ForecastJob
 
 PLUGIN = """import simulator
 class Mine(simulator.Model):
@@ -98,8 +98,8 @@ def replays(tmp_path, monkeypatch, season_table):
         "models": {"m": {"type": "mine", "table": "home.txt"}},
         "strategies": {"s": {}},
     }
-    calls, work = [], Shift.work
-    monkeypatch.setattr(Shift, "work", lambda *arguments: calls.append(1) or work(*arguments))
+    calls, work = [], ForecastJob.work
+    monkeypatch.setattr(ForecastJob, "work", lambda *arguments: calls.append(1) or work(*arguments))
 
     def replays(**options):
         calls.clear()

@@ -9,7 +9,7 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
-from simulator.runs.destination import Destination
+from simulator.runs.folder.destination import Destination
 
 SCENARIO = {
     "data": {"synthetic": {"teams": 10, "seasons": 4}},
@@ -99,7 +99,7 @@ def test_a_full_disk_leaves_the_old_run_and_nothing_else(tmp_path, monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("simulator.runs.folder.write_csv", full)
+    monkeypatch.setattr("simulator.runs.folder.files.write_csv", full)
     with pytest.raises(SimulatorError, match="No space left"):
         simulator.run(SCENARIO, out=tmp_path / "run", force=True, set={"name": "second"})
     assert [path.name for path in tmp_path.iterdir()] == ["run"] and simulator.compare(

@@ -5,7 +5,7 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
-from simulator.engine.timeline import periods
+from simulator.engine.clock import periods
 
 SCENARIO = {
     "models": {"fuzzy": "tsk", "svr": "nu-svr", "goals": "dixon-coles"},

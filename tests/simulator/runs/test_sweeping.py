@@ -10,7 +10,7 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
-from simulator.runs.shift import Shift
+from simulator.runs.jobs import ForecastJob
 
 SCENARIO = {
     "data": {"synthetic": {"leagues": 2, "teams": 10, "seasons": 4}},
@@ -52,8 +52,8 @@ def test_each_variant_equals_its_own_run_and_shared_parts_run_once(monkeypatch):
         "strategies.value.pick.min_edge": [0, 0.1],
         "betting.odds": ["bet365", "best"],
     }
-    replayed, work = [], Shift.work
-    monkeypatch.setattr(Shift, "work", lambda shift, *rest: replayed.extend(shift.models) or work(shift, *rest))
+    replayed, work = [], ForecastJob.work
+    monkeypatch.setattr(ForecastJob, "work", lambda shift, *rest: replayed.extend(shift.models) or work(shift, *rest))
     run = simulator.sweep(SCENARIO | {"sweep": grid})
     assert sorted(replayed) == ["fuzzy[order=0]", "fuzzy[order=1]", "goals"]
     assert run.sweep["base"].value_counts().to_dict() == {"value": 8, "home": 2} and "draw" in run.summary.index

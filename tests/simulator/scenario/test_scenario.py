@@ -5,12 +5,12 @@ import pytest
 import yaml
 
 from simulator import SimulatorError
-from simulator.core.registry import Registry
-from simulator.runs.running import written_out
+from simulator.plugin.registry import Registry
+from simulator.runs.backtest import written_out
 from simulator.scenario.bundled import bundled
-from simulator.scenario.draft import Draft
+from simulator.scenario.raw import RawScenario
 from simulator.scenario.schema import json_schema
-from simulator.scenario.text import parse
+from simulator.scenario.yaml_text import parse
 
 MODEL = "models:\n  m: {type: tsk}\n"
 
@@ -19,7 +19,7 @@ MODEL = "models:\n  m: {type: tsk}\n"
 def load(tmp_path):
     def load(text, encoding="utf-8", **changes):
         (tmp_path / "s.yaml").write_text(text, encoding=encoding)
-        draft = Draft.of(tmp_path / "s.yaml", changes=changes)
+        draft = RawScenario.of(tmp_path / "s.yaml", changes=changes)
         return draft.scenario(draft.registry())
 
     return load
@@ -101,9 +101,9 @@ def test_keys_can_be_changed_through_short_forms_and_names_with_dots(load):
 
 @pytest.mark.parametrize("name", bundled())
 def test_bundled_scenarios_fit_the_schema_and_survive_being_written_out(name):
-    registry, draft = Registry(), Draft.of(name)
+    registry, draft = Registry(), RawScenario.of(name)
     full = written_out(draft.scenario(registry))
-    assert written_out(Draft.of(yaml.safe_load(yaml.safe_dump(full))).scenario(registry)) == full
+    assert written_out(RawScenario.of(yaml.safe_load(yaml.safe_dump(full))).scenario(registry)) == full
     jsonschema.validate(draft.values, json.loads(json.dumps(json_schema(registry))))
 
 

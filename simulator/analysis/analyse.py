@@ -1,0 +1,62 @@
+"""The one way into analysis: bets, their matches and the matches' quotes go in, and a run comes out."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Ints
+from ..core.bets import VOID, Bets, labels
+from ..core.dataset import MATCH_COLUMNS, Dataset
+from ..core.forecasts import CheckedForecast
+from ..engine.timeline import market_probabilities
+from .bankrolls import Account, Bankrolls
+from .closing import closing_line_value
+from .forecasts import OUTCOMES
+from .run import Run
+
+
+def analyse(
+    bets: Bets,
+    data: Dataset,
+    matchday: Ints,
+    accounts: Mapping[str, Account],
+    closing: str,
+    forecasts: Mapping[str, CheckedForecast],
+    **about: Any,
+) -> Run:
+    """`matchday` and `forecasts` have a row for each match, and `about` holds the run's other fields."""
+    matches = matches_table(data, matchday, closing)
+    bankrolls = [Bankrolls.of(bets, accounts, matches)] if accounts else []
+    busts = bankrolls[0].busts(accounts) if accounts else {}
+    return Run(
+        matches=matches,
+        forecasts=forecasts_table(forecasts, matches),
+        all_bets=replace(bets, clv=closing_line_value(bets, data, accounts, closing)),
+        accounts={name: replace(account, bust=busts[name]) for name, account in accounts.items()},
+        bankrolls=bankrolls,
+        **about,
+    )
+
+
+def matches_table(data: Dataset, matchday: Ints, closing: str) -> pd.DataFrame:
+    columns: dict[str, Any] = {"match": np.arange(len(data)), "matchday": matchday}
+    columns |= {name: getattr(data, name) for name in MATCH_COLUMNS}
+    columns |= {name: pd.array(getattr(data, name), dtype="Int64") for name in ("home_goals", "away_goals")}
+    outcome = np.where(data.played, 1 - np.sign(data.home_goals - data.away_goals), 3).astype(int)
+    columns["result"] = np.array([*OUTCOMES, VOID], object)[outcome]
+    for moment, fair in zip(("close", "early"), market_probabilities(data, closing), strict=True):
+        columns |= {f"{moment}_{name}": fair[:, column] for column, name in enumerate(OUTCOMES)}
+    return pd.DataFrame(columns).astype(dict.fromkeys(["league", "home", "away"], "category"))
+
+
+def forecasts_table(forecasts: Mapping[str, CheckedForecast], matches: pd.DataFrame) -> pd.DataFrame:
+    values = np.empty((len(forecasts), len(matches), 4))
+    for block, forecast in zip(values, forecasts.values(), strict=True):
+        block[:, :3], block[:, 3] = forecast.probabilities, forecast.score
+    forecaster, match = np.nonzero(~np.isnan(values[..., 0]))
+    about = {name: matches[name].array.take(match) for name in MATCH_COLUMNS}
+    said = dict(zip(["p_home", "p_draw", "p_away", "score"], values[forecaster, match].T, strict=True))
+    return pd.DataFrame({"forecaster": labels(forecaster, forecasts), **about, **said, "match": match})

@@ -1,0 +1,98 @@
+"""The tables that close a run."""
+
+from ..analysis.run import Run
+from ..analysis.strategies import ranked
+from ..core.quotes import BEST
+from ..data.coverage import set_aside
+from ..report.sentences import honest, overfitted
+from .terminal import number, plain, say, show_table
+
+MOST = 25  # rows of a table
+COLOURS = {"edge": "green", "losing": "red", "unclear": "yellow"}
+
+
+def show_run(run: Run) -> None:
+    matches = run.matches
+    leagues, first, last = sorted(set(matches["league"])), matches["season"].min(), matches["season"].max()
+    say(run.name, "bold")
+    say(
+        f"{len(matches):,} matches of {', '.join(leagues)}, "
+        + (f"seasons {first} to {last}" if last > first else f"season {first}")
+    )
+    if aside := set_aside(run.notes):
+        say(f"In the data: {aside} (see set-aside.csv)")
+    if len(run.summary):
+        _strategies(run)
+    if len(run.scores):
+        _forecasters(run)
+    if run.selection is not None:
+        say()
+        say(overfitted(run.selection))
+        say(honest(run.selection), "bold")
+    say()
+    for warning in run.warnings:
+        say(warning, "yellow")
+
+
+def _strategies(run: Run) -> None:
+    summary, forms = (
+        run.summary,
+        {"bets": ",", "yield": "+.1%", "roi": "+.1%", "final_bankroll": ",.2f", "max_drawdown": ".0%", "clv": "+.1%"},
+    )
+    shown = summary if len(summary) <= MOST else ranked(summary)[:MOST]
+    say()
+    show_table(
+        ["strategy", "bets", "yield", "ROI", "bankroll", "drawdown", "CLV", "prices", "verdict"],
+        (
+            [
+                str(name),
+                *(number(row[key], form) for key, form in forms.items()),
+                row["prices"].removesuffix(", early"),
+                plain(row["verdict"], COLOURS[row["verdict"]]),
+            ]
+            for name, row in shown.iterrows()
+        ),
+    )
+    if len(shown) < len(summary):
+        say(
+            f"These are the best {MOST} of {len(summary):,}, chosen with hindsight. "
+            f"The median yield is {number(summary['yield'].median(), '+.1%')}."
+        )
+    say("yield = profit / staked. ROI = profit / starting bankroll. CLV = expected return at the closing odds.", "dim")
+    if any(run.accounts[name].odds == BEST for name in shown.index[shown["verdict"] == "edge"]):
+        say(
+            "An edge at the best price needs an account with every bookmaker, and that price is the first to go.",
+            "yellow",
+        )
+    if run.totals.resets.any():
+        say("A bankroll that resets each season shows its last season only. Yield and ROI cover them all.", "dim")
+    for name, date in shown["bust"].dropna().items():
+        say(f"'{name}' went bust on {date}.", "red")
+
+
+def _forecasters(run: Run) -> None:
+    scores = (
+        run.scores
+        if len(run.scores) <= MOST
+        else run.scores.sort_values(["suspicious", "rps_gap"], kind="stable")[:MOST]
+    )
+    rows = []
+    for name, row in scores.iterrows():
+        cells = [str(name), f"{row['market_matches'] or row['matches']:,}"]
+        for score in ("rps", "log_loss"):
+            own = row[f"market_{score}"] + row[f"{score}_gap"] if row["market_matches"] else row[score]
+            cells += [number(own, ".4f"), number(row[f"market_{score}"], ".4f"), number(row[f"{score}_gap"], "+.4f")]
+        rows.append(cells)
+    say()
+    show_table(["forecaster", "matches", "RPS", "market", "gap", "log loss", "market", "gap"], rows)
+    closed = scores["closing_share"].min()
+    which = (
+        "closing prices"
+        if closed == 1
+        else "early prices"
+        if scores["closing_share"].max() == 0
+        else "closing prices, or else early ones,"
+    )
+    say(
+        f"Lower is better. The market is the {which} on the same matches." if closed >= 0 else "Lower is better.", "dim"
+    )

@@ -1,0 +1,47 @@
+"""The tables of all files as one dataset: prices, names, duplicates, seasons and awarded matches."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.dataset import AWARDED, Dataset, Matches
+from ...core.plugin_errors import call_plugin
+from ...plugin.sources import Source
+from .duplicates import each_match_once, near_copies
+from .prices import screened
+from .seasons import continued_seasons, fill_seasons
+from .teams import look_alikes, respelt
+
+BATCH = 10_000  # rows that are screened at a time
+
+
+def combined(
+    parts: Sequence[Dataset], aliases: Mapping[str, str], sources: Mapping[str, Source], history: Dataset | None = None
+) -> Dataset:
+    """`history`, if given, settles how names are spelt and which season it is."""
+    batches: dict[int, list[Dataset]] = defaultdict(list)
+    for part, rows in zip(parts, np.cumsum(list(map(len, parts))), strict=True):
+        batches[rows // BATCH].append(part)
+    rows = Dataset.concatenate([screened(Dataset.concatenate(batch)) for batch in batches.values()])
+    matches = each_match_once(respelt(rows, aliases, history))
+    if history is None:
+        season = fill_seasons(matches.date, matches.league, matches.home, matches.away, matches.season)
+    else:
+        season = continued_seasons(history, matches)
+    matches = _with_awarded(replace(matches, season=season), sources)
+    respellings = (matches.note("name", row, advice) for row, advice in look_alikes(matches))
+    notes = {*matches.notes, *respellings, *near_copies(matches)}
+    return replace(matches, notes=tuple(sorted(notes, key=lambda note: (note.file, note.line, note))))
+
+
+def _with_awarded(matches: Dataset, sources: Mapping[str, Source]) -> Dataset:
+    status, notes = matches.status.copy(), []
+    for name in sorted(set(matches.source)):
+        rows = np.flatnonzero(matches.source == name)
+        own = Matches(**matches.columns(rows))
+        awarded, remarks = call_plugin(f"The source '{name}'", None, sources[name].awarded, own)
+        status[rows[awarded]] = AWARDED
+        notes += [own.note("awarded" if awarded[row] else "value", row, remark) for row, remark in remarks.items()]
+    return replace(matches, status=status, notes=(*matches.notes, *notes))

@@ -1,0 +1,87 @@
+"""Each match once, however many rows describe it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arrays import Ints, numbered, starts_of_runs
+from ...core.dataset import Dataset, Note
+from ...core.errors import SimulatorError
+from ...core.quotes import Quotes
+
+_GOALS = ("home_goals", "away_goals", "half_time_home_goals", "half_time_away_goals")
+
+
+def each_match_once(rows: Dataset) -> Dataset:
+    """In the canonical order. Of two values the first counts, and of two quotes the worse."""
+    keys = (*(numbered(names)[1] for names in (rows.away, rows.home, rows.league)), rows.date)
+    order = np.lexsort(keys)
+    starts = starts_of_runs(*(key[order] for key in keys))
+    first, match = order[starts], np.empty(len(rows), np.int32)
+    match[order] = starts.cumsum() - 1
+    if starts.all():
+        return rows[order]
+    rulings: dict[int, set[str]] = defaultdict(set)
+
+    def first_known(name: str, values: NDArray[Any]) -> NDArray[Any]:
+        known = order[~np.isnan(values[order])]
+        merged, earliest = values[first], known[starts_of_runs(match[known])]
+        merged[match[earliest]] = values[earliest]
+        for row in known[values[known] != merged[match[known]]]:
+            rulings[match[row]].add(f"the first {name} counts")
+        return merged
+
+    _check_scores(rows, order[~np.isnan(rows.home_goals[order])], match)
+    columns = rows.columns(first)
+    columns |= {name: first_known(name, getattr(rows, name)) for name in ("kickoff", *_GOALS)}
+    for name in ("season", "status", "neutral"):  # each is 0 where it is not known
+        np.maximum.at(columns[name], match, getattr(rows, name))
+    facts = {name: fact._replace(values=first_known(name, fact.values)) for name, fact in rows.facts.items()}
+    quotes = {listing: _worst(each.renumbered(match), rulings) for listing, each in rows.quotes.items()}
+    notes = []
+    for row in order[~starts]:
+        reason = f"counted once, with {rows.place(first[match[row]])}"
+        if match[row] in rulings:
+            reason += f". They differ: {', '.join(sorted(rulings[match[row]]))}"
+        notes.append(rows.note("duplicate", row, reason))
+    return replace(rows, **columns, facts=facts, quotes=quotes, notes=(*rows.notes, *notes))
+
+
+def _worst(quotes: Quotes, rulings: dict[int, set[str]]) -> Quotes:
+    """Of two quotes of one moment and line, the fuller and then the one with the larger margin, whichever came first.
+
+    A quote is kept whole: the lower of each price would make a set that nobody offered.
+    """
+    missing, book = np.isnan(quotes.odds).sum(axis=1), np.nansum(1 / quotes.odds, axis=1)
+    # The last key decides first. The odds themselves only break a tie.
+    quotes = quotes[np.lexsort((*quotes.odds.T, -book, missing, quotes.moment, quotes.line, quotes.match))]
+    kept = starts_of_runs(quotes.match, quotes.line, quotes.moment)
+    differs = (np.abs(quotes.odds - quotes.odds[kept][kept.cumsum() - 1]) > 0).any(axis=1)
+    for match in quotes.match[differs].tolist():
+        rulings[match].add("the prices with the larger margin count")
+    return quotes[kept]
+
+
+def _check_scores(rows: Dataset, scored: Ints, match: Ints) -> None:
+    home, away = rows.home_goals, rows.away_goals
+    clashes = np.flatnonzero(starts_of_runs(home[scored], away[scored]) & ~starts_of_runs(match[scored]))
+    if len(clashes):
+        both = scored[clashes[0] - 1 : clashes[0] + 1]
+        one, other = (f"{home[row]:g}-{away[row]:g} in {rows.place(row)}" for row in both)
+        raise SimulatorError(f"{rows.describe(both[0])} has two scores: {one} and {other}. Mend or remove one.")
+
+
+def near_copies(matches: Dataset) -> Iterator[Note]:
+    """The same pairing within a day: one match in two time zones or under two league names would be bet on twice."""
+    home, away, country = (numbered(names)[1] for names in (matches.home, matches.away, matches.country))
+    order = np.lexsort((away, home))
+    one, other = order[:-1], order[1:]
+    abroad = (country[one] != country[other]) & (matches.country[one] != "") & (matches.country[other] != "")
+    close = (matches.date[other] - matches.date[one]).astype(int) <= 1
+    for at in np.flatnonzero((home[one] == home[other]) & (away[one] == away[other]) & close & ~abroad):
+        reason = f"may repeat {matches.place(one[at])} under another date or league. Both are counted"
+        yield matches.note("repeat", other[at], reason)

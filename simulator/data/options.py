@@ -1,0 +1,79 @@
+"""The scenario's `data` block: which files to read, and how."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import Field, ValidationInfo, WithJsonSchema, field_serializer, field_validator, model_validator
+
+from ..core.options import Options, mistake
+from ..core.plugin import ByName
+from ..plugin.sources import InventedSource
+
+DateOrder: TypeAlias = Literal["day-first", "month-first", "year-first"]
+OddsFormat: TypeAlias = Literal["decimal", "fractional", "american"]
+FRAME = "<DataFrame>"
+_PATHS = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "null"}]}
+
+
+class DataOptions(Options):
+    """Where the matches come from."""
+
+    files: Annotated[Any, WithJsonSchema(_PATHS)] = Field(
+        default=None,
+        description="A file, folder or glob, or a list of them; from Python, also a DataFrame. "
+        "Default: the folder that `simulator fetch` fills.",
+    )
+    leagues: list[str] | None = Field(default=None, min_length=1, description="The leagues to replay. Default: all.")
+    league: str | None = Field(
+        default=None, description="The league of files that have no league column. Default: from the file's name."
+    )
+    columns: dict[str, str] = Field(
+        default={}, description="Your column for each fact that is not recognised, as in `home_goals: Goals 1`."
+    )
+    aliases: dict[str, str] = Field(default={}, description="Team names to replace, as in `Villareal: Villarreal`.")
+    date_order: DateOrder | None = Field(
+        default=None, description="How to read a date such as 01/02/2024. Default: as the file's other dates show."
+    )
+    odds_format: OddsFormat = Field(default="decimal", description="How prices are written: 2.5, 6/4 or +150.")
+    known_before: list[str] = Field(
+        default=[],
+        description="Your own numeric columns that were known before kick-off. The others count as known only after.",
+    )
+    synthetic: Annotated[InventedSource, ByName("synthetic")] | None = Field(
+        default=None, description="An invented league, in place of files."
+    )
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.synthetic and self.files is not None:
+            raise mistake("give either `files` or `synthetic`, not both", "synthetic")
+        return self
+
+    @field_validator("files")
+    @classmethod
+    def _absolute(cls, files: Any, info: ValidationInfo) -> Any:
+        """None, or a list of absolute paths and DataFrames."""
+        if files is None:
+            return None
+        entries = list(files) if isinstance(files, list | tuple) else [files]
+        if not entries or not all(is_frame(entry) or (isinstance(entry, str | Path) and entry) for entry in entries):
+            raise ValueError("give a file, a folder, a glob, a list of them, or a DataFrame")
+        if any(isinstance(entry, str) and entry == FRAME for entry in entries):
+            raise ValueError("this scenario was run on a DataFrame. Pass it again from Python, or name a file")
+        folder = Path((info.context or {}).get("folder") or "")
+        return [entry if is_frame(entry) else os.path.realpath(folder / os.path.expanduser(entry)) for entry in entries]
+
+    @field_serializer("files", when_used="json")
+    def _names(self, files: Any) -> list[str] | None:
+        return None if files is None else [FRAME if is_frame(entry) else entry for entry in files]
+
+    @field_validator("leagues", "known_before", mode="before", json_schema_input_type=str | list[str] | None)
+    @classmethod
+    def _listed(cls, names: Any) -> Any:
+        return [names] if isinstance(names, str | int) else names
+
+
+def is_frame(entry: object) -> bool:
+    """Whether it is a DataFrame, without importing pandas."""
+    return hasattr(entry, "to_csv") and hasattr(entry, "columns")

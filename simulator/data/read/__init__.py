@@ -1,0 +1,1 @@
+"""From the bytes of files to their matches, row by row."""

@@ -1,0 +1,119 @@
+"""A column of dates and times in any common spelling, with one order of day and month."""
+
+import math
+import re
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+
+import numpy as np
+
+from ...core.arrays import Dates, Times
+from ...core.errors import SimulatorError
+from ...core.table import Column, Table
+
+_TIME = re.compile(
+    r"(?:^|[\st,-]+)(?:at )?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d*)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?(.*)"
+)
+_WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
+_IN_ANY_ORDER = ("%Y %m %d", "%Y %b %d", "%b %d %Y", "%d %b %Y", "%b %d %y")
+_FORMATS = {
+    "day-first": ("%d %m %Y", "%d %m %y", "%d %b %y", *_IN_ANY_ORDER),
+    "month-first": ("%m %d %Y", "%m %d %y", "%d %b %y", *_IN_ANY_ORDER),
+    "year-first": ("%y %m %d", "%y %b %d", *_IN_ANY_ORDER),
+}
+_EXCEL_EPOCH = date(1899, 12, 30)
+
+
+def read_dates(table: Table, column: Column, order: str | None, usual: str | None, setting: str) -> Dates:
+    """NaT where a cell has no digits. `usual` is the order when neither the user nor the dates themselves say."""
+    days = column.map(lambda cell: _TIME.sub("", cell.strip().lower()))
+    spellings = [cell for cell in dict.fromkeys(days) if re.search(r"\d", cell)]
+    order = order or _order(table, list(days), spellings, usual, setting)
+    for cell in spellings:
+        if _day(cell, order) is None:
+            row = list(days).index(cell)
+            how = f" when read {order}" if _day(cell, "day-first") or _day(cell, "month-first") else ""
+            raise SimulatorError(
+                f"{table.place(row)}: '{column.cells[row]}' is not a date{how}. Write it as 2024-08-17."
+            )
+    return days.parse(lambda cell: np.datetime64(_day(cell, order), "D"), "datetime64[D]")
+
+
+def read_times(dates: Dates, column: Column, zone: str) -> Times:
+    """In UTC, from each cell's time of day, which is in `zone` unless it names one. NaT where there is none."""
+    import pandas as pd
+
+    seconds, offset = column.parse(_time_of_day, np.dtype((float, 2))).T
+    if (seconds == 0).sum() > (seconds > 0).sum():  # dates that a spreadsheet or a DataFrame wrote with 00:00:00
+        seconds[seconds == 0] = np.nan
+    if np.isnan(seconds).all():
+        return np.full(len(dates), np.datetime64("NaT", "s"))
+    written = dates + seconds.astype("timedelta64[s]")
+    local = pd.DatetimeIndex(written).tz_localize(zone, ambiguous="NaT", nonexistent="NaT").tz_convert(None)
+    return np.where(np.isnan(offset), local.to_numpy("datetime64[s]"), written - offset.astype("timedelta64[s]"))
+
+
+def _time_of_day(cell: str) -> tuple[float, float]:
+    """Seconds since midnight, and those by which its own zone is ahead of UTC."""
+    time = _TIME.search(cell.strip().lower())
+    # Letters that are left name a zone that we cannot place, such as EST.
+    if not time or int(time[1]) > 23 or int(time[2]) > 59 or re.match(r"\s*[a-z]", time[6]):
+        return math.nan, math.nan
+    hour = int(time[1]) % 12 + (12 if time[4] == "pm" else 0) if time[4] else int(time[1])
+    offset = math.nan
+    if time[5]:
+        digits = re.sub(r"\D", "", time[5]).ljust(4, "0")
+        offset = (int(digits[:2]) * 3600 + int(digits[2:]) * 60) * (-1 if time[5][0] == "-" else 1)
+    return hour * 3600 + int(time[2]) * 60 + int(time[3] or 0), offset
+
+
+def _order(table: Table, cells: list[str], spellings: list[str], usual: str | None, setting: str) -> str:
+    readings = {cell: (_day(cell, "day-first"), _day(cell, "month-first")) for cell in spellings}
+    day_first = [cell for cell, (one, other) in readings.items() if one and not other]
+    month_first = [cell for cell, (one, other) in readings.items() if other and not one]
+    either = [cell for cell, (one, other) in readings.items() if one and other and one != other]
+    if not usual and _year_may_lead(spellings):
+        raise SimulatorError(
+            f"{table.place(cells.index(spellings[0]))}: '{spellings[0]}' and the other dates may start with the year. "
+            f"Set `{setting}` to year-first, day-first or month-first."
+        )
+    if day_first and month_first:
+        one, other = (f"'{cell}' on line {table.lines[cells.index(cell)]}" for cell in (day_first[0], month_first[0]))
+        raise SimulatorError(f"{table.file}: {one} has the day first, but {other} the month. Use one order.")
+    if day_first or month_first:
+        # A spreadsheet set to the other order turns days 1 to 12 into dates, wrongly, and leaves the rest as text.
+        converted = {cell: day for cell, (day, _) in readings.items() if day and re.match(r"\d{4}", cell)}
+        if len(converted) > 2 and not either and all(day.day <= 12 for day in converted.values()):
+            raise SimulatorError(
+                f"{table.place(cells.index(next(iter(converted))))}: a spreadsheet seems to have swapped day and month "
+                f"in days 1 to 12. Use the original file, or set `{setting}` if the dates are right."
+            )
+        return "day-first" if day_first else "month-first"
+    if either and not usual:
+        raise SimulatorError(
+            f"{table.place(cells.index(either[0]))}: '{either[0]}' is ambiguous, and no other date shows whether the "
+            f"day or the month comes first. Set `{setting}` to day-first or month-first."
+        )
+    return usual or "day-first"
+
+
+def _year_may_lead(spellings: list[str]) -> bool:
+    """Dates such as 23-08-11, 23-08-12 and 23-08-19 are more likely one month than three years."""
+    ends = [re.match(r"\s*(\d\d)\D\d\d?\D(\d\d?)\b", cell) for cell in spellings]
+    first, last = ({found[end] for found in ends if found} for end in (1, 2))
+    return all(ends) and len(last) > max(len(first), 2) and all(_day(cell, "year-first") for cell in spellings)
+
+
+@lru_cache(maxsize=2**16)
+def _day(cell: str, order: str) -> date | None:
+    text = _WEEKDAY.sub(" ", cell).strip()
+    if serial := re.fullmatch(r"([2-6]\d{4})([.,]\d+)?", text):
+        return _EXCEL_EPOCH + timedelta(int(serial[1]))
+    text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1 \2 \3", text)
+    text = " ".join(part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[a-z]+", text))
+    for form in _FORMATS[order]:
+        with suppress(ValueError):
+            day = datetime.strptime(text, form).date()
+            return day if 1850 < day.year < 2200 else None
+    return None

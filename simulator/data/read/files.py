@@ -1,0 +1,135 @@
+"""Finding the files that a scenario names, and the limits on their size."""
+
+import glob
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+import platformdirs
+
+from ...core.errors import SimulatorError
+from ...core.storage import APPLICATION
+from ..options import FRAME, DataOptions, is_frame
+from ..receipts import is_output, outputs_among
+
+MAX_FILE_BYTES = 100 * 2**20
+MAX_UNPACKED_BYTES = 300 * 2**20
+SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".ods", ".zip")
+ZIP = b"PK\x03\x04"
+
+
+class DataFile(NamedTuple):
+    name: str
+    data: bytes
+    named: bool = True  # by the user, rather than found among other things in a folder or an archive
+
+
+def data_folder() -> Path:
+    """Where `fetch` puts its files."""
+    return Path(os.environ.get("SIMULATOR_DATA") or platformdirs.user_data_dir(APPLICATION))
+
+
+def find_files(options: DataOptions) -> Iterator[DataFile]:
+    """Each file once, in an order that does not depend on how they were listed."""
+    entries = options.files or [str(data_folder())]
+    paths = {path: False for entry in entries if not is_frame(entry) for path in _expand(entry)}
+    paths |= {path: True for entry in entries if not is_frame(entry) and (path := Path(entry)) in paths}
+    for path in sorted(paths):
+        yield read_file(path, paths[path])
+    yield from (frame_file(entry) for entry in entries if is_frame(entry))
+
+
+def read_file(path: Path, named: bool = True) -> DataFile:
+    try:
+        check_size(str(path), path.stat().st_size, MAX_FILE_BYTES)
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+        check_size(str(path), len(data), MAX_FILE_BYTES)  # a pipe tells no size beforehand
+        return DataFile(str(path), data, named)
+    except OSError as error:
+        raise SimulatorError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from error
+
+
+def frame_file(frame: Any) -> DataFile:
+    """A DataFrame is read as the CSV it would be saved as, so that it meets the same checks."""
+    return DataFile(FRAME, frame.to_csv(index=any(frame.index.names), lineterminator="\n").encode())
+
+
+def files_in(folder: Path) -> list[Path]:
+    """The tables at any depth, except the simulator's own output."""
+    tables = [path for path in folder.rglob("*") if _is_table(path.relative_to(folder)) and path.is_file()]
+    return [path for path in tables if not is_output(path)]
+
+
+def unpack(file: DataFile) -> Iterator[DataFile]:
+    """The tables in a zip archive. Any other file, a zipped workbook included, is its own content."""
+    if not file.data.startswith(ZIP):
+        yield file
+        return
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            check_size(
+                f"{file.name}, unpacked,", sum(info.file_size for info in archive.infolist()), MAX_UNPACKED_BYTES
+            )
+            if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                yield file
+                return
+            for member in _tables_among(archive.namelist()):
+                check_size(f"{file.name}/{member}", archive.getinfo(member).file_size, MAX_FILE_BYTES)
+                yield DataFile(f"{file.name}/{member}", archive.read(member), named=False)
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise SimulatorError(f"Cannot unpack {file.name}: {error}. Download or save it again.") from error
+
+
+def check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise SimulatorError(f"{name} is {size / 2**20:,.0f} MB, and the limit is {limit >> 20} MB. Split it up.")
+
+
+def divisions_in(data: bytes) -> set[str]:
+    """The leagues of a CSV that starts with a `Div` column, at a glance. Empty for any other file."""
+    if not data.startswith((b"Div,", b"\xef\xbb\xbfDiv,")):
+        return set()
+    cells = set(re.findall(rb"\n([^,\r\n]+)", data))
+    return {cell.decode() for cell in cells} if all(cell.isalnum() for cell in cells) else set()
+
+
+def _expand(entry: str) -> list[Path]:
+    path = Path(entry)
+    if path.exists() and not path.is_dir():
+        return [path]
+    places = [path] if path.exists() else [Path(match) for match in glob.glob(entry, recursive=True)]  # noqa: PTH207
+    if not places:
+        raise SimulatorError(f"There is no file or folder {entry}. Paths in a scenario are relative to its file.")
+    found = []
+    for place in places:
+        if place.is_dir():
+            found += files_in(place)
+        elif not is_output(place):
+            found.append(place)
+    if not found:
+        raise SimulatorError(
+            f"{entry} holds no data files. They end in {', '.join(SUFFIXES)}. "
+            "What the simulator wrote is read only if you name the file itself."
+        )
+    return found
+
+
+def _tables_among(members: list[str]) -> list[str]:
+    """Of an archive, without the runs and slips that were packed with them."""
+    folders: dict[PurePosixPath, set[str]] = defaultdict(set)
+    for path in map(PurePosixPath, members):
+        folders[path.parent].add(path.name)
+    outputs = {folder / name for folder, names in folders.items() for name in outputs_among(names)}
+    return sorted(name for name in members if _is_table(Path(name)) and PurePosixPath(name) not in outputs)
+
+
+def _is_table(path: Path) -> bool:
+    """Hidden files, and those that Excel and macOS leave behind, are not."""
+    return path.suffix.lower() in SUFFIXES and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)

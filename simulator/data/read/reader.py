@@ -1,0 +1,114 @@
+"""Reading a list of files, and saying why any of them, or anything asked of them, is missing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from ...core.dataset import Dataset, Note
+from ...core.errors import SimulatorError, suggest
+from ...core.plugin_errors import call_plugin
+from ...core.table import Column, Header, Table
+from ...plugin.registry import Registry
+from ...plugin.sources import Source
+from ..clean.teams import name_key
+from ..leagues import LEAGUE_COUNTRIES
+from ..options import DataOptions
+from .files import DataFile, unpack
+from .layout import check_names, layout_of
+from .leagues import is_unnamed, link_by_clubs, read_leagues
+from .matches import read_matches
+from .price_names import PriceNames
+from .scores import has_scores
+from .tables import NoTableError, read_tables
+
+_NEEDED = ("date", "home", "away")
+
+
+class FileReader:
+    """What some files hold of the wanted leagues.
+
+    Attributes:
+        parts: The matches of each table.
+        unnamed: Those whose league is only their file's name.
+        leagues: All that were seen, wanted or not.
+    """
+
+    def __init__(self, files: Iterable[DataFile], options: DataOptions, registry: Registry) -> None:
+        self._options, self._registry, self._names = options, registry, PriceNames(registry.markets)
+        self._wanted = {name_key(league) for league in options.leagues or ()}
+        self._headings: set[str] = set()
+        self.parts: list[Dataset] = []
+        self.unnamed: list[Dataset] = []
+        self.skipped: list[Note] = []
+        self.leagues: set[str] = set()
+        check_names(options, self._names)
+        for file in files:
+            for member in unpack(file):
+                self._read_file(member)
+        for part in link_by_clubs(self.unnamed):
+            self.leagues.add(part.league[0])
+            if self._wants(part.league[0]):
+                self.parts.append(part)
+
+    def check_columns(self) -> None:
+        """A column that the scenario names and no file has is a misspelling."""
+        options, header = self._options, Header(self._headings - {""})
+        for setting, names in (("columns", options.columns.values()), ("known_before", options.known_before)):
+            for name in names:
+                if not header.has(name):
+                    raise SimulatorError(
+                        f"data.{setting}: no file has a column '{name}'. {suggest(name, header.headings)}"
+                    )
+
+    def _source_of(self, header: Header) -> Source | None:
+        for name, source in self._registry.sources.items():
+            if call_plugin(f"The source '{name}'", None, source.recognises, header):
+                return source
+        return None
+
+    def _lacking(self, row: Sequence[str]) -> list[str]:
+        header = Header(row, self._options.columns)
+        return [] if self._source_of(header) else header.lacking(*_NEEDED) or list(_NEEDED)
+
+    def _read_file(self, file: DataFile) -> None:
+        try:
+            tables = read_tables(file.name, file.data, self._lacking)
+        except NoTableError as error:
+            # A folder may hold other things, but an E0.csv that is no table is a season gone missing.
+            if file.named or PurePath(file.name).stem.upper() in LEAGUE_COUNTRIES:
+                raise SimulatorError(f"{error} If it holds matches, name its columns in data.columns.") from error
+            self.skipped.append(
+                Note("file", file.name, 1, f"not read: it {str(error).removeprefix(file.name).strip()}")
+            )
+            return
+        for table in tables:
+            self._read_table(replace(table, header=Header(table.header.headings, self._options.columns)), file.named)
+
+    def _read_table(self, table: Table, named: bool) -> None:
+        options, source = self._options, self._source_of(table.header)
+        assert source is not None
+        layout = layout_of(table, source, options, self._names)
+        if missing := [fact for fact in _NEEDED if fact not in layout.facts]:
+            raise SimulatorError(f"{table.file} has no column for {', '.join(missing)}. Name it in data.columns.")
+        if not has_scores(layout.facts) and not layout.prices:
+            if not named:  # such as a file of forecasts
+                self.skipped.append(Note("file", table.file, table.header_line, "not read: it has no scores or prices"))
+                return
+            table.note("column", None, "no column of scores or prices is recognised. Name any in data.columns")
+        self._headings |= {*table.header.headings, *layout.own}
+        league, country = read_leagues(table, layout.facts, options.league)
+        unnamed = is_unnamed(table, layout.facts, options.league)
+        if not unnamed:
+            self.leagues |= set(league) - {""}
+            rows = Column("", league).parse(self._wants, bool)
+            if not rows.all():
+                table, layout = replace(table, cells=table.cells[rows], lines=table.lines[rows]), layout.only(rows)
+                league, country = league[rows], country[rows]
+        if len(table) and len(
+            part := read_matches(table, layout, source, options, self._registry.markets, (league, country))
+        ):
+            (self.unnamed if unnamed else self.parts).append(part)
+
+    def _wants(self, league: str) -> bool:
+        """A blank one too, so that a result without a league is not dropped unseen."""
+        return not self._wanted or not league or name_key(league) in self._wanted

@@ -1,0 +1,1 @@
+"""Strategies at work: offers, stakes, limits and the ledger."""

@@ -1,0 +1,149 @@
+"""A group of like strategies at work: picking, sizing, being held to limits, and being paid."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.arrays import Bools, Floats, Ints, read_only
+from ...core.forecasts import CheckedForecast
+from ...core.matches import FeatureColumns, Fixtures
+from ...core.money import in_cents
+from ...core.offers import Offers
+from ...core.plugin_errors import PluginError, call_plugin
+from ...plugin.rules import Stake
+from ..clock import Decision, Settlement
+from ..forecasting.checking import no_forecast
+from .ledger import Entries, Ledger
+from .limits import LimitChecker
+from .price_list import PriceList
+from .strategy import Strategy, stacked
+
+
+@dataclass
+class Bankroll:
+    """The strategies' money, and the stake rule that looks after it. Both start afresh at a reset."""
+
+    ledger: Ledger
+    stake: Stake
+
+
+class StrategyBatch:
+    """Strategies that differ only in numbers. Arrays have an axis for them, and `owner` is a position on it."""
+
+    def __init__(
+        self,
+        strategies: Mapping[str, Strategy],
+        prices: PriceList,
+        members: Sequence[str],
+        features: tuple[FeatureColumns, FeatureColumns],
+        bankroll: float,
+        matchday: Ints,
+        season: Ints,
+    ) -> None:
+        """`features` are the pick's and the stake's. `season` says which bankroll each match is staked from."""
+        self.names, self.strategies = list(strategies), list(strategies.values())
+        self.terms = first = self.strategies[0]
+        self.prices, self.members, self.features = prices, sorted(members), features
+        self._start, self._matchday, self._season = bankroll, matchday, season
+        self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
+        self.staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
+        self._pick = call_plugin(self._picker, None, stacked, [each.pick for each in self.strategies])
+        self.limits = LimitChecker([each.limits for each in self.strategies])
+        self.ledger = Ledger(bankroll, len(self.names))  # the latest
+        self.entries: dict[int, Entries] = {}  # by decision
+        self.picked: list[tuple[Ints, NDArray[np.uint8]]] = []  # each decision's matches, and its picks as bits
+        self._bankrolls: dict[int, Bankroll] = {}  # by season
+        self._open: dict[int, tuple[Ledger, int]] = {}  # each unsettled decision's ledger and matchday
+        self._profit: dict[int, tuple[Stake, object, Floats]] = {}  # each open matchday's rule, date and profit so far
+
+    def fund(self, bankroll: float) -> None:
+        """Go on with this bankroll, whatever has been won or lost."""
+        self._start = bankroll
+        for each in self._bankrolls.values():
+            each.ledger = Ledger(bankroll, len(self.names))
+
+    def offers(self, fixtures: Fixtures, forecasts: Mapping[str, CheckedForecast], features: FeatureColumns) -> Offers:
+        forecast = forecasts[self.terms.forecast] if self.terms.forecast else _nobodys_forecast(len(fixtures))
+        members = tuple(forecasts[name].probabilities for name in self.members)
+        return self.prices.offers(fixtures.with_features(features), forecast, members)
+
+    def place(self, decision: Decision, fixtures: Fixtures, forecasts: Mapping[str, CheckedForecast]) -> None:
+        ids, date = fixtures.id, fixtures.date[0]
+        bankroll, matchday = self._bankroll(int(self._season[ids[0]])), int(self._matchday[ids[0]])
+        ledger, rule = bankroll.ledger, bankroll.stake
+        self.ledger = ledger
+        self._profit.setdefault(matchday, (rule, date, np.zeros(len(self.names))))
+        offers = self.offers(fixtures, forecasts, self.features[0])
+        shape = (len(self.names), *offers.odds.shape)
+        picked = shaped(self._picker, call_plugin(self._picker, date, self._pick.pick, offers), bool, shape)
+        picked &= (offers.odds > 1) & (offers.probability >= 0) if self.terms.forecast else offers.odds > 1
+        self.picked.append((ids, np.packbits(picked.reshape(len(self.names), -1), axis=1)))
+        picked &= (ledger.balance + ledger.at_risk >= self.limits.min_stake)[:, None, None]
+        if not picked.any():
+            return
+        if self.features[1].names != self.features[0].names:
+            offers = self.offers(fixtures, forecasts, self.features[1])
+        shown = read_only(picked if rule.broadcasts else picked[0])
+        amounts = call_plugin(self.staker, date, rule.stake, offers, shown, as_shown(rule, ledger.balance))
+        amounts = shaped(self.staker, amounts, float, shape)
+        entries = self.entries[decision.number] = self._struck(offers, amounts, picked & ~(amounts <= 0), ledger)
+        self._open[decision.number] = ledger, matchday
+        ledger.take(entries)
+
+    def settle(self, step: Settlement) -> None:
+        for decision in step.decisions:
+            if decision in self._open:
+                (ledger, matchday), entries = self._open.pop(decision), self.entries[decision]
+                entries.profit[:] = self.prices.profits(entries.owner, entries.offer, entries.risk)
+                self._profit[matchday][2][:] += ledger.pay(entries)
+        for matchday in step.matchdays:
+            if matchday in self._profit:
+                rule, date, profit = self._profit.pop(matchday)
+                call_plugin(self.staker, date, rule.settled, as_shown(rule, profit))
+
+    def _bankroll(self, season: int) -> Bankroll:
+        if season not in self._bankrolls:
+            rule = call_plugin(self.staker, None, stacked, [each.stake for each in self.strategies])
+            self._bankrolls[season] = Bankroll(Ledger(self._start, len(self.names)), rule)
+        return self._bankrolls[season]
+
+    def _struck(self, offers: Offers, amounts: Floats, asked: Bools, ledger: Ledger) -> Entries:
+        cells = asked.ravel().nonzero()[0]
+        owner, cell = np.divmod(cells, offers.odds.size)
+        row, column = np.divmod(cell, len(offers.selections))
+        wanted = in_cents(amounts.take(cells))
+        if math.isnan(wanted.sum()):
+            which = offers.fixtures.describe(row[np.isnan(wanted)][0])
+            raise PluginError(f"{self.staker} gave a stake of NaN for {which}. Give 0 for no bet.")
+        risk, limit = self.limits.allow(wanted, owner, ledger.balance, ledger.at_risk)
+        offer = offers.fixtures.id[row] * len(offers.selections) + column
+        probability = offers.probability.take(cell) if self.terms.forecast else np.full(len(cell), np.nan)
+        return Entries(owner, offer, probability, wanted, risk, limit, np.zeros(len(cell)))
+
+
+def as_shown(rule: Stake, cents: Floats) -> Any:
+    """An amount for each strategy, as a stake rule is given it."""
+    return cents[:, None, None] / 100 if rule.broadcasts else float(cents[0] / 100)
+
+
+@cache
+def _nobodys_forecast(matches: int) -> CheckedForecast:
+    return no_forecast(matches)[:]
+
+
+def shaped(who: str, value: Any, kind: type, shape: tuple[int, ...]) -> Any:
+    array: np.ndarray = np.empty(shape, kind)
+    try:
+        if value is None:
+            raise TypeError("it returned None")
+        if kind is bool and np.asarray(value).dtype.kind not in "bi":
+            raise TypeError("it must be true or false for each, as `offers.edge > 0` is")
+        array[...] = value
+    except (TypeError, ValueError, OverflowError) as error:
+        raise PluginError(f"{who} must give an array that fits offers.odds, of shape {shape[1:]}: {error}") from None
+    return array

@@ -1,0 +1,54 @@
+"""The money of several strategies, in cents. `owner` is each bet's strategy."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, starts_of_runs
+from ...core.markets import unit_return
+from ...core.money import round_down, round_up
+
+
+class Entries(NamedTuple):
+    """What a ledger notes of one decision's bets. `offer` is a cell of the price list. A refused bet has no risk."""
+
+    owner: Ints
+    offer: Ints
+    probability: Floats
+    wanted: Floats
+    risk: Floats
+    limit: Ints
+    profit: Floats  # 0 until settled
+
+
+class Ledger:
+    def __init__(self, bankroll: float, strategies: int) -> None:
+        self.balance = round_down(np.full(strategies, bankroll * 100))
+        self.at_risk: Floats = np.zeros(strategies)
+
+    def take(self, entries: Entries) -> None:
+        risked = np.bincount(entries.owner, entries.risk, len(self.balance))
+        self.balance, self.at_risk = self.balance - risked, self.at_risk + risked
+
+    def pay(self, entries: Entries) -> Floats:
+        """Each strategy's profit."""
+        risked, profit = (
+            np.bincount(entries.owner, each, len(self.balance)) for each in (entries.risk, entries.profit)
+        )
+        self.balance, self.at_risk = self.balance + risked + profit, self.at_risk - risked
+        return np.asarray(profit)
+
+
+def profits(stakes: Floats, odds: Floats, share: Floats) -> Floats:
+    """Given the share of each bet that won (+) or lost (−). What comes back is rounded down."""
+    return round_down(stakes * (1 + unit_return(share, odds))) - stakes
+
+
+def commission(profit: Floats, market: Ints, rate: float) -> Floats:
+    """The charge on the net winnings of the bets with one `market` number, shared among the winners by their wins."""
+    group, wins = np.unique(market, return_inverse=True)[1], np.maximum(profit, 0)
+    charge = round_up(rate * np.maximum(np.bincount(group, profit), 0))
+    shares = np.floor(wins / np.maximum(np.bincount(group, wins), 1)[group] * charge[group])
+    order = np.lexsort((-wins, group))
+    shares[order[starts_of_runs(group[order])]] += charge - np.bincount(group, shares)  # the odd cents, on the largest
+    return np.asarray(shares)

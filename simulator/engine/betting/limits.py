@@ -1,0 +1,61 @@
+"""What stands between the stake that a strategy wants and the stake that it gets."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from ...core.arrays import Floats, Ints
+from ...core.money import LARGEST_AMOUNT, round_down, round_up
+from ...core.options import Options
+
+REASONS = ("", "max_bet", "max_stake", "max_exposure", "funds", "min_stake")
+_, MAX_BET, MAX_STAKE, MAX_EXPOSURE, FUNDS, MIN_STAKE = range(len(REASONS))
+
+
+class Limits(Options):
+    max_bet: float | None = Field(
+        default=None, gt=0, le=1, description="The largest stake, as a share of the bankroll."
+    )
+    max_exposure: float = Field(default=1.0, gt=0, le=1, description="The share that one matchday may put at risk.")
+    min_stake: float = Field(default=0.01, ge=0.01, description="A smaller stake is refused.")
+    max_stake: float = Field(default=LARGEST_AMOUNT, gt=0, le=LARGEST_AMOUNT, description="A larger stake is cut.")
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.min_stake > self.max_stake:
+            raise ValueError("min_stake is above max_stake, so every bet would be refused")
+        return self
+
+
+class LimitChecker:
+    """The limits of several strategies at once. Amounts are in cents; `owner` is each bet's strategy."""
+
+    def __init__(self, limits: Sequence[Limits], copies: int = 1) -> None:
+        self._max_bet = np.repeat([each.max_bet or np.inf for each in limits], copies)
+        self._max_exposure = np.repeat([each.max_exposure for each in limits], copies)
+        self._max_stake = round_down(np.repeat([each.max_stake for each in limits], copies) * 100)
+        self.min_stake = round_up(np.repeat([each.min_stake for each in limits], copies) * 100)
+
+    def allow(
+        self, wanted: Floats, owner: Ints, bankroll: Floats, open_stakes: Floats | float = 0
+    ) -> tuple[Floats, Ints]:
+        """The stakes allowed, and for each the last of `REASONS` that changed it."""
+        by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
+        stakes, reason = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner]), np.zeros(len(owner), np.int8)
+        if len(cut := (stakes < wanted).nonzero()[0]):
+            reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner[cut]]
+        self._refuse_small(stakes, reason, owner)
+        room = np.maximum(round_down(self._max_exposure * (bankroll + open_stakes)) - open_stakes, 0)
+        total = np.bincount(owner, stakes, len(bankroll))
+        if np.count_nonzero(total > room):
+            over = np.flatnonzero((total > room)[owner] & (stakes > 0))
+            stakes[over] = np.floor(stakes[over] * room[owner[over]] / total[owner[over]])
+            reason[over] = np.where(self._max_exposure[owner[over]] < 1, MAX_EXPOSURE, FUNDS)
+            self._refuse_small(stakes, reason, owner)
+        return stakes, reason
+
+    def _refuse_small(self, stakes: Floats, reason: Ints, owner: Ints) -> None:
+        if len(small := (stakes < self.min_stake[owner]).nonzero()[0]):
+            stakes[small], reason[small] = 0, MIN_STAKE

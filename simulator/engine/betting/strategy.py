@@ -1,0 +1,104 @@
+"""A strategy's description, and which strategies can be run as one."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+from ...core.errors import suggest
+from ...core.options import Options
+from ...core.plugin import ByName
+from ...core.quotes import EXCHANGE
+from ...plugin.rules import Pick, Rule, Stake
+from .limits import Limits
+
+R = TypeVar("R", bound=Rule)
+EXCHANGE_COMMISSION = 0.05  # Betfair's usual rate; its prices are quoted before it
+
+
+def _lower_case_list(value: Any) -> list[str]:
+    return [str(each).lower() for each in (value if isinstance(value, list | tuple) else [value])]
+
+
+def _installed(names: list[str], info: ValidationInfo) -> list[str]:
+    markets = (info.context or {})["registry"].markets
+    if unknown := [name for name in names if name not in markets]:
+        raise ValueError(f"unknown market '{unknown[0]}'. {suggest(unknown[0], markets)}")
+    return [name for name in markets if name in names]
+
+
+MarketNames = Annotated[
+    list[str],
+    Field(min_length=1),
+    BeforeValidator(_lower_case_list, json_schema_input_type=list[str] | str),
+    AfterValidator(_installed),
+]
+Bookmaker = Annotated[str, AfterValidator(lambda name: "-".join(name.lower().split()))]
+Share = Annotated[float, Field(ge=0, lt=1)]
+
+
+class Terms(Options):
+    """What bets are struck at."""
+
+    odds: Bookmaker | None = Field(default=None, description="The prices bet at: a bookmaker, average or best.")
+    markets: MarketNames | None = Field(default=None, description="Default: the result. `plugin list` shows them all.")
+    commission: Share | None = Field(
+        default=None, description="Charged on net winnings in each market of a match. Default: 0.05 at the exchange."
+    )
+    haircut: Share | None = Field(default=None, description="The share of each price's winnings that cannot be had.")
+
+    @property
+    def price_terms(self) -> Hashable:
+        """Equal for strategies that are offered the same bets."""
+        return repr([getattr(self, name) for name in Terms.model_fields])
+
+
+class Strategy(Terms):
+    """Terms that are left out are those under `betting`."""
+
+    forecast: str | None = Field(default=None, description="A model or committee; needless if there is only one.")
+    pick: Annotated[Pick, ByName("value")] = Field(default="value", validate_default=True, description="Chooses bets.")
+    stake: Annotated[Stake, ByName("flat")] = Field(default="flat", validate_default=True, description="Sizes them.")
+    limits: Limits = Field(default_factory=Limits, description="Caps on the stakes.")
+
+    @classmethod
+    def _advice(cls, key: str) -> str:
+        if key in Limits.model_fields:
+            return "It belongs under `limits`."
+        if key.startswith(("min_", "max_")) and ":" not in key:
+            return "It belongs under `pick`."
+        return super()._advice(key)
+
+    def on(self, terms: Terms) -> "Strategy":
+        left_out = [name for name in Terms.model_fields if getattr(self, name) is None]
+        whole = self.model_copy(update={name: getattr(terms, name) for name in left_out})
+        if whole.commission is None and whole.odds is not None:
+            whole.commission = EXCHANGE_COMMISSION if whole.odds == EXCHANGE else 0.0
+        return whole
+
+
+def grouped(strategies: Mapping[str, Strategy]) -> list[dict[str, Strategy]]:
+    """Strategies that differ only in limits, or in the float options of rules that broadcast."""
+    groups: dict[Hashable, dict[str, Strategy]] = {}
+    for name, each in strategies.items():
+        key = (
+            (each.forecast, each.price_terms, _shape(each.pick), _shape(each.stake)) if each.stake.broadcasts else name
+        )
+        groups.setdefault(key, {})[name] = each
+    return list(groups.values())
+
+
+def stacked(rules: Sequence[R]) -> R:
+    """One started rule that stands for all, with an array for each option in which they differ."""
+    rule = rules[0].model_copy(deep=True)
+    for option in type(rule).model_fields:
+        values = [getattr(each, option) for each in rules]
+        if isinstance(values[0], float) and len(set(values)) > 1:
+            setattr(rule, option, np.reshape(values, (-1, 1, 1)))
+    return rule.fresh()
+
+
+def _shape(rule: Rule) -> Hashable:
+    options = vars(rule).values()
+    return type(rule), repr([... if rule.broadcasts and isinstance(value, float) else value for value in options])

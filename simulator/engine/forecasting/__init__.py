@@ -1,0 +1,1 @@
+"""Feature sets, models and committees at work."""

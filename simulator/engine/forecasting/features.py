@@ -1,0 +1,125 @@
+"""Feature sets at work, and their recorded output, which can then stand in for them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ...core.arrays import Floats
+from ...core.matches import FeatureColumns, Fixtures, Results
+from ...core.plugin_errors import PluginError, call_plugin
+from ...plugin.forecasters import FeatureSet
+from ..clock import Decision
+from ..history import History
+from ..timeline import Timeline
+
+
+@dataclass(frozen=True)
+class FeatureRequest:
+    """A feature set, and those of its features that somebody uses."""
+
+    key: str
+    features: FeatureSet
+    names: tuple[str, ...]
+
+
+class FeatureSource(Protocol):
+    def read(self, fixtures: Fixtures, history: History) -> None: ...
+
+    def update(self, results: Results) -> None: ...
+
+
+class RecordedFeatures:
+    """For each feature set's key, its features' names and their values [match, feature] before each match."""
+
+    def __init__(self, sets: Mapping[str, tuple[tuple[str, ...], Floats]] | None = None) -> None:
+        self._values = [values for _, values in (sets or {}).values()]
+        self._features = [(key, name) for key, (names, _) in (sets or {}).items() for name in names]
+
+    def __len__(self) -> int:
+        return len(self._features)
+
+    def columns(self, requests: Iterable[FeatureRequest]) -> FeatureColumns:
+        features = [(each.key, name) for each in requests for name in each.names]
+        return FeatureColumns(
+            tuple(name for _, name in features), np.array(list(map(self._features.index, features)), int)
+        )
+
+    def read(self, fixtures: Fixtures, history: History) -> None:
+        if self._values:
+            history.note_features(fixtures, np.hstack([values[fixtures.id] for values in self._values]))
+
+    def update(self, results: Results) -> None:
+        pass
+
+
+class FeatureRunner:
+    """Reads the feature sets before each decision, into `values`, and teaches them each result."""
+
+    def __init__(self, requests: Sequence[FeatureRequest], matches: int) -> None:
+        self._sets = [(_who(each.features), _started(each.features), each.names) for each in requests]
+        self.values = [np.empty((matches, len(each.names))) for each in requests]
+
+    def read(self, fixtures: Fixtures, history: History) -> None:
+        ids, date = fixtures.id, fixtures.date[0]
+        for values, (who, features, names) in zip(self.values, self._sets, strict=True):
+            values[ids] = _values(who, date, features, names, fixtures).T
+
+    def update(self, results: Results) -> None:
+        played = results.played
+        played_waves = list(_waves(results if played.all() else results[played]))
+        for who, features, _ in self._sets:
+            with_awarded = features.counts_awarded and results.awarded.any()
+            for wave in _waves(results[played | results.awarded]) if with_awarded else played_waves:
+                call_plugin(who, wave.date[0], features.update, wave)
+
+
+def feature_names(features: FeatureSet, timeline: Timeline) -> tuple[str, ...]:
+    """What a set offers on this data, found by showing a spare copy the first fixtures."""
+    first = next(step for step in timeline.clock.steps if isinstance(step, Decision))
+    fixtures = History(timeline).open(first.matches)
+    values = call_plugin(_who(features), fixtures.date[0], _started(features).read, fixtures)
+    if not isinstance(values, Mapping):
+        raise PluginError(f"{_who(features)}: read must return a mapping from feature names to arrays.")
+    return tuple(values)
+
+
+def _started(features: FeatureSet) -> FeatureSet:
+    return call_plugin(_who(features), None, features.fresh)
+
+
+def _who(features: FeatureSet) -> str:
+    return f"Feature set '{features.type}'"
+
+
+def _values(who: str, date: object, features: FeatureSet, names: tuple[str, ...], fixtures: Fixtures) -> Floats:
+    read = call_plugin(who, date, features.read, fixtures)
+    try:
+        values = np.array([read[name] for name in names], dtype=float).reshape(len(names), len(fixtures))
+    except (KeyError, ValueError, TypeError) as error:
+        remedy = "Return the same features on every matchday, each with one number for each fixture."
+        raise PluginError(f"{who} gave other features than expected on {date} ({error}). {remedy}") from None
+    invalid = np.isinf(values) if features.allows_missing else ~np.isfinite(values)
+    if invalid.any():
+        feature, match = np.argwhere(invalid)[0]
+        raise PluginError(
+            f"{who} gave {names[feature]} = {values[feature, match]} for {fixtures.describe(match)}. "
+            "Where nothing is known, give a neutral value, or give NaN and set `allows_missing = True` on the class."
+        )
+    return values
+
+
+def _waves(results: Results) -> Iterator[Results]:
+    """Split results so that no team plays twice in a part, and each team's matches stay in date order."""
+    home, away = results.home_id.tolist(), results.away_id.tolist()
+    if len({*home, *away}) == 2 * len(home):
+        if home:
+            yield results
+        return
+    latest: dict[int, int] = {}
+    waves = np.empty(len(home), int)
+    for match, (one, other) in enumerate(zip(home, away, strict=True)):
+        waves[match] = latest[one] = latest[other] = max(latest.get(one, -1), latest.get(other, -1)) + 1
+    for wave in range(waves.max() + 1):
+        yield results[waves == wave]

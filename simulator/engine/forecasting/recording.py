@@ -1,0 +1,64 @@
+"""A forecaster's whole output, which is recorded once and can then stand in for the forecaster."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from ...core.arrays import Rows
+from ...core.forecasts import CheckedForecast
+from ...core.matches import Fixtures
+from .checking import no_forecast
+
+
+class ForecastSource(Protocol):
+    """Anything that forecasts in the loop. `others` holds the forecasts of those that come before it."""
+
+    def learn(self, fixtures: Fixtures) -> None:
+        """Take in the results that are new, as far as these fixtures need it."""
+
+    def forecast(self, fixtures: Fixtures, others: Mapping[str, CheckedForecast]) -> CheckedForecast: ...
+
+
+@dataclass
+class RecordedForecasts:
+    whole: CheckedForecast  # a row for each match of the timeline
+    explanations: list[dict[str, Any]] = field(default_factory=list)
+
+    @classmethod
+    def empty(cls, matches: int, grids: bool) -> "RecordedForecasts":
+        return cls(no_forecast(matches, grids))
+
+    def learn(self, fixtures: Fixtures) -> None:
+        pass
+
+    def forecast(self, fixtures: Fixtures, others: Mapping[str, CheckedForecast]) -> CheckedForecast:
+        return self.whole[fixtures.id]
+
+    def record(self, rows: Rows, forecast: CheckedForecast) -> None:
+        self.whole.probabilities[rows] = forecast.probabilities
+        self.whole.score[rows] = forecast.score
+        if self.whole.grid is not None and forecast.grid is not None:
+            self.whole.grid[rows] = forecast.grid
+
+    def explain(self, fixtures: Fixtures, league: str | None, season: int, facts: Mapping[str, Any]) -> None:
+        if facts:
+            entry = {**facts, "date": str(fixtures.date[0]), "league": league, "season": season}
+            # Through JSON now, so that it reads the same fresh, from the cache and from a run folder.
+            self.explanations.append(
+                json.loads(json.dumps(entry, default=_plain, skipkeys=True), parse_constant=lambda _: None)
+            )
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(self.whole.probabilities.data)
+        if self.whole.grid is not None:
+            digest.update(self.whole.grid.data)
+        return digest.hexdigest()
+
+
+Forecasts = dict[str, RecordedForecasts]  # by forecaster
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)

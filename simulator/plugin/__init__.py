@@ -1,0 +1,1 @@
+"""What plugin authors subclass, and how their plugins are found."""

@@ -1,0 +1,114 @@
+"""A scenario, from start to finish."""
+
+import platform
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+import numpy as np
+
+from ..analysis.analyse import analyse
+from ..analysis.bankrolls import Account
+from ..analysis.run import Run
+from ..analysis.suspicion import suspicions, with_committees
+from ..core.bets import Bets
+from ..core.dataset import Dataset
+from ..core.options import File
+from ..core.plugin import is_cacheable
+from ..data.load import load
+from ..engine.betting.batch import StrategyBatch
+from ..plugin.registry import Registry
+from ..scenario.model import Scenario
+from .betting import Replayed, bets_of, replayed
+from .options import RunOptions
+from .risks import add_risks
+from .scope import BacktestScope
+
+LIBRARIES = ("football-betting-simulator", "numpy", "numba", "pandas", "scikit-learn", "scipy")
+
+
+def scenario_data(scenario: Scenario, registry: Registry, cache: bool = True) -> Dataset:
+    markets = {name for terms in (scenario.betting, *scenario.strategies.values()) for name in terms.markets or ()}
+    return load(scenario.data, registry, cache, markets)
+
+
+def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
+    scope = BacktestScope.of(data, scenario.betting)
+    replay = replayed(scenario, scope, registry, how, observed=True)
+    run = analysed(scenario, scope, replay)
+    if replay.batches and scope.betting.histories:
+        add_risks(run, replay, scope, how)
+    return run
+
+
+def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
+    data, first_day = scope.data, str(scope.data.date[scope.bet][0])
+    accounts = {name: each for batch in replay.batches for name, each in _accounts(batch, scope)}
+    run = analyse(
+        Bets.concatenate(
+            [bets_of(batch, scope) for batch in replay.batches if batch.entries], list(scenario.strategies)
+        ),
+        data[scope.bet],
+        scope.matchdays,
+        {name: accounts[name] for name in scenario.strategies},
+        scope.betting.closing,
+        {name: recorded.whole[scope.bet] for name, recorded in replay.forecasts.items()},
+        name=scenario.name or "Scenario",
+        explain={
+            name: [each for each in recorded.explanations if each["date"] >= first_day] or recorded.explanations[-1:]
+            for name, recorded in replay.forecasts.items()
+        },
+        notes=list(data.notes),
+        scenario=written_out(scenario.model_copy(update={"betting": scope.betting})),
+        manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": _versions()},
+    )
+    found = suspicions(run.forecast_scores, run.matches, before_close=scope.betting.at != "close")
+    found = {name: reason for name, reason in found.items() if not (data.synthetic and _sealed(scenario, name))}
+    run.suspicions.update(
+        with_committees(found, {name: scenario.committees[name].members for name in scenario.in_order()})
+    )
+    return run
+
+
+def _accounts(batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str, Account]]:
+    betting, terms = scope.betting, batch.terms
+    priced = float(np.isfinite(batch.prices.odds[scope.bet]).any(axis=1).mean())
+    for name, strategy in zip(batch.names, batch.strategies, strict=True):
+        yield (
+            name,
+            Account(
+                forecast=terms.forecast,
+                odds=terms.odds or "",
+                at=betting.at,
+                matchday=betting.matchday,
+                commission=terms.commission or 0.0,
+                haircut=terms.haircut or 0.0,
+                starting_bankroll=betting.bankroll,
+                reset=betting.reset,
+                min_stake=strategy.limits.min_stake,
+                priced=priced,
+            ),
+        )
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
+
+
+def _sealed(scenario: Scenario, name: str) -> bool:
+    """Whether all that a forecaster knows comes from the engine. On invented matches it then cannot have hindsight."""
+    if scenario.plugins:
+        return False
+    if committee := scenario.committees.get(name):
+        return is_cacheable(committee.fusion) and all(_sealed(scenario, member) for member in committee.members)
+    plugins = [scenario.models[name], *scenario.features.values()]
+    return all(
+        is_cacheable(each) and not any(isinstance(option, File) for option in vars(each).values()) for each in plugins
+    )
+
+
+def written_out(scenario: Scenario) -> dict[str, Any]:
+    """With every default, and a description in place of any live object."""
+    return scenario.model_dump(mode="json", fallback=repr)

@@ -1,0 +1,58 @@
+"""Tables as CSV files in which text stays text, even in a spreadsheet."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # a semicolon or tab separates cells in some countries' spreadsheets
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    columns = [_column(values) for _, values in table.items()]
+    texts = [text for each in columns if isinstance(each, pa.DictionaryArray) for text in each.dictionary.to_pylist()]
+    # pyarrow quotes either all the text or none of it.
+    quoting = "needed" if any(map(_NEEDS_QUOTES.search, texts)) else "none"
+    header = [_guarded(name) for name in table.columns]
+    header = ['"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name for name in header]
+    with path.open("wb") as file:
+        file.write((",".join(header) + "\n").encode())
+        options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
+        pyarrow.csv.write_csv(pa.table(columns, names=header), file, options)
+
+
+def read_csv(path: Path, text: Iterable[str]) -> pd.DataFrame:
+    """`text` names the columns of text, which become categories."""
+    kinds = dict.fromkeys(text, "object")
+    blanks = {str(name): [""] for name in pd.read_csv(path, nrows=0) if name not in kinds}
+    table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=blanks, float_precision="round_trip")
+    for name in kinds.keys() & set(table.columns):
+        table[name] = table[name].astype(str).astype("category").cat.rename_categories(_unguarded)
+    return table.assign(date=table["date"].to_numpy("datetime64[D]")) if "date" in table else table
+
+
+def _column(values: "pd.Series[Any]") -> Any:
+    if values.dtype.kind in "fi":
+        return pa.array(values, from_pandas=True)
+    codes, distinct = pd.factorize(values)
+    if values.dtype.kind != "M":
+        texts = [_guarded(value) for value in distinct.tolist()]
+    elif values.name == "date":
+        texts = np.datetime_as_string(np.asarray(distinct), "D").tolist()
+    else:
+        texts = np.datetime_as_string(np.asarray(distinct), "s", "UTC").tolist()
+    return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(texts, pa.string()))
+
+
+def _guarded(value: object) -> str:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else str(value)
+
+
+def _unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
