@@ -2,18 +2,9 @@
 
 from simulator import Preset, Registered, hookimpl
 
-from . import fusion, markets, sources
+from . import features, fusion, markets, sources
 from .baselines import BaseRates, Market, Rating
 from .closing_line import ClosingLine
-from .features.columns import Columns
-from .features.form import Form
-from .features.motivation import Motivation
-from .features.past_prices import PastPrices
-from .features.prices import OnOffer
-from .features.ratings import Ratings
-from .features.shots import Shots
-from .features.strength import Strength
-from .features.table import Table
 from .fuzzy import Mamdani, Tsk
 from .goals import DixonColes, Poisson
 from .learners import PRESETS, Sklearn
@@ -47,17 +38,7 @@ def register_models() -> Registered:
 
 @hookimpl
 def register_features() -> Registered:
-    return {
-        "table": Table,
-        "form": Form,
-        "shots": Shots,
-        "ratings": Ratings,
-        "strength": Strength,
-        "motivation": Motivation,
-        "past-prices": PastPrices,
-        "prices": OnOffer,
-        "columns": Columns,
-    }
+    return features.SETS
 
 
 @hookimpl
@@ -81,9 +62,9 @@ def register_fusions() -> Registered:
 
 @hookimpl
 def register_markets() -> Registered:
-    return {"1x2": markets.Result, "totals": markets.Totals, "handicap": markets.Handicap}
+    return markets.MARKETS
 
 
 @hookimpl(trylast=True)  # since `table` takes almost any header
 def register_sources() -> Registered:
-    return {"football-data": sources.FootballData, "synthetic": sources.Synthetic, "table": sources.OwnTable}
+    return sources.SOURCES

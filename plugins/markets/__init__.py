@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator import Bools, Floats, Ints, Market, over_and_under
+from simulator import Bools, Floats, Ints, Market, Registered, over_and_under
 
 
 class Result(Market):
@@ -40,3 +40,6 @@ class Handicap(Market):
 
     def describe(self, selection: str, line: float) -> str:
         return f"{selection} {(line if selection == 'home' else -line) + 0:+g}"
+
+
+MARKETS: Registered = {"1x2": Result, "totals": Totals, "handicap": Handicap}

@@ -1,6 +1,8 @@
 """The built-in sources."""
 
+from simulator import Registered
+
 from .football_data import FootballData, OwnTable
 from .synthetic import Synthetic
 
-__all__ = ["FootballData", "OwnTable", "Synthetic"]
+SOURCES: Registered = {"football-data": FootballData, "synthetic": Synthetic, "table": OwnTable}
