@@ -21,7 +21,7 @@ def save_dataset(key: str, data: Dataset) -> None:
     for name, column in data.columns().items():
         if column.dtype == object:
             about["names"][name], column = numbered(column)
-        arrays[name] = column
+        arrays[f"match {name}"] = column
     for number, quotes in enumerate(data.quotes.values()):
         arrays |= {f"{name} {number}": column for name, column in vars(quotes).items()}
     store.save("data", key, store.Entry(about, arrays), KEPT)
@@ -31,8 +31,8 @@ def recall_dataset(key: str, markets: Markets) -> Dataset | None:
     if (entry := store.recall("data", key)) is None:
         return None
     about, arrays = entry
-    columns: dict[str, Any] = {each.name: arrays[each.name] for each in fields(Matches)}
-    columns |= {name: np.array(names, object)[arrays[name]] for name, names in about["names"].items()}
+    columns: dict[str, Any] = {each.name: arrays[f"match {each.name}"] for each in fields(Matches)}
+    columns |= {name: np.array(names, object)[columns[name]] for name, names in about["names"].items()}
     return Dataset(
         **columns,
         markets=markets,
