@@ -48,11 +48,11 @@ def load_fixtures(
 
 def _parts(file: DataFile, options: DataOptions, registry: Registry, history: Dataset) -> list[Dataset]:
     leagues = sorted(set(history.league))
-    reader = FileReader([file], options.model_copy(update={"leagues": leagues}), registry)
+    reader = FileReader([file], options, registry, leagues)
     if reader.unnamed and len(leagues) > 1:
         return [place_by_history(part, history, options.aliases) for part in reader.unnamed]
     if reader.unnamed:
-        reader = FileReader([file], options.model_copy(update={"leagues": leagues, "league": leagues[0]}), registry)
+        reader = FileReader([file], options.model_copy(update={"league": leagues[0]}), registry, leagues)
     if not reader.parts:
         has = f"It has {', '.join(sorted(reader.leagues))}" if reader.leagues - set(leagues) else "It lists no matches"
         raise SimulatorError(

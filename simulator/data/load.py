@@ -71,7 +71,7 @@ def chosen_leagues(wanted: list[str] | None, data: Dataset, key: str) -> list[st
 
 
 def _read(files: list[DataFile], options: DataOptions, registry: Registry, elsewhere: set[str]) -> Dataset:
-    reader = FileReader(files, options, registry)
+    reader = FileReader(files, options, registry, options.leagues)
     present = reader.leagues | elsewhere
     missing = [name for name in options.leagues or () if name_key(name) not in set(map(name_key, present))]
     if missing and options.files is None and all(name.upper() in LEAGUE_COUNTRIES for name in missing):

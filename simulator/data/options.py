@@ -1,11 +1,13 @@
 """The scenario's `data` block: which files to read, and how."""
 
 import os
+import zoneinfo
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import Field, ValidationInfo, WithJsonSchema, field_serializer, field_validator, model_validator
 
+from ..core.errors import suggest
 from ..core.options import Options, mistake
 from ..core.plugin import ByName
 from ..plugin.sources import InventedSource
@@ -16,39 +18,38 @@ FRAME = "<DataFrame>"
 _PATHS = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "null"}]}
 
 
-class DataOptions(Options):
-    """Where the matches come from."""
+class FileOptions(Options):
+    """Which files to read, and how."""
 
     files: Annotated[Any, WithJsonSchema(_PATHS)] = Field(
         default=None,
         description="A file, folder or glob, or a list of them; from Python, also a DataFrame. "
         "Default: the folder that `simulator fetch` fills.",
     )
-    leagues: list[str] | None = Field(default=None, min_length=1, description="The leagues to replay. Default: all.")
     league: str | None = Field(
         default=None, description="The league of files that have no league column. Default: from the file's name."
     )
     columns: dict[str, str] = Field(
-        default={}, description="Your column for each fact that is not recognised, as in `home_goals: Goals 1`."
+        default={},
+        description="Your column for each fact that is not recognised, as in `home_goals: Goals 1`, "
+        "or for a name of your own, as in `home_spi: spi1`.",
     )
-    aliases: dict[str, str] = Field(default={}, description="Team names to replace, as in `Villareal: Villarreal`.")
-    date_order: DateOrder | None = Field(
-        default=None, description="How to read a date such as 01/02/2024. Default: as the file's other dates show."
-    )
-    odds_format: OddsFormat = Field(default="decimal", description="How prices are written: 2.5, 6/4 or +150.")
     known_before: list[str] = Field(
         default=[],
         description="Your own numeric columns that were known before kick-off. The others count as known only after.",
     )
-    synthetic: Annotated[InventedSource, ByName("synthetic")] | None = Field(
-        default=None, description="An invented league, in place of files."
+    ignore: list[str] = Field(default=[], description="Columns to leave out.")
+    aliases: dict[str, str] = Field(default={}, description="Team names to replace, as in `Villareal: Villarreal`.")
+    date_order: DateOrder | None = Field(
+        default=None, description="How to read a date such as 01/02/2024. Default: as the file's other dates show."
     )
-
-    @model_validator(mode="after")
-    def _one_source(self) -> Self:
-        if self.synthetic and self.files is not None:
-            raise mistake("give either `files` or `synthetic`, not both", "synthetic")
-        return self
+    timezone: str | None = Field(
+        default=None, description="Of times that name no zone, such as Europe/London. Default: the source's own."
+    )
+    encoding: str | None = Field(
+        default=None, description="Of text files, such as cp1253. Default: UTF-8, UTF-16 or Windows-1252."
+    )
+    odds_format: OddsFormat = Field(default="decimal", description="How prices are written: 2.5, 6/4 or +150.")
 
     @field_validator("files")
     @classmethod
@@ -68,10 +69,48 @@ class DataOptions(Options):
     def _names(self, files: Any) -> list[str] | None:
         return None if files is None else [FRAME if is_frame(entry) else entry for entry in files]
 
-    @field_validator("leagues", "known_before", mode="before", json_schema_input_type=str | list[str] | None)
+    @field_validator(
+        "leagues",
+        "known_before",
+        "ignore",
+        mode="before",
+        json_schema_input_type=str | list[str] | None,
+        check_fields=False,
+    )
     @classmethod
     def _listed(cls, names: Any) -> Any:
         return [names] if isinstance(names, str | int) else names
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, zone: str | None) -> str | None:
+        if zone is not None and zone not in (zones := zoneinfo.available_timezones()):
+            raise ValueError(f"there is no time zone '{zone}'. {suggest(zone, zones)}")
+        return zone
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, encoding: str | None) -> str | None:
+        try:
+            "a".encode(encoding or "utf-8")
+        except LookupError:
+            raise ValueError(f"there is no encoding '{encoding}'. Write one such as cp1250 or cp1253") from None
+        return encoding
+
+
+class DataOptions(FileOptions):
+    """Where the matches come from."""
+
+    leagues: list[str] | None = Field(default=None, min_length=1, description="The leagues to replay. Default: all.")
+    synthetic: Annotated[InventedSource, ByName("synthetic")] | None = Field(
+        default=None, description="An invented league, in place of files."
+    )
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if self.synthetic and self.files is not None:
+            raise mistake("give either `files` or `synthetic`, not both", "synthetic")
+        return self
 
 
 def is_frame(entry: object) -> bool:

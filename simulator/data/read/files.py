@@ -15,7 +15,7 @@ import platformdirs
 
 from ...core.errors import SimulatorError
 from ...core.storage import APPLICATION
-from ..options import FRAME, DataOptions, is_frame
+from ..options import FRAME, FileOptions, is_frame
 from ..receipts import is_output, outputs_among
 
 MAX_FILE_BYTES = 100 * 2**20
@@ -35,7 +35,7 @@ def data_folder() -> Path:
     return Path(os.environ.get("SIMULATOR_DATA") or platformdirs.user_data_dir(APPLICATION))
 
 
-def find_files(options: DataOptions) -> Iterator[DataFile]:
+def find_files(options: FileOptions) -> Iterator[DataFile]:
     """Each file once, in an order that does not depend on how they were listed."""
     entries = options.files or [str(data_folder())]
     paths = {path: False for entry in entries if not is_frame(entry) for path in _expand(entry)}

@@ -11,7 +11,7 @@ from ...core.errors import SimulatorError, suggest
 from ...core.plugin_errors import PluginError, call_plugin
 from ...core.table import FACTS, Column, Table, heading_key
 from ...plugin.sources import Price, Source
-from ..options import DataOptions
+from ..options import FileOptions
 from .price_names import PriceNames
 
 
@@ -29,14 +29,14 @@ class Layout:
         return Layout(*groups)
 
 
-def check_names(options: DataOptions, names: PriceNames) -> None:
+def check_names(options: FileOptions, names: PriceNames) -> None:
     for name in options.columns:
         if name not in FACTS and not names.declared(name):
             hint = suggest(name, [*FACTS, "home_odds", "draw_odds", "away_odds"])
             raise SimulatorError(f"data.columns: '{name}' is not a known fact; write `fact: your column`. {hint}")
 
 
-def layout_of(table: Table, source: Source, options: DataOptions, names: PriceNames) -> Layout:
+def layout_of(table: Table, source: Source, options: FileOptions, names: PriceNames) -> Layout:
     layout, used = Layout(), set()
 
     def add(name: str | Price, column: Column) -> None:

@@ -14,7 +14,7 @@ from ...core.table import STATS, Column, Table, heading_key
 from ...plugin.sources import Columns, Price, Source
 from ..clean.seasons import UNKNOWN, labelled_season
 from ..clean.teams import tidy
-from ..options import DataOptions
+from ..options import FileOptions
 from . import numbers
 from .dates import read_dates, read_times
 from .layout import Layout
@@ -24,7 +24,7 @@ from .tables import overflowing
 
 
 def read_matches(
-    table: Table, layout: Layout, source: Source, options: DataOptions, markets: Markets, leagues: tuple[Names, Names]
+    table: Table, layout: Layout, source: Source, options: FileOptions, markets: Markets, leagues: tuple[Names, Names]
 ) -> Dataset:
     """In the table's order, and with UNKNOWN seasons unless it has a column of them."""
     facts = layout.facts

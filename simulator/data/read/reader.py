@@ -1,6 +1,6 @@
 """Reading a list of files, and saying why any of them, or anything asked of them, is missing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
@@ -12,7 +12,7 @@ from ...plugin.registry import Registry
 from ...plugin.sources import Source
 from ..clean.teams import name_key
 from ..leagues import LEAGUE_COUNTRIES
-from ..options import DataOptions
+from ..options import FileOptions
 from .files import DataFile, unpack
 from .layout import check_names, layout_of
 from .leagues import is_unnamed, link_by_clubs, read_leagues
@@ -25,7 +25,7 @@ _NEEDED = ("date", "home", "away")
 
 
 class FileReader:
-    """What some files hold of the wanted leagues.
+    """What some files hold of the wanted `leagues`, or of all.
 
     Attributes:
         parts: The matches of each table.
@@ -33,9 +33,15 @@ class FileReader:
         leagues: All that were seen, wanted or not.
     """
 
-    def __init__(self, files: Iterable[DataFile], options: DataOptions, registry: Registry) -> None:
+    def __init__(
+        self,
+        files: Iterable[DataFile],
+        options: FileOptions,
+        registry: Registry,
+        leagues: Collection[str] | None = None,
+    ) -> None:
         self._options, self._registry, self._names = options, registry, PriceNames(registry.markets)
-        self._wanted = {name_key(league) for league in options.leagues or ()}
+        self._wanted = {name_key(league) for league in leagues or ()}
         self._headings: set[str] = set()
         self.parts: list[Dataset] = []
         self.unnamed: list[Dataset] = []
