@@ -1,0 +1,1 @@
+"""Finding one source's matches in another, whatever each calls the clubs."""

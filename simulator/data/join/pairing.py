@@ -1,0 +1,72 @@
+"""What the matcher found, in words: the pairs of names, and why a row was left out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ...core.arrays import Bools, Ints, Names, starts_of_runs
+from .matcher import UNPAIRED, pair_matches
+from .schedule import Schedule, near
+
+MOVED_BY = 120  # days, at the most, for a match on another date to be pointed out
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """`match` is our row for each of theirs, or UNPAIRED."""
+
+    theirs: Schedule
+    ours: Schedule
+    match: Ints
+
+    @classmethod
+    def of(cls, theirs: Schedule, ours: Schedule) -> Self:
+        return cls(theirs, ours, pair_matches(theirs, ours))
+
+    @property
+    def paired(self) -> Bools:
+        return np.asarray(self.match != UNPAIRED)
+
+    @cached_property
+    def _clubs(self) -> tuple[Ints, Ints]:
+        return self.theirs.clubs[self.paired].ravel(), self.ours.clubs[self.match[self.paired]].ravel()
+
+    def clubs(self) -> list[dict[str, Any]]:
+        """Each pair of names, and in how many matches it was found."""
+        return counted_pairs(self.theirs.names[self._clubs[0]], self.ours.names[self._clubs[1]])
+
+    def near_misses(self) -> dict[int, str]:
+        """For each unpaired row that resembles one of our matches, how they differ and what to do."""
+        rows = np.flatnonzero(~self.paired)
+        day, size, ours = self.theirs.day[rows], len(self.ours.names), self.ours
+        home, away = self._our_clubs()[self.theirs.clubs[rows]].T
+        meeting, our_meeting = np.where(np.minimum(home, away) < 0, -1, home * size + away), ours.clubs @ [size, 1]
+        one_club = "If that is the same match, mend the name or give it an alias"
+        searches = [  # the last that finds a match counts
+            *((club, ours.clubs[:, side], 1, one_club) for club in (home, away) for side in range(2)),
+            (meeting, our_meeting, MOVED_BY, "If that is the same match, mend the date"),
+            (meeting, ours.clubs @ [1, size], 1, "Home and away are the other way round"),
+        ]
+        found = {}
+        for key, our_key, days, advice in searches:
+            at, match = near(key, day, our_key, ours.day, days)
+            order = np.lexsort((abs(day[at] - ours.day[match]), at))
+            closest = order[starts_of_runs(at[order])]
+            for row, other in zip(rows[at[closest]].tolist(), match[closest].tolist(), strict=True):
+                found[row] = f"the data has {ours.describe(other)}. {advice}"
+        return dict(sorted(found.items()))
+
+    def _our_clubs(self) -> Ints:
+        """For each of their clubs: as it was paired, else the one of the same name, else UNPAIRED."""
+        named = {key: club for club, key in enumerate(self.ours.keys)}
+        clubs = np.array([named.get(key, UNPAIRED) for key in self.theirs.keys], int)
+        clubs[self._clubs[0]] = self._clubs[1]
+        return clubs
+
+
+def counted_pairs(theirs: Names, ours: Names) -> list[dict[str, Any]]:
+    counts = pd.DataFrame({"theirs": theirs, "ours": ours}).groupby(["theirs", "ours"]).size()
+    return [{"theirs": this, "ours": that, "matches": count} for (this, that), count in counts.to_dict().items()]
