@@ -27,6 +27,7 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--json", "as_json", is_flag=True, help="Print everything as JSON.")
 @click.option("--all", "in_full", is_flag=True, help=f"List every note, not only the first {SHOWN} of each kind.")
 @click.option("--leagues", multiple=True, metavar="LEAGUE", help="Read only this league. Can be repeated.")
+@click.option("--join", multiple=True, metavar="PATH", help="Another source, as in data.join. Can be repeated.")
 @click.option("--league", metavar="NAME", help="The league of files that have no league column.")
 @click.option("--column", "columns", multiple=True, metavar="FACT=COLUMN", callback=_pairs, help="As data.columns.")
 @click.option("--alias", "aliases", multiple=True, metavar="OLD=NEW", callback=_pairs, help="As data.aliases.")
@@ -44,13 +45,18 @@ def data(paths: tuple[str, ...], as_json: bool, in_full: bool, no_cache: bool, *
     from ..data.load import load
 
     given = {name: value for name, value in options.items() if value}
+    if "join" in given:
+        given["join"] = [{"files": str(Path(path).absolute())} for path in given["join"]]
     matches = load(*_options([Path(path) for path in paths], given), cache=not no_cache)
     seasons = coverage(matches)
     if as_json:
-        click.echo(json.dumps({"seasons": seasons, "notes": [note._asdict() for note in matches.notes]}, indent=1))
+        notes = [note._asdict() for note in matches.notes]
+        click.echo(json.dumps({"seasons": seasons, "joins": matches.joins, "notes": notes}, indent=1))
         return
     _show_seasons(seasons, next(iter(matches.early.shapes)))
     _show_bookmakers(seasons, list(matches.markets))
+    for join in matches.joins:
+        _show_join(join)
     _show_notes(matches.notes, None if in_full else SHOWN)
     _show_totals(matches, seasons)
 
@@ -99,13 +105,36 @@ def _show_bookmakers(seasons: list[dict[str, Any]], markets: list[str]) -> None:
     _show_table(["bookmaker", "seasons", *(" ".join(book).removeprefix("early ") for book in books)], rows)
 
 
-def _show_table(header: list[str], rows: list[list[Any]]) -> None:
+def _show_join(join: dict[str, Any]) -> None:
+    """The pairs of names that differ, and the coverage of the leagues that were found."""
+    click.secho(f"{_nearby(join['files'])}: {join['joined']:,} of its {join['rows']:,} matches are joined.", bold=True)
+    _show_table(["its league", "is", "matches"], [list(pair.values()) for pair in join["leagues"]], names=2)
+    respelt = [list(pair.values()) for pair in join["clubs"] if pair["theirs"] != pair["ours"]]
+    _show_table(["its club", "is", "matches"], respelt, names=2)
+    found = {pair["ours"] for pair in join["leagues"]}
+    rows = [
+        [*each.values(), f"{100 * each['joined'] // max(each['matches'], 1)}%"]
+        for each in join["seasons"]
+        if each["league"] in found
+    ]
+    _show_table(["league", "season", "matches", "joined", "coverage"], rows)
+    if others := sorted({each["league"] for each in join["seasons"]} - found):
+        click.echo(f"It has no match of {', '.join(others)}.\n")
+
+
+def _nearby(path: str) -> str:
+    return path.replace(f"{Path.cwd()}/", "")
+
+
+def _show_table(header: list[str], rows: list[list[Any]], names: int = 1) -> None:
+    """The first columns hold `names`, and the others numbers."""
     if not rows:
         return
     table = [header, *([str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for first, *rest in table:
-        click.echo("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
+    for row in table:
+        cells = [*map(str.ljust, row[:names], widths), *map(str.rjust, row[names:], widths[names:])]
+        click.echo("  ".join(cells).rstrip())
     click.echo()
 
 
@@ -116,7 +145,7 @@ def _show_notes(notes: Sequence["Note"], most: int | None) -> None:
         if found := [note for note in notes if note.kind == kind]:
             click.secho(f"{set_aside(found)}:", bold=True)
             for note in found[:most]:
-                click.echo(f"  {note.file.removeprefix(f'{Path.cwd()}/')}, line {note.line}: {note.reason}")
+                click.echo(f"  {_nearby(note.file)}, line {note.line}: {note.reason}")
             click.echo(
                 f"  ... and {len(found) - most:,} more, which --all lists\n" if most and len(found) > most else ""
             )

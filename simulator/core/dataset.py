@@ -98,6 +98,7 @@ class Dataset(Matches):
     notes: tuple[Note, ...] = ()
     digests: dict[str, str] = field(default_factory=dict)  # each file's SHA-256
     synthetic: bool = False
+    joins: tuple[dict[str, Any], ...] = ()  # for each entry of data.join, its pairs of names and its coverage
 
     def __getitem__(self, rows: Rows) -> "Dataset":
         kept, new_rows = np.arange(len(self))[rows], np.full(len(self), -1, np.int32)

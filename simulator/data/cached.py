@@ -16,6 +16,7 @@ KEPT = 20  # entries; the whole archive takes about 150 MB
 
 def save_dataset(key: str, data: Dataset) -> None:
     about: dict[str, Any] = {"notes": data.notes, "digests": data.digests, "listings": list(data.quotes), "names": {}}
+    about["joins"] = data.joins
     about["facts"] = {name: fact[1:] for name, fact in data.facts.items()}
     arrays = {f"fact {number}": fact.values for number, fact in enumerate(data.facts.values())}
     for name, column in data.columns().items():
@@ -43,4 +44,5 @@ def recall_dataset(key: str, markets: Markets) -> Dataset | None:
         facts={name: Fact(arrays[f"fact {at}"], *rest) for at, (name, rest) in enumerate(about["facts"].items())},
         notes=tuple(Note(*note) for note in about["notes"]),
         digests=about["digests"],
+        joins=tuple(about["joins"]),
     )

@@ -19,6 +19,8 @@ KINDS = {
     "repeat": ("match that may be counted twice", "matches that may be counted twice"),
     "name": ("possible respelling", "possible respellings"),
     "league": ("file joined to another's league", "files joined to another's league"),
+    "unjoined": ("row or league not joined", "rows or leagues not joined"),
+    "joined": ("remark on a joined source", "remarks on joined sources"),
     "row": ("odd row", "odd rows"),
     "column": ("column not used", "columns not used"),
     "file": ("file not read", "files not read"),

@@ -18,6 +18,7 @@ from ..plugin.sources import InventedSource
 from .cached import recall_dataset, save_dataset
 from .clean.combining import combined
 from .clean.teams import name_key
+from .join.joining import joined
 from .leagues import LEAGUE_COUNTRIES
 from .options import DataOptions
 from .read.files import DataFile, data_folder, divisions_in, files_in, find_files
@@ -45,13 +46,17 @@ def load(
             elsewhere |= divisions
         else:
             files.append(file)
-    digests = [(file.name, hashlib.sha256(file.data).hexdigest(), file.named) for file in files]
+    sources = [files, *(list(find_files(entry)) for entry in options.join)]
+    digests = [[(file.name, hashlib.sha256(file.data).hexdigest(), file.named) for file in each] for each in sources]
     plugins = [*registry.sources.values(), *registry.markets.values()]
     fingerprint = Fingerprint(digests, options.model_dump(mode="json", exclude={"files"}), plugins)
     key = fingerprint.on_disk(registry.files) if cache else None
     if key and (recalled := recall_dataset(key, registry.markets)):
         return recalled
-    data = replace(_read(files, options, registry, elsewhere), digests={name: each for name, each, _ in digests})
+    data = _read(files, options, registry, elsewhere)
+    for entry, others in zip(options.join, sources[1:], strict=True):
+        data = joined(data, others, entry, registry)
+    data = replace(data, digests={name: digest for each in digests for name, digest, _ in each})
     if key:
         save_dataset(key, data)
     return data

@@ -98,10 +98,26 @@ class FileOptions(Options):
         return encoding
 
 
+class JoinOptions(FileOptions):
+    """A second source. It adds columns and prices to the matches, and never a match."""
+
+    files: Annotated[Any, WithJsonSchema(_PATHS)] = Field(description="As data.files.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_files(cls, entry: Any) -> Any:
+        if isinstance(entry, dict) and entry.get("files") is None:
+            raise mistake("name the files to join, as in `files: understat/`")
+        return entry if isinstance(entry, dict | cls) else {"files": entry}
+
+
 class DataOptions(FileOptions):
     """Where the matches come from."""
 
     leagues: list[str] | None = Field(default=None, min_length=1, description="The leagues to replay. Default: all.")
+    join: list[JoinOptions] = Field(
+        default=[], description="Other sources of columns and prices for these matches, such as `- files: understat/`."
+    )
     synthetic: Annotated[InventedSource, ByName("synthetic")] | None = Field(
         default=None, description="An invented league, in place of files."
     )
@@ -110,7 +126,14 @@ class DataOptions(FileOptions):
     def _one_source(self) -> Self:
         if self.synthetic and self.files is not None:
             raise mistake("give either `files` or `synthetic`, not both", "synthetic")
+        if self.synthetic and self.join:
+            raise mistake("nothing can be joined to an invented league", "join")
         return self
+
+    @field_validator("join", mode="before", json_schema_input_type=list[JoinOptions | str] | JoinOptions | str)
+    @classmethod
+    def _entries(cls, entries: Any) -> Any:
+        return [] if entries is None else entries if isinstance(entries, list | tuple) else [entries]
 
 
 def is_frame(entry: object) -> bool:

@@ -12,6 +12,7 @@ from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, suggest
 from ..core.markets import result_market
 from ..core.quotes import AVERAGE, CLOSE, EARLY, SHARPEST, moment_named
+from ..data.join.joining import poor_coverage
 from ..data.load import chosen_leagues
 from ..engine.timeline import Timeline
 from ..scenario.model import Betting
@@ -38,7 +39,7 @@ class BacktestScope:
         result = result_market(data.markets).type
         quoted = _quoted(data, moment_named(betting.at), result, bet)
         odds = betting.odds or (USUAL if quoted[USUAL] and quoted[USUAL] >= 0.9 * quoted[AVERAGE] else AVERAGE)
-        gaps = list(_missing_seasons(data, leagues, betting.seasons, last))
+        gaps = [*_missing_seasons(data, leagues, betting.seasons, last), *poor_coverage(data, bet)]
         closers = _quoted(data, CLOSE, result, np.ones(len(data), bool))
         if betting.closing not in (SHARPEST, *closers):
             hint = suggest(betting.closing, closers)

@@ -83,7 +83,9 @@ class _Checker:
             self.need_truth(call.operands[0])
             return TRUTH
         if call.function not in (*FUNCTIONS, "-", "+"):
-            raise ConditionError(f"there is no function '{call.function}'. {suggest(call.function, FUNCTIONS)}", call.at)
+            raise ConditionError(
+                f"there is no function '{call.function}'. {suggest(call.function, FUNCTIONS)}", call.at
+            )
         least, most = FUNCTIONS.get(call.function, (1, 1))
         if not least <= len(call.operands) <= (most or len(call.operands)):
             raise ConditionError(f"{call.function} takes {'one value' if most else 'two values or more'}", call.at)

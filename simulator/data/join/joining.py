@@ -78,7 +78,9 @@ def _read(files: Sequence[DataFile], options: JoinOptions, registry: Registry) -
 def _seasons(ours: Dataset, match: Ints) -> list[dict[str, Any]]:
     """A match that is not played counts only if it was joined: most sources list no others."""
     found = np.isin(np.arange(len(ours)), match)
-    table = pd.DataFrame({"league": ours.league, "season": ours.season, "matches": ours.played | found, "joined": found})
+    table = pd.DataFrame(
+        {"league": ours.league, "season": ours.season, "matches": ours.played | found, "joined": found}
+    )
     return table.groupby(["league", "season"], as_index=False).sum().to_dict("records")  # type: ignore[return-value]
 
 

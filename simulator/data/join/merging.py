@@ -35,7 +35,9 @@ class Merger:
 
     def _attributes(self) -> dict[str, Any]:
         ours, theirs, rows = self._ours, self._theirs, self._rows
-        other_score = abs(theirs.home_goals - ours.home_goals[rows]) + abs(theirs.away_goals - ours.away_goals[rows]) > 0
+        other_score = (
+            abs(theirs.home_goals - ours.home_goals[rows]) + abs(theirs.away_goals - ours.away_goals[rows]) > 0
+        )
         for row in np.flatnonzero(other_score):
             this, that = (f"{d.home_goals[at]:g}-{d.away_goals[at]:g}" for d, at in ((theirs, row), (ours, rows[row])))
             reason = f"{theirs.describe(row)} is {this} here, and {that} in {ours.place(rows[row])}, which counts"
@@ -44,7 +46,9 @@ class Merger:
         half_time = {name: np.where(other_score, np.nan, getattr(theirs, name)) for name in _HALF_TIME}
         columns: dict[str, Any] = self._filled({name: getattr(ours, name) for name in _HALF_TIME}, half_time)
         columns |= {"kickoff": ours.kickoff.copy(), "neutral": ours.neutral.copy()}
-        self._note(abs(theirs.kickoff - ours.kickoff[rows]) > _HOUR / 4, "the kick-off differs. The first source's counts")
+        self._note(
+            abs(theirs.kickoff - ours.kickoff[rows]) > _HOUR / 4, "the kick-off differs. The first source's counts"
+        )
         # A time from another day would let the result out too soon.
         that_day = (theirs.date == ours.date[rows]) | (theirs.kickoff.astype("datetime64[D]") == ours.date[rows])
         taken = np.isnat(ours.kickoff[rows]) & that_day
@@ -114,4 +118,6 @@ def _timed(quotes: Quotes) -> Bools:
 def _slots(quotes: Quotes) -> Ints:
     """One number for a quote's match, line, and whether it is early, timed or closing."""
     line = np.rint(np.nan_to_num(quotes.line) * 4).astype(np.int64)
-    return np.asarray((quotes.match.astype(np.int64) * 2**16 + line) * 3 + _timed(quotes) + 2 * (quotes.moment == EARLY))
+    return np.asarray(
+        (quotes.match.astype(np.int64) * 2**16 + line) * 3 + _timed(quotes) + 2 * (quotes.moment == EARLY)
+    )

@@ -51,7 +51,9 @@ class Schedule:
         renamed = {name_key(old): name_key(new) for old, new in (aliases or {}).items()}
         keys = np.array([renamed.get(key, key) for key in map(name_key, names)], object)
         score = np.full(len(date), np.nan) if goals is None else goals[0] * 100 + goals[1]
-        return cls(date.astype(np.int64), clubs.reshape(-1, 2), np.nan_to_num(score, nan=NO_SCORE).astype(int), names, keys)
+        return cls(
+            date.astype(np.int64), clubs.reshape(-1, 2), np.nan_to_num(score, nan=NO_SCORE).astype(int), names, keys
+        )
 
     def __len__(self) -> int:
         return len(self.day)

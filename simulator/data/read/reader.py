@@ -39,7 +39,9 @@ class FileReader:
         options: FileOptions,
         registry: Registry,
         leagues: Collection[str] | None = None,
+        joining: bool = False,
     ) -> None:
+        self._joining = joining  # a table that is joined needs no scores or prices
         self._options, self._registry, self._names = options, registry, PriceNames(registry.markets)
         self._wanted = {name_key(league) for league in leagues or ()}
         self._headings: set[str] = set()
@@ -96,7 +98,7 @@ class FileReader:
         layout = layout_of(table, source, options, self._names)
         if missing := [fact for fact in _NEEDED if fact not in layout.facts]:
             raise SimulatorError(f"{table.file} has no column for {', '.join(missing)}. Name it in data.columns.")
-        if not has_scores(layout.facts) and not layout.prices:
+        if not has_scores(layout.facts) and not layout.prices and not self._joining:
             if not named:  # such as a file of forecasts
                 self.skipped.append(Note("file", table.file, table.header_line, "not read: it has no scores or prices"))
                 return
