@@ -9,7 +9,8 @@ from threadpoolctl import threadpool_limits
 from simulator import Floats
 from simulator_plugins.fuzzy.hybrid import epochs
 from simulator_plugins.fuzzy.options import FuzzyOptions
-from simulator_plugins.fuzzy.premises import Gaussian, Premises
+from simulator_plugins.fuzzy.premises import Conjunctions, conjunctions
+from simulator_plugins.fuzzy.shapes import Gaussian
 
 RULES, INPUTS, ROWS, EPOCHS, REPEATS = 8, 6, 1900, 20, 3
 RIDGE = 1e-6  # what the peer adds to its normal equations
@@ -17,7 +18,9 @@ RIDGE = 1e-6  # what the peer adds to its normal equations
 
 def compare(x: Floats, y: Floats) -> tuple[float, float, str]:
     """The best of three trainings each, on one thread, from standardised inputs."""
-    start = Gaussian.around(x[:RULES], np.array(2.0), np.tile(np.arange(RULES)[:, None], x.shape[1]))
+    start = conjunctions(
+        Gaussian(), x[:RULES], np.array(2.0), "product", np.tile(np.arange(RULES)[:, None], x.shape[1])
+    )
     with threadpool_limits(1):
         runs = [(_ours(start, x, y), _peer(start, x, y)) for _ in range(REPEATS)]
     (seconds, errors), (peer_seconds, peer_errors) = (min(side) for side in zip(*runs, strict=True))
@@ -27,14 +30,14 @@ def compare(x: Floats, y: Floats) -> tuple[float, float, str]:
     return seconds, peer_seconds, f"squared error within {first:.0e} at epoch 1 and {last:.1%} at epoch {EPOCHS}"
 
 
-def _ours(start: Premises, x: Floats, y: Floats) -> tuple[float, list[float]]:
+def _ours(start: Conjunctions, x: Floats, y: Floats) -> tuple[float, list[float]]:
     began = process_time()
     training = epochs(start, np.ascontiguousarray(x.T), y, 1, RIDGE, FuzzyOptions().step)
     errors = [epoch.error for epoch in islice(training, EPOCHS)]
     return process_time() - began, errors
 
 
-def _peer(start: Premises, x: Floats, y: Floats) -> tuple[float, list[float]]:
+def _peer(start: Conjunctions, x: Floats, y: Floats) -> tuple[float, list[float]]:
     from anfis_toolbox import ANFISRegressor
     from anfis_toolbox.membership import GaussianMF
 

@@ -22,6 +22,17 @@ def terms_of(x: Floats, order: int) -> Floats:
     return terms
 
 
+def beyond(prior: Floats | None, weights: Floats, y: Floats) -> Floats:
+    """What is left of the target once the rules have concluded their `prior` constants, if they have any."""
+    return y if prior is None else y - prior @ weights
+
+
+def with_prior(coefficients: Floats, prior: Floats | None) -> Floats:
+    if prior is not None:
+        coefficients[:, 0] += prior
+    return coefficients
+
+
 @lru_cache(maxsize=16)
 def penalty(rules: int, terms: int) -> Floats:
     """P such that θᵀPθ = Σ_r |θ_r − θ̄|² + 0.1·|slopes of θ̄|², with θ̄ the mean rule.

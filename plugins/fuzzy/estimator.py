@@ -28,16 +28,19 @@ class TskRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         order: int = 1,
         partition: str = _DEFAULT["partition"],
         membership: str = _DEFAULT["membership"],
+        conjunction: str = _DEFAULT["conjunction"],
         radius: float | None = _DEFAULT["radius"],
         squash: float = _DEFAULT["squash"],
         sets: int = _DEFAULT["sets"],
         ridge: float | None = _DEFAULT["ridge"],
         epochs: int = _DEFAULT["epochs"],
+        error_goal: float = _DEFAULT["error_goal"],
         step: float = _DEFAULT["step"],
         validation: float = _DEFAULT["validation"],
         patience: int = _DEFAULT["patience"],
     ) -> None:
-        self.order, self.partition, self.membership = order, partition, membership
+        self.order, self.partition, self.membership, self.conjunction = order, partition, membership, conjunction
+        self.error_goal = error_goal
         self.radius, self.squash, self.sets, self.ridge = radius, squash, sets, ridge
         self.epochs, self.step, self.validation, self.patience = epochs, step, validation, patience
 

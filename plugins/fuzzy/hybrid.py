@@ -8,7 +8,7 @@ import numpy as np
 
 from simulator import Floats
 
-from .consequents import NormalEquations, terms_of
+from .consequents import NormalEquations, beyond, terms_of, with_prior
 from .premises import Premises
 
 
@@ -22,16 +22,19 @@ class Epoch:
     gradient: Floats  # of that error with respect to the sets, at fixed coefficients
 
 
-def epochs(premises: Premises, x: Floats, y: Floats, order: int, ridge: float, step: float) -> Iterator[Epoch]:
+def epochs(
+    premises: Premises, x: Floats, y: Floats, order: int, ridge: float, step: float, prior: Floats | None = None
+) -> Iterator[Epoch]:
     """Train without end, starting with the sets as given. Each epoch moves them a distance `step` down the gradient.
 
     With f_r a rule's output and f their weighted mean, ∂f / ∂ ln(firing_r) = w_r · (f_r − f).
+    `prior` has a constant for each rule, to which its coefficients add.
     """
     terms = terms_of(x, order)
     errors: list[float] = []
     while True:
         weights = premises.weights(x)
-        coefficients = NormalEquations.of(weights, terms, y).solve(ridge)
+        coefficients = with_prior(NormalEquations.of(weights, terms, beyond(prior, weights, y)).solve(ridge), prior)
         outputs = coefficients @ terms
         fitted = np.einsum("rn,rn->n", weights, outputs)
         miss = fitted - y

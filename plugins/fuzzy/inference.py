@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import Floats
 
-from .premises import Premises
+from .shapes import FLOOR, Shape
 
 POINTS = 201
 CELLS = 1 << 16  # grades held at once
@@ -13,14 +13,13 @@ CELLS = 1 << 16  # grades held at once
 class OutputSets:
     """A fuzzy set around each rule's conclusion, sampled on a common axis that runs 4σ past the outermost."""
 
-    def __init__(self, shape: type[Premises], centres: Floats, spread: float) -> None:
+    def __init__(self, shape: Shape, centres: Floats, spread: float) -> None:
         # The sets are laid out with their centres between 0 and 1, which also serves when all coincide.
         low, span = centres.min(), np.ptp(centres)
         axis = np.linspace(-4 * spread, 1 + 4 * spread, POINTS)
         places = (centres[:, None] - low) / (span or 1)
-        sets = shape.around(places, np.array([spread]), np.arange(len(centres))[:, None])
         self.axis: Floats = low + span * axis
-        self.grades = np.exp(sets.log_firing(axis[None]))  # [rule, point]
+        self.grades = np.exp(shape.log_grade(axis - places, np.exp(shape.around(np.zeros(()), spread)[1:])))
 
     def centre_of_area(self, strengths: Floats, implication: str) -> Floats:
         """∫ y·μ(y) dy / ∫ μ(y) dy for each row of `strengths[rule, row]`, where μ = max_r (strength_r ∘ set_r).
@@ -34,3 +33,8 @@ class OutputSets:
             union = imply(strengths[:, start : start + block, None], self.grades[:, None]).max(axis=0)
             output[start : start + block] = union @ self.axis / union.sum(axis=1)
         return output
+
+
+def firing_strengths(log_firing: Floats) -> Floats:
+    """Where no rule fires, all are raised alike until the strongest just does, so that there is an area."""
+    return np.asarray(np.exp(log_firing - np.minimum(log_firing.max(axis=0) - np.log(FLOOR), 0)))

@@ -1,22 +1,60 @@
 """The fuzzy models as plugins."""
 
 from abc import abstractmethod
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from simulator import Floats
 
 from ..regressor import Regressor
-from .inference import OutputSets
+from .consequents import RIDGES
+from .drawing import curves
+from .grammar import OTHERS, Rule, feature_name, parsed
+from .inference import OutputSets, firing_strengths
 from .options import FuzzyOptions
-from .premises import SHAPES
+from .premises import Conjunctions
 from .sentences import amount, condition, level, spoken, steepest
-from .system import RuleSystem
+from .shapes import SHAPES
+from .system import FixedRules, RuleSystem
+from .written import written_conclusions, written_premises
+
+MEANINGS = {"rules": "How many rules there are.", "epochs": "The rounds of tuning that the fuzzy sets have had."}
 
 
 class FuzzyModel(FuzzyOptions, Regressor):
+    rules: list[str] = Field(default=[], max_length=200, description="Your own rules in words, instead of a partition.")
+    tune: bool = Field(default=False, description="Whether your own rules are tuned on the window, or kept as written.")
+    disjunction: Literal["max", "probabilistic"] = Field(
+        default="max", description="What OR does to two grades in your own rules: max(a, b), or a + b − ab."
+    )
+
+    @model_validator(mode="after")
+    def _rules_can_be_read(self) -> Self:
+        if not self.rules:
+            return self
+        if getattr(self, "totals", False):
+            raise ValueError("`rules` describe the margin, and cannot forecast total goals. Leave out `totals`")
+        if self.select:
+            raise ValueError("`select` would take away features that the `rules` name. Leave it out")
+        clauses = [clause for rule in self._written() for alternative in rule.alternatives for clause in alternative]
+        if len(self.rules) == 1:
+            raise ValueError("a single rule gives every match the same score. Add one for the opposite case")
+        named = [feature_name(clause.input) for clause in clauses if clause.input not in OTHERS]
+        if "features" not in self.model_fields_set and len(named) == len(clauses):
+            self.features = list(dict.fromkeys(named))
+        return self
+
+    def _written(self) -> list[Rule]:
+        written = []
+        for number, sentence in enumerate(self.rules, 1):
+            try:
+                written.append(parsed(sentence, self.target))
+            except ValueError as error:
+                raise ValueError(f"rule {number}: {error}") from None
+        return written
+
     @abstractmethod
     def _order(self) -> int: ...
 
@@ -25,8 +63,14 @@ class FuzzyModel(FuzzyOptions, Regressor):
         """A rule's THEN part."""
 
     def design(self, x: Floats, y: Floats) -> None:
-        self.system = RuleSystem(x, y, self, self._order())
         self.varying = np.flatnonzero(np.ptp(x, axis=0))
+        self.system: RuleSystem | FixedRules
+        if not self.rules:
+            self.system = RuleSystem(x, y, self, self._order())
+            return
+        written = self._written()
+        start = written_premises(written, self.names, self, self.disjunction), written_conclusions(written, y)
+        self.system = RuleSystem(x, y, self, self._order(), *start) if self.tune else FixedRules(*start)
 
     def solve(self, x: Floats, y: Floats) -> None:
         self.system.solve(x, y)
@@ -35,16 +79,32 @@ class FuzzyModel(FuzzyOptions, Regressor):
         self.system.resolve(x, y, new)
 
     def explain(self) -> dict[str, Any]:
-        system, names = self.system, [self.names[j] for j in self.varying]
-        rules = [
-            f"{condition(names, centre[self.varying])} THEN {self._conclusion(centre, coefficients)}"
-            for centre, coefficients in zip(system.premises.centres, system.coefficients, strict=True)
+        system, rules = self.system, self._sentences()
+        facts = {"rules": rules, "sets": curves(system.premises, self.names, self.varying.tolist())}
+        if isinstance(system, FixedRules):
+            return facts | {"settings": {"rules": len(rules)}, "meanings": {"rules": MEANINGS["rules"]}}
+        searched: dict[str, Any] = {} if self.ridge else {"ridge": [float(f"{ridge:.2g}") for ridge in RIDGES]}
+        if self.epochs:
+            searched["epochs"] = list(range(self.epochs + 1))
+        settings = {"rules": len(rules), "ridge": system.ridge, "epochs": system.epochs}
+        return facts | {"settings": settings, "searched": searched, "meanings": MEANINGS}
+
+    def _sentences(self) -> list[str]:
+        premises, names = self.system.premises, [self.names[j] for j in self.varying]
+        if isinstance(premises, Conjunctions):
+            conditions = [(condition(names, centre[self.varying]), centre) for centre in premises.centres]
+        elif self.tune:
+            conditions = [(f"IF {rule.premise}", np.zeros(len(self.names))) for rule in self._written()]
+        else:
+            return self.rules
+        return [
+            f"{words} THEN {self._conclusion(centre, coefficients)}"
+            for (words, centre), coefficients in zip(conditions, self.system.coefficients, strict=True)
         ]
-        return {"rules": rules, "settings": {"rules": len(rules), "ridge": system.ridge, "epochs": system.epochs}}
 
 
 class Tsk(FuzzyModel):
-    """Takagi-Sugeno-Kang fuzzy rules, tuned by ANFIS hybrid learning."""
+    """Fuzzy IF-THEN rules that end in a number, each counting as far as it fits the match (Takagi-Sugeno-Kang)."""
 
     cacheable = True
 
@@ -62,10 +122,14 @@ class Tsk(FuzzyModel):
 
 
 class Mamdani(FuzzyModel):
-    """Mamdani fuzzy rules: fuzzy output sets, max aggregation and centre of area."""
+    """Fuzzy IF-THEN rules that end in a fuzzy set; the score is the centre of the area that they cover (Mamdani)."""
 
     cacheable = True
 
+    conjunction: Literal["product", "min"] = Field(default="min", description="What AND does to two grades.")
+    strength: Literal["firing", "share"] = Field(
+        default="firing", description="A rule's strength: its firing strength, or its share of all the rules'."
+    )
     implication: Literal["min", "product"] = Field(
         default="min", description="Whether a rule's strength clips its output set or scales it."
     )
@@ -84,8 +148,10 @@ class Mamdani(FuzzyModel):
 
     def scores(self, x: Floats) -> Floats:
         outputs = OutputSets(SHAPES[self.membership], self.system.coefficients[:, 0], self.spread)
-        return outputs.centre_of_area(self.system.premises.weights(x.T), self.implication)
+        premises = self.system.premises
+        strengths = premises.weights(x.T) if self.strength == "share" else firing_strengths(premises.log_firing(x.T))
+        return outputs.centre_of_area(strengths, self.implication)
 
     def _conclusion(self, centre: Floats, coefficients: Floats) -> str:
         word = level((coefficients[0] - self.usual) / self.deviation)
-        return f"{spoken(self.target).replace('-', ' ')} is {word} (about {amount(coefficients[0], self.target)})"
+        return f"{spoken(self.target)} is {word} (about {amount(coefficients[0], self.target)})"

@@ -9,19 +9,20 @@ from simulator import Floats, SimulatorError
 
 from .clustering import cluster_centres
 from .options import FuzzyOptions
-from .premises import HALF_WIDTH, SHAPES, Premises
+from .premises import Conjunctions, conjunctions
+from .shapes import HALF_WIDTH, SHAPES
 
 MOST_COEFFICIENTS = 2048  # they are solved for together, after every matchday
 MOST_CLUSTERED = 2000  # rows; clustering takes time in proportion to their square
 FEWEST_RULES, MOST_RULES = 3, 8  # when the radius is left to the data
 
 
-def partition(x: Floats, y: Floats, options: FuzzyOptions, order: int) -> Premises:
+def partition(x: Floats, y: Floats, options: FuzzyOptions, order: int) -> Conjunctions:
     room = max(MOST_COEFFICIENTS // (1 + order * len(x)), 1)
     return _grid(x, options, room) if options.partition == "grid" else _subtractive(x, y, options, room)
 
 
-def _grid(x: Floats, options: FuzzyOptions, room: int) -> Premises:
+def _grid(x: Floats, options: FuzzyOptions, room: int) -> Conjunctions:
     """Evenly spaced sets that cross at one half, and a rule for each combination. A constant input has one set."""
     counts = [options.sets if varies else 1 for varies in np.ptp(x, axis=1) > 0]
     if math.prod(counts) > room:
@@ -35,10 +36,11 @@ def _grid(x: Floats, options: FuzzyOptions, room: int) -> Premises:
     low, high = np.where(high > low, [low, high], [x.min(axis=1), x.max(axis=1)])
     spacing = np.where(high > low, high - low, 1) / (options.sets - 1)
     rules = np.array(list(product(*map(range, counts))), dtype=np.intp)
-    return SHAPES[options.membership].around(np.linspace(low, high, options.sets), spacing / 2 / HALF_WIDTH, rules)
+    centres, sigma = np.linspace(low, high, options.sets), spacing / 2 / HALF_WIDTH
+    return conjunctions(SHAPES[options.membership], centres, sigma, options.conjunction, rules)
 
 
-def _subtractive(x: Floats, y: Floats, options: FuzzyOptions, room: int) -> Premises:
+def _subtractive(x: Floats, y: Floats, options: FuzzyOptions, room: int) -> Conjunctions:
     """A rule at each cluster of inputs and target in the unit cube, with σ = r · range / √8."""
     sample = np.linspace(0, len(y) - 1, min(len(y), MOST_CLUSTERED)).round().astype(np.intp)
     points = np.column_stack([x.T[sample], y[sample]])
@@ -55,7 +57,8 @@ def _subtractive(x: Floats, y: Floats, options: FuzzyOptions, room: int) -> Prem
             "Use a larger 'radius', leave it out, or use fewer inputs."
         )
     rules = np.tile(np.arange(len(centres))[:, None], len(x))
-    return SHAPES[options.membership].around(points[centres, :-1], radius * ranges[:-1] / math.sqrt(8), rules)
+    sigma = radius * ranges[:-1] / math.sqrt(8)
+    return conjunctions(SHAPES[options.membership], points[centres, :-1], sigma, options.conjunction, rules)
 
 
 def _suitable_clusters(cube: Floats, squash: float, most: int) -> tuple[float, list[int]]:

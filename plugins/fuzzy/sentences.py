@@ -9,8 +9,8 @@ from simulator import Floats
 LEVELS = ("very low", "low", "medium", "high", "very high")
 MOST_CLAUSES = 8
 WORDS = {"diff": "difference"}
+GOALS = "{:+.1f} goals to the home side"
 UNITS = {
-    "goal-difference": "{:+.1f} goals",
     "result": "{:+.2f} on the result scale",
     "closing": "{:+.2f} home minus away probability",
 }
@@ -36,7 +36,7 @@ def condition(names: Sequence[str], centres: Floats) -> str:
 
 
 def amount(value: float, target: str) -> str:
-    return UNITS[target].format(value)
+    return UNITS.get(target, GOALS).format(value)
 
 
 def steepest(names: Sequence[str], slopes: Floats) -> str:
@@ -48,4 +48,4 @@ def steepest(names: Sequence[str], slopes: Floats) -> str:
 
 
 def spoken(name: str) -> str:
-    return " ".join(WORDS.get(word, word) for word in name.split("_"))
+    return " ".join(WORDS.get(word, word) for word in name.replace("-", "_").split("_"))

@@ -6,11 +6,22 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from simulator import Floats, Results
+from simulator import Floats, Ints, Results
 
+from ..importance import SLOPES, importances
 from ..link import Calibration, Link, OrderedLogit
 from ..regressor import Regressor
 from .building import build, is_estimator, is_foreign, with_number_keys
+
+
+class Uncalibrated:
+    """The link for a classifier whose own probabilities stand."""
+
+    def fit(self, said: Floats, outcome: Ints) -> None:
+        pass
+
+    def probabilities(self, said: Floats) -> Floats:
+        return said
 
 
 class Sklearn(Regressor):
@@ -21,6 +32,7 @@ class Sklearn(Regressor):
     estimator: Any = Field(description="A class, such as sklearn.svm.SVC; from Python, also an estimator or pipeline.")
     params: dict[str, Any] = Field(default={}, description="The estimator's own parameters.")
     expand: Literal["polynomial", "rbf"] | None = Field(default=None, description="Expand the inputs first.")
+    calibrate: bool = Field(default=True, description="With false, a classifier's own probabilities are the forecast.")
     seed: int = Field(default=0, ge=0, description="For every random_state that is not set.")
 
     @classmethod
@@ -46,6 +58,11 @@ class Sklearn(Regressor):
             )
         if kind == "classifier" and self.target == "closing":
             raise ValueError("a classifier learns results. For `target: closing`, name a regressor as `estimator`")
+        if not self.calibrate and not (kind == "classifier" and hasattr(learner, "predict_proba")):
+            raise ValueError(
+                f"'{self.estimator}' gives no probabilities of its own, so it needs calibrating. "
+                "Leave out `calibrate`, or name a classifier that has predict_proba"
+            )
         return self
 
     def runs_foreign_code(self) -> bool:
@@ -61,6 +78,8 @@ class Sklearn(Regressor):
         }
 
     def new_link(self) -> Link:
+        if not self.calibrate:
+            return Uncalibrated()
         return Calibration() if self.classifies else OrderedLogit()
 
     def targets(self, results: Results) -> Floats:
@@ -80,12 +99,22 @@ class Sklearn(Regressor):
         classes, supports = self.learner.classes_, np.zeros((len(x), 3))
         if hasattr(self.learner, "predict_proba"):
             supports[:, classes] = self.learner.predict_proba(x)
+            if not self.calibrate:
+                return supports
             supports = np.log(supports + 0.01)
         elif hasattr(self.learner, "decision_function") and len(classes) == 3:
             return np.asarray(self.learner.decision_function(x))
         else:
             supports[np.arange(len(x)), self.learner.predict(x)] = 1
         return np.asarray(supports - supports.mean(axis=1, keepdims=True))
+
+    def explain(self) -> dict[str, Any]:
+        """Only a bare estimator's importances: a pipeline's last step may not see the features themselves."""
+        for attribute, meaning in (("feature_importances_", "The estimator's own importances"), ("coef_", SLOPES)):
+            sizes = getattr(self.learner, attribute, None)
+            if isinstance(sizes, np.ndarray) and sizes.shape[-1:] == (len(self.names),):
+                return importances(self.names, sizes, meaning)
+        return {}
 
     def _built(self) -> Any:
         from sklearn.kernel_approximation import RBFSampler

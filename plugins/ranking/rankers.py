@@ -17,6 +17,7 @@ class TableRanker(Ranker):
     inconsistency: float = Field(
         default=0.05, ge=0, lt=1, description="For chi2: the share of matches that merging may make inconsistent."
     )
+    phases: Literal[1, 2] = Field(default=1, description="For chi2: with 2, merging goes on feature by feature.")
 
     @abstractmethod
     def merit(self, table: Ints) -> float:
@@ -35,7 +36,7 @@ class TableRanker(Ranker):
         from .chi2 import chi2_cuts
 
         together = list(tallies)
-        cuts = chi2_cuts(together, classes, self.inconsistency)
+        cuts = chi2_cuts(together, classes, self.inconsistency, self.phases)
         return [tally.table(own) for tally, own in zip(together, cuts, strict=True)]
 
 

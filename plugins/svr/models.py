@@ -4,10 +4,12 @@ from abc import abstractmethod
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
+import numpy as np
 from pydantic import Field
 
 from simulator import Floats
 
+from ..importance import SLOPES, importances
 from ..regressor import Regressor
 from .search import Settings, search
 
@@ -20,7 +22,9 @@ _USUAL_GAMMA = 0.02  # over the number of inputs. Football is close to linear, a
 
 class Svr(Regressor):
     kernel: Literal["rbf", "linear", "poly", "sigmoid"] = Field(default="rbf", description="How matches are compared.")
-    C: float | None = Field(default=None, gt=0, le=1e6, description="The cost of an error; unset: chosen each season.")
+    C: Annotated[float, Field(gt=0, le=1e6)] | Literal["range"] | None = Field(
+        default=None, description="The cost of an error: a number, or the target's range; unset: chosen each season."
+    )
     gamma: Annotated[float, Field(gt=0, le=1e6)] | Literal["scale", "auto"] | None = Field(
         default=None, description="The kernel's coefficient: a number, scale or auto; unset: chosen each season."
     )
@@ -34,16 +38,19 @@ class Svr(Regressor):
 
     def start(self) -> None:
         self.settings: Settings = {}
+        self.searched: dict[str, list[float]] = {}
 
     def design(self, x: Floats, y: Floats) -> None:
         spread = float(y.std()) or 1.0  # C and ε are in the target's units
+        cost = (float(np.ptp(y)) or 1.0) if self.C == "range" else self.C
         candidates = {
             "gamma": self._gammas(x),
-            "C": _unless_set(self.C, spread * self._usual_cost(x.shape[1]), 1 / 4, 4),
+            "C": _unless_set(cost, spread * self._usual_cost(x.shape[1]), 1 / 4, 4),
             **self.tube_candidates(spread),
         }
         start = {name: values[0] for name, values in candidates.items()}
         others = {name: values[1:] for name, values in candidates.items() if values[1:]}
+        self.searched = {name: candidates[name] for name in others}
         self.settings = search(partial(self._build, tol=_SEARCH_TOL * spread), start, others, x, y)
 
     def solve(self, x: Floats, y: Floats) -> None:
@@ -58,7 +65,12 @@ class Svr(Regressor):
 
     def explain(self) -> dict[str, Any]:
         unused = "gamma" if self.kernel == "linear" else None
-        return {"settings": {name: value for name, value in self.settings.items() if name != unused}}
+        settings = {name: value for name, value in self.settings.items() if name != unused}
+        facts: dict[str, Any] = {"settings": settings, "searched": self.searched}
+        if self.kernel == "linear":
+            slopes = self.scores(np.eye(len(self.names))) - self.scores(np.zeros((1, len(self.names))))
+            facts |= importances(self.names, slopes, SLOPES)
+        return facts
 
     def _usual_cost(self, inputs: int) -> float:
         # A wide rbf kernel acts like 2γ times the linear one.

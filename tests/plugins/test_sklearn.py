@@ -115,3 +115,23 @@ def test_only_scikit_learns_estimators_and_ours_are_cacheable(options, expected)
     from simulator.core.plugin import is_cacheable
 
     assert is_cacheable(Sklearn(**options)) is expected
+
+
+def test_without_calibration_the_forecast_is_the_classifiers_own():
+    options = {"estimator": "sklearn.dummy.DummyClassifier", "params": {"strategy": "uniform"}}
+    assert chances(**options, calibrate=False) == pytest.approx(1 / 3)
+    assert chances(**options).mean() > 0.38
+
+
+@pytest.mark.parametrize("options", [{"estimator": "sklearn.linear_model.Ridge"}, {"type": "least-squares"}])
+def test_what_has_no_probabilities_must_be_calibrated(options):
+    with pytest.raises(SimulatorError, match="no probabilities of its own"):
+        chances(**options, calibrate=False)
+
+
+@pytest.mark.parametrize("estimator", [Ridge(), DecisionTreeRegressor()])
+def test_importances_single_out_the_feature_that_matters(estimator):
+    x, model = np.random.default_rng(0).normal(size=(200, 3)), Sklearn(estimator=estimator).fresh()
+    model.names = ["a", "b", "c"]
+    model.solve(x, -x[:, 1])
+    assert model.explain()["importances"] == pytest.approx({"b": 1, "a": 0, "c": 0}, abs=0.02)

@@ -7,8 +7,8 @@ from scipy.integrate import quad
 
 from simulator_plugins.fuzzy import Mamdani, Tsk
 from simulator_plugins.fuzzy.inference import OutputSets
-from simulator_plugins.fuzzy.premises import SHAPES, Gaussian
 from simulator_plugins.fuzzy.sentences import condition
+from simulator_plugins.fuzzy.shapes import SHAPES, Gaussian
 
 MODELS = {"tsk": Tsk, "order-0": lambda **options: Tsk(order=0, **options), "mamdani": Mamdani}
 
@@ -59,16 +59,16 @@ def test_centre_of_area_equals_integration(implication, imply):
         return max(map(imply, strengths, np.exp(-((y - centres) ** 2) / (2 * 0.6**2))))
 
     moment, area = (quad(f, -6, 7, epsabs=1e-5, limit=200)[0] for f in (lambda y: y * union(y), union))
-    output = OutputSets(Gaussian, centres, 0.2).centre_of_area(np.tile(strengths[:, None], 200), implication)
+    output = OutputSets(Gaussian(), centres, 0.2).centre_of_area(np.tile(strengths[:, None], 200), implication)
     assert output == pytest.approx(moment / area, abs=1e-3)
 
 
 @pytest.mark.parametrize(
     ("model", "conclusion"),
     [
-        (Tsk, "+1.3 goals (steepest slope: +0.95 per standard deviation of elo difference)"),
-        (MODELS["order-0"], "+1.3 goals"),
-        (Mamdani, "goal difference is high (about +1.3 goals)"),
+        (Tsk, "+1.3 goals to the home side (steepest slope: +0.95 per standard deviation of elo difference)"),
+        (MODELS["order-0"], "+1.3 goals to the home side"),
+        (Mamdani, "goal difference is high (about +1.3 goals to the home side)"),
     ],
 )
 def test_rules_are_told_in_words(model, conclusion):

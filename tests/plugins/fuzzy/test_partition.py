@@ -6,7 +6,7 @@ from simulator import SimulatorError
 from simulator_plugins.fuzzy.clustering import cluster_centres, densities
 from simulator_plugins.fuzzy.options import FuzzyOptions
 from simulator_plugins.fuzzy.partition import partition
-from simulator_plugins.fuzzy.premises import SHAPES
+from simulator_plugins.fuzzy.shapes import SHAPES
 
 
 def chiu(points, radius, squash):

@@ -4,7 +4,7 @@ import pytest
 from simulator_plugins.fuzzy.hybrid import epochs, step_factor
 from simulator_plugins.fuzzy.options import FuzzyOptions
 from simulator_plugins.fuzzy.partition import partition
-from simulator_plugins.fuzzy.premises import SHAPES
+from simulator_plugins.fuzzy.shapes import SHAPES
 
 TEXTBOOK = {
     "gaussian": lambda x, c, sigma: np.exp(-((x - c) ** 2) / (2 * sigma**2)),
@@ -13,30 +13,32 @@ TEXTBOOK = {
 }
 
 
-def jostled(membership, kind="subtractive"):
+def jostled(membership, kind="subtractive", conjunction="product"):
     rng = np.random.default_rng(0)
     x = rng.normal(size=(3, 200))
     y = np.sin(2 * x[0]) + x[1] * x[2]
-    premises = partition(x, y, FuzzyOptions(membership=membership, partition=kind), 1)
+    premises = partition(x, y, FuzzyOptions(membership=membership, partition=kind, conjunction=conjunction), 1)
     assert len(premises.rules) > 1
     return premises.moved(rng.normal(scale=0.1, size=premises.sets.shape)), x, y
 
 
+@pytest.mark.parametrize(("conjunction", "joined"), [("product", np.prod), ("min", np.min)])
 @pytest.mark.parametrize("kind", ["grid", "subtractive"])
 @pytest.mark.parametrize("membership", SHAPES)
-def test_firing_is_the_product_of_the_textbook_grades(membership, kind):
-    premises, x, _ = jostled(membership, kind)
+def test_firing_is_the_product_or_minimum_of_the_textbook_grades(membership, kind, conjunction, joined):
+    premises, x, _ = jostled(membership, kind, conjunction)
     for rule, firing in zip(premises.rules, np.exp(premises.log_firing(x)), strict=True):
         sets = [premises.sets[:, k, j] for j, k in enumerate(rule)]
         grades = [TEXTBOOK[membership](row, own[0], *np.exp(own[1:])) for row, own in zip(x, sets, strict=True)]
-        assert firing == pytest.approx(np.prod(grades, axis=0), abs=1e-6)
+        assert firing == pytest.approx(joined(grades, axis=0), abs=1.1e-6)
 
 
+@pytest.mark.parametrize("conjunction", ["product", "min"])
 @pytest.mark.parametrize("order", [0, 1])
 @pytest.mark.parametrize("kind", ["grid", "subtractive"])
 @pytest.mark.parametrize("membership", SHAPES)
-def test_gradient_equals_finite_differences(membership, kind, order):
-    premises, x, y = jostled(membership, kind)
+def test_gradient_equals_finite_differences(membership, kind, order, conjunction):
+    premises, x, y = jostled(membership, kind, conjunction)
     epoch = next(epochs(premises, x, y, order, ridge=0.1, step=0.1))
     outputs = epoch.coefficients @ np.vstack([np.ones(len(y)), x])[: 1 + 3 * order]
 

@@ -6,7 +6,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from simulator_plugins.fuzzy.consequents import RIDGES, SHARED, NormalEquations, penalty, terms_of
 from simulator_plugins.fuzzy.estimator import TskRegressor
 from simulator_plugins.fuzzy.options import FuzzyOptions
-from simulator_plugins.fuzzy.premises import SHAPES
+from simulator_plugins.fuzzy.shapes import SHAPES
 from simulator_plugins.fuzzy.system import RuleSystem
 
 
@@ -88,3 +88,14 @@ def test_the_estimator_passes_scikit_learns_checks():
 def test_the_estimator_refuses_bad_parameters(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         TskRegressor(**options).fit(*surface(50))
+
+
+def test_learning_stops_at_the_first_epoch_that_meets_the_error_goal():
+    x, y = surface(300)
+
+    def trained(**options):
+        return TskRegressor(validation=0, ridge=0.1, **options).fit(x, y)
+
+    errors = [np.sqrt(np.mean((trained(epochs=epochs).predict(x) - y) ** 2)) for epochs in range(6)]
+    assert errors == sorted(errors, reverse=True)
+    assert trained(epochs=50, error_goal=(errors[3] + errors[4]) / 2).system_.epochs == 4

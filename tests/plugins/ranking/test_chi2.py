@@ -45,7 +45,9 @@ def test_one_pass_equals_merging_at_each_threshold(values):
 
 def test_inconsistency_equals_counting():
     *columns, classes = np.random.default_rng(0).integers(3, size=(4, 200))
-    assert inconsistency(columns, classes) == pytest.approx(counted_inconsistency(columns, classes))
+    assert inconsistency(np.array([9, 3, 1]) @ columns, classes) == pytest.approx(
+        counted_inconsistency(columns, classes)
+    )
 
 
 def test_the_level_falls_until_the_data_turn_inconsistent():
@@ -62,3 +64,27 @@ def test_the_level_falls_until_the_data_turn_inconsistent():
         consistent.append(cuts)
     assert len(consistent) > 1
     assert [list(cuts) for cuts in chi2_cuts(tallies, classes, 0.05)] == consistent[-1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_second_phase_lowers_each_features_own_level_in_turn(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(5, 120)).round(1)
+    classes = np.digitize(x[0] + x[1] + 0.3 * rng.normal(size=120), [-0.6, 0.6])
+    tallies = [Tally.of(column, classes) for column in x]
+
+    def consistent(cuts):
+        intervals = [np.digitize(tally.position, own) for tally, own in zip(tallies, cuts, strict=True)]
+        return counted_inconsistency(intervals, classes) <= 0.05 + 1e-12
+
+    first = cuts = [list(own) for own in chi2_cuts(tallies, classes, 0.05)]
+    merging = sorted(range(5), key=lambda j: cut_strengths(tallies[j].counts).max())
+    for level in LEVELS[:40]:
+        for j in [j for j in merging if cuts[j]]:
+            merged = min(cuts[j], merged_one_by_one(tallies[j].counts, chi2.isf(level, 2)), key=len)
+            if consistent(trial := [*cuts[:j], merged, *cuts[j + 1 :]]):
+                cuts = trial
+            else:
+                merging.remove(j)
+    assert [list(own) for own in chi2_cuts(tallies, classes, 0.05, phases=2)] == cuts != first
+    assert [list(own) for own in chi2_cuts(tallies[::-1], classes, 0.05, phases=2)] == cuts[::-1]

@@ -18,6 +18,7 @@ def window(noise, seed=0, count=900, inputs=6):
 
 def solved(kind, x, y, **options):
     model = kind(**options).fresh()
+    model.names = [f"input_{j}" for j in range(x.shape[1])]
     model.design(x, y)
     model.solve(x, y)
     return model
@@ -111,3 +112,20 @@ def test_a_replay_beats_the_base_rates_with_every_target():
 def test_bad_options_are_refused(options):
     with pytest.raises(ValidationError):
         NuSvr(**options)
+
+
+@pytest.mark.parametrize(("kind", "peer", "tube"), [(EpsilonSvr, SVR, {"epsilon": 0.2}), (NuSvr, NuSVR, {"nu": 0.4})])
+def test_a_cost_of_range_is_the_targets_maximum_less_its_minimum(kind, peer, tube):
+    x, y = window(1.5, count=200)
+    model = solved(kind, x, y, C="range", gamma=0.05, **tube)
+    expected = peer(C=y.max() - y.min(), gamma=0.05, **tube).fit(x, y).predict(x)
+    assert model.scores(x) == pytest.approx(expected, abs=0.01)
+    assert model.explain()["searched"] == {}
+
+
+def test_a_linear_kernels_importances_are_scikit_learns_coefficients():
+    x, y = window(1.5, count=200)
+    facts = solved(EpsilonSvr, x, y, kernel="linear", C=1, tol=1e-4).explain()
+    sizes = np.abs(SVR(kernel="linear", tol=1e-4, **facts["settings"]).fit(x, y).coef_[0])
+    assert [facts["importances"][f"input_{j}"] for j in range(6)] == pytest.approx(sizes / sizes.sum(), abs=0.01)
+    assert list(facts["searched"]) == ["epsilon"]
