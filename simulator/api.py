@@ -13,8 +13,6 @@ from .analysis.run import Run
 from .checks.audit import Audit, audit_scenario
 from .core.dataset import MATCH_COLUMNS
 from .core.errors import SimulatorError
-from .core.quotes import moment_named
-from .engine.timeline import Timeline
 from .runs.backtest import run_scenario, scenario_data
 from .runs.compare import compared
 from .runs.features import FeatureCatalogue
@@ -22,6 +20,7 @@ from .runs.folder.destination import Destination
 from .runs.folder.files import read_run, write_run
 from .runs.options import RunOptions
 from .runs.predict import Prediction, predict_fixtures
+from .runs.scope import BacktestScope
 from .runs.sweep import run_sweep
 from .scenario.raw import RawScenario
 
@@ -110,8 +109,8 @@ def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | 
     raw = RawScenario.of(scenario, data, set)
     registry = raw.registry()
     valid = raw.scenario(registry)
-    betting = valid.betting
-    timeline = Timeline.of(scenario_data(valid, registry), betting.matchday, moment_named(betting.at), betting.closing)
+    everything = valid.betting.model_copy(update={"leagues": None, "seasons": (0, 9999), "warmup": 0})
+    timeline = BacktestScope.of(scenario_data(valid, registry), everything).timeline
     catalogue = FeatureCatalogue(registry, valid.features, timeline)
     rules = [rule for strategy in valid.strategies.values() for rule in (strategy.pick, strategy.stake)]
     asked = [name for plugin in (*valid.models.values(), *rules) for name in getattr(plugin, "features", ())]

@@ -14,7 +14,7 @@ from .progressions import Fibonacci, Martingale
 def register_picks() -> Registered:
     always = {
         selection: Preset(Always, f"Always {selection}.", selection=selection)
-        for selection in ("home", "draw", "away", "over", "under")
+        for selection in ("home", "draw", "away", "over", "under", "yes", "no")
     }
     return {
         "value": Value,
@@ -22,6 +22,7 @@ def register_picks() -> Registered:
         "threshold": Threshold,
         "agreement": Agreement,
         "consensus": Consensus,
+        "always": Always,
         "all": Everything,
         "favourite": Favourite,
         "underdog": Underdog,

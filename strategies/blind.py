@@ -1,7 +1,5 @@
 """Rules that need no skill: what a strategy has to beat."""
 
-from typing import Literal
-
 import numpy as np
 from pydantic import Field
 
@@ -25,7 +23,7 @@ class Favourite(Blind):
     """The shortest price in each market."""
 
     def pick(self, offers: Offers) -> Bools:
-        return offers.best(-offers.odds) & offers.complete & self.in_range(offers)
+        return offers.best(-offers.odds, each_side=True) & offers.complete & self.in_range(offers)
 
 
 class Underdog(Blind):
@@ -33,18 +31,21 @@ class Underdog(Blind):
 
     def pick(self, offers: Offers) -> Bools:
         sides = np.where(offers.selection == "draw", np.nan, offers.odds)
-        return offers.best(sides) & offers.complete & self.in_range(offers)
+        return offers.best(sides, each_side=True) & offers.complete & self.in_range(offers)
 
 
 class Always(Blind):
     """The same selection in every match."""
 
-    selection: Literal["home", "draw", "away", "over", "under"] = Field(description="What to back.")
+    selection: str = Field(description="What to back or lay, such as home, yes or 2-1.")
 
     def pick(self, offers: Offers) -> Bools:
-        backed: Bools = offers.selection == self.selection
+        backed: Bools = offers.selection == self.selection.lower()
         if not backed.any():
-            raise SimulatorError(f"'{self.selection}' is not a selection in this strategy's markets. Set `markets`.")
+            there = ", ".join(dict.fromkeys(offers.selection))
+            raise SimulatorError(
+                f"'{self.selection}' is not a selection in this strategy's markets ({there}). Set `markets`."
+            )
         return backed & self.in_range(offers)
 
 

@@ -40,7 +40,10 @@ class Value(InRange):
         return allowed & (offers.edge > self.min_edge + 1e-12)  # not by rounding alone
 
     def least_odds(self, offers: Offers) -> Floats:
-        return np.maximum(offers.odds_for(self.min_edge + 1e-9), self.min_odds)
+        worth = offers.odds_for(self.min_edge + 1e-9)
+        return np.where(
+            offers.side == "lay", np.minimum(worth, self.max_odds or np.inf), np.maximum(worth, self.min_odds)
+        )
 
 
 class MostLikely(InRange):
@@ -49,7 +52,8 @@ class MostLikely(InRange):
     min_probability: float = Field(default=0.0, ge=0, le=1, description="No bet on a less likely selection.")
 
     def pick(self, offers: Offers) -> Bools:
-        return offers.best(offers.probability) & (offers.probability >= self.min_probability) & self.in_range(offers)
+        likeliest = offers.best(offers.probability, each_side=True)
+        return likeliest & (offers.probability >= self.min_probability) & self.in_range(offers)
 
 
 class Threshold(InRange):
@@ -66,9 +70,9 @@ class Threshold(InRange):
         if (np.isnan(score) & np.isfinite(offers.probability)).any():
             raise SimulatorError("its forecast gives no score. Use a regressor, a goal model or a committee.")
         low, high = self.draw or (np.inf, np.inf)
-        home, draw, away = np.eye(3, dtype=bool)
+        home, draw, away = (offers.selection == name for name in ("home", "draw", "away"))
         backed = home & (score > self.home) | draw & (low <= score) & (score <= high) | away & (score < self.away)
-        return backed & self.in_range(offers)
+        return np.asarray(backed & self.in_range(offers))
 
 
 class Agreement(InRange):
@@ -82,8 +86,9 @@ class Agreement(InRange):
         needed = self.k or len(offers.members)
         if not 1 <= needed <= len(offers.members):
             raise SimulatorError(f"its forecast must be a committee with at least {max(needed, 1)} member(s).")
-        votes: Floats = offers.best(np.array(offers.members)).sum(axis=0, dtype=float)
-        return offers.best(votes + offers.probability / 2) & (votes >= needed) & self.in_range(offers)
+        said = np.array(offers.members)[..., offers.selections.position]
+        votes: Floats = offers.best(said, each_side=True).sum(axis=0, dtype=float)
+        return offers.best(votes + offers.probability / 2, each_side=True) & (votes >= needed) & self.in_range(offers)
 
 
 class Consensus(InRange):
@@ -94,8 +99,9 @@ class Consensus(InRange):
     margin: float = Field(default=0.05, ge=0, lt=1, description="Taken off 1 / the average odds.")
 
     def pick(self, offers: Offers) -> Bools:
-        prices, markets = offers.fixtures.odds, dict.fromkeys(offers.market)
-        average = np.hstack([prices.odds("average", market) for market in markets])
+        prices, markets = offers.fixtures.odds, [market.type for market, _ in offers.selections.books]
+        chance = 1 / np.hstack([prices.odds("average", market) for market in markets]) - self.margin
         line = np.column_stack([prices.line("average", market) for market in offers.market])
         same_line = (line == offers.line) | np.isnan(offers.line)
-        return np.asarray(same_line & ((1 / average - self.margin) * (1 + offers.winnings) > 1) & self.in_range(offers))
+        wins = np.where(offers.side == "lay", 1 - chance, chance)
+        return np.asarray(same_line & (wins * (1 + offers.winnings) > 1) & self.in_range(offers))

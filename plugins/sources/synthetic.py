@@ -11,10 +11,10 @@ from pydantic import Field, model_validator
 
 from simulator import Columns, Floats, Ints, InventedSource, Markets
 
-from .synthetic_prices import invented_prices
+from .synthetic_prices import InventedPrices
 
 MAX_MATCHES = 1_000_000
-ALWAYS_QUOTED = ("1x2", "totals", "handicap")
+KICKOFFS = np.array([750, 900, 900, 900, 1050, 1185], "timedelta64[m]")  # drawn for each match
 MOVERS = 3  # up and down each season
 SPREAD, DRIFT, SUMMER = 0.2, 0.012, 0.06  # of attack and defence: overall, from round to round, between seasons
 BASE, HOME_ADVANTAGE = 0.1, 0.27
@@ -69,9 +69,10 @@ class Synthetic(InventedSource):
             "shots": on_target + random.poisson(6.5 * means**0.55),
             "corners": random.poisson(4.6 * means**0.45),
         }
-        quoted = [market for name, market in markets.items() if name in (*ALWAYS_QUOTED, *wanted)]
-        prices = invented_prices(self, quoted, means, random)
-        columns = {"date": opening + days + (random.random(len(year)) < 0.35), "season": year}
+        prices = InventedPrices(self, markets, wanted, means).columns(random)
+        date = opening + days + (random.random(len(year)) < 0.35)
+        kickoff = (date + random.choice(KICKOFFS, len(year))).astype("datetime64[s]")
+        columns = {"date": date, "kickoff": kickoff, "season": year}
         columns |= {"league": league, "country": country, "home": teams[:, 0], "away": teams[:, 1]}
         for name, both in counts.items():
             columns[f"home_{name}"], columns[f"away_{name}"] = both.T * 1.0

@@ -1,48 +1,103 @@
 """Invented bookmakers. They borrow real names so that a scenario for real data also runs on the synthetic league."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from simulator import Floats, Market, Price, poisson_grid
+from simulator import Floats, Market, Markets, Price, poisson_grid
 
 if TYPE_CHECKING:
     from .synthetic import Synthetic
 
+ALWAYS_QUOTED = ("1x2", "totals", "handicap")
 # The margin, and the standard deviation of the bookmaker's own error in log expected goals.
 BOOKMAKERS = {"pinnacle": (0.025, 0.015), "bet365": (0.05, 0.035), "bwin": (0.06, 0.04), "william-hill": (0.065, 0.04)}
+EXCHANGE, EXCHANGE_MARGIN, EXCHANGE_ERROR = "betfair-exchange", 0.008, 0.01
 EARLY_ERROR, CLOSING_ERROR = 0.05, 0.03  # shared by all: each is what the market has yet to learn, and never learns
+HOURS = (72, 48, 24, 12, 6, 3, 1, 0.25)  # before kick-off, at which prices move
 GOALS = 22
 HOME, AWAY = np.indices((GOALS, GOALS)).reshape(2, -1)
 LINES = np.arange(-4, 4.25, 0.25)
 CHUNK = 2000  # matches at a time
 
 
-def invented_prices(
-    league: "Synthetic", markets: Sequence[Market], means: Floats, random: np.random.Generator
-) -> dict[Price, Floats]:
-    """Early and closing prices for matches with the given true expected goals, [match, side]."""
+class InventedPrices:
+    """The prices of matches with the given true expected goals, [match, side].
 
-    def blurred(values: Floats, deviation: float) -> Floats:
-        return values * np.exp(league.error * deviation * random.normal(size=values.shape))
+    Other markets, more lines, the exchange and timed prices are made only if they are `wanted`. Each has random numbers
+    of its own, so that asking for it changes no other price.
+    """
 
-    closing, columns = blurred(means, CLOSING_ERROR), {}
-    for at, view in (("early", blurred(closing, EARLY_ERROR)), ("close", closing)):
-        views = {name: blurred(view, error) for name, (_, error) in BOOKMAKERS.items()}
-        for market in markets:
-            line = _main_line(market, view)
-            odds = {name: _quoted(league, market, at, name, _fair(market, own, line)) for name, own in views.items()}
-            field = np.array(list(odds.values()))
-            odds |= {"average": field.mean(axis=0).round(2 if league.margin else 12), "best": field.max(axis=0)}
-            if league.truth:
-                odds["truth"] = 1 / _fair(market, means, line)
+    def __init__(self, league: "Synthetic", markets: Markets, wanted: Collection[str], means: Floats) -> None:
+        self._league, self._wanted, self._means = league, wanted, means
+        self._markets = [market for name, market in markets.items() if name in (*ALWAYS_QUOTED, *wanted)]
+
+    def columns(self, random: np.random.Generator) -> dict[Price, Floats]:
+        closing = self._blurred(self._means, CLOSING_ERROR, random)
+        early = self._blurred(closing, EARLY_ERROR, random)
+        columns = dict(self._at("early", early, early, random)) | dict(self._at("close", closing, closing, random))
+        if "times" in self._wanted:
+            random = np.random.default_rng([self._league.seed, *b"times"])
+            for hours, view in self._path(early, closing, random):
+                columns |= dict(self._at(f"{hours}h", view, early, random))
+        return columns
+
+    def _path(self, early: Floats, closing: Floats, random: np.random.Generator) -> Iterator[tuple[float, Floats]]:
+        """The market's view, on a Brownian bridge from the early one to the closing one."""
+        view, before = early, HOURS[0]
+        for hours in HOURS:
+            left = hours / before
+            deviation = EARLY_ERROR * np.sqrt(left * (before - hours) / HOURS[0])
+            view, before = self._blurred(view**left * closing ** (1 - left), deviation, random), hours
+            yield hours, view
+
+    def _at(
+        self, at: str, view: Floats, line_view: Floats, random: np.random.Generator
+    ) -> Iterator[tuple[Price, Floats]]:
+        views = {name: self._blurred(view, error, random) for name, (_, error) in BOOKMAKERS.items()}
+        if EXCHANGE in self._wanted or "lay" in self._wanted:
+            own = np.random.default_rng([self._league.seed, *at.encode()])
+            views[EXCHANGE] = self._blurred(view, EXCHANGE_ERROR, own)
+        for market in self._markets:
+            lines: dict[float | None, Floats] = {None: _main_line(market, line_view)}
             if market.has_line:
-                columns[Price(market.type, "line", "*", at=at)] = line
-            for name, prices in odds.items():
-                for selection, column in zip(market.selections, prices.T, strict=True):
-                    columns[Price(market.type, selection, name, at=at)] = column
-    return columns
+                yield Price(market.type, "line", "*", at=at), lines[None]
+            if "lines" in self._wanted and market.usual_line is not None:
+                others = market.usual_line + np.array([-2, -1, 1, 2])
+                lines |= {line: np.full(len(view), line) for line in others[others > 0].tolist()}
+            for named, line in lines.items():
+                for (bookmaker, side), odds in self._odds(market, at, views, line).items():
+                    for selection, column in zip(market.selections, odds.T, strict=True):
+                        yield Price(market.type, selection, bookmaker, named, at, side), column
+
+    def _odds(self, market: Market, at: str, views: dict[str, Floats], line: Floats) -> dict[tuple[str, str], Floats]:
+        """By bookmaker and side."""
+        fair, league = {name: _fair(market, view, line) for name, view in views.items()}, self._league
+        odds = {(name, "back"): self._quoted(market, at, fair[name], each[0]) for name, each in BOOKMAKERS.items()}
+        field = np.array(list(odds.values()))
+        odds["average", "back"] = field.mean(axis=0).round(2 if league.margin else 12)
+        odds["best", "back"] = np.fmax.reduce(field)
+        if EXCHANGE in views:
+            for side, margin in (("back", EXCHANGE_MARGIN), ("lay", -EXCHANGE_MARGIN)):
+                odds[EXCHANGE, side] = self._quoted(market, at, fair[EXCHANGE], margin)
+        if league.truth:
+            odds["truth", "back"] = 1 / _fair(market, self._means, line)
+        return odds
+
+    def _quoted(self, market: Market, at: str, fair: Floats, margin: float) -> Floats:
+        """Chances are raised to a power below 1, so that long shots carry more of the margin, as they really do."""
+        entropy = -(fair * np.log(fair)).sum(axis=1, keepdims=True) / fair.sum(axis=1, keepdims=True)
+        odds = fair ** (np.log1p(self._league.margin * margin) / entropy - 1)
+        if market.is_result and at == "early":
+            odds[:, 0] *= 1 + self._league.edge
+        if not self._league.margin:
+            return np.asarray(odds)
+        odds = odds.round(2)
+        return np.where((odds < 1.01) | (odds > 1000) & (margin < 0), np.nan, np.minimum(odds, 1000))
+
+    def _blurred(self, values: Floats, deviation: float, random: np.random.Generator) -> Floats:
+        return values * np.exp(self._league.error * deviation * random.normal(size=values.shape))
 
 
 def _expected(means: Floats, values: Floats) -> Floats:
@@ -66,12 +121,3 @@ def _fair(market: Market, means: Floats, lines: Floats) -> Floats:
         won, decided = np.hsplit(_expected(means[lines == line], np.c_[np.maximum(shares, 0), np.abs(shares)]), 2)
         fair[lines == line] = np.maximum(won / decided, 1e-9)
     return fair
-
-
-def _quoted(league: "Synthetic", market: Market, at: str, bookmaker: str, fair: Floats) -> Floats:
-    """Chances are raised to a power below 1, so that long shots carry more of the margin, as they really do."""
-    entropy = -(fair * np.log(fair)).sum(axis=1, keepdims=True) / fair.sum(axis=1, keepdims=True)
-    odds = fair ** (np.log1p(league.margin * BOOKMAKERS[bookmaker][0]) / entropy - 1)
-    if market.is_result and at == "early":
-        odds[:, 0] *= 1 + league.edge
-    return np.asarray(odds.round(2).clip(1.01, 1000) if league.margin else odds)

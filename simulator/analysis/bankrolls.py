@@ -28,6 +28,8 @@ class Account:
     priced: float  # the share of the matches that its bookmaker quoted
     bust: str | None = None  # the date
     partial: bool = False  # in a comparison: its bankroll was lost, or also moved, on matches that are left out
+    side: str = "back"
+    lay_spread: float | None = None  # if its lay prices were made from the sharpest back prices
 
     @property
     def start(self) -> float:
@@ -42,7 +44,11 @@ class Account:
     @property
     def prices(self) -> str:
         """What it bet at, in a few words."""
-        return f"{self.odds}, {'closing' if self.at == 'close' else self.at}"
+        when = {"early": "early", "close": "closing"}.get(self.at, f"{self.at} before")
+        if self.lay_spread is None:
+            return f"{self.odds}, {when}" + {"back": "", "lay": ", laid", "both": ", backed and laid"}[self.side]
+        laid = f"{when}, laid {100 * self.lay_spread:g}% above fair"
+        return laid if self.side == "lay" else f"{self.odds}, {laid}"
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,11 @@ def _on_strategies(run: "Run") -> Iterator[str]:
             "With `matchday: date`, a bet may use results that came after its early price was recorded, "
             "so no verdict is better than unclear. `matchday: round` avoids this."
         )
+    if made := [name for name, each in run.accounts.items() if each.lay_spread is not None]:
+        yield (
+            f"The lay prices of {_some(made)} are not from the data: they are `lay_spread` above the sharpest "
+            "margin-free price. An exchange's real ones may have been worse."
+        )
     for odds, share in {each.odds: each.priced for each in accounts if each.priced < MOST_MATCHES}.items():
         remedy = (
             "`simulator data` shows who priced what." if odds in (AVERAGE, BEST) else "`odds: average` may cover more."

@@ -12,8 +12,8 @@ from ..core.dataset import Dataset
 from ..core.devig import devig
 from ..core.grid import outcome_probabilities
 from ..core.implied import implied_grid
-from ..core.markets import SHARES, Market, stake_won_and_lost
-from ..core.quotes import CLOSE
+from ..core.markets import SHARES, Market, as_backed, stake_won_and_lost
+from ..core.quotes import CLOSE, LAY
 from .bankrolls import Account
 
 CHUNK = 2000  # grids fitted at a time
@@ -21,7 +21,6 @@ CHUNK = 2000  # grids fitted at a time
 
 def closing_line_value(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: str) -> Floats:
     """The return that the margin-free closing prices expected. NaN for a void bet, and one struck at the close."""
-    commission = np.array([each.commission for each in accounts.values()])[bets.strategy.codes]
     before_close = np.array([each.at != "close" for each in accounts.values()], bool)[bets.strategy.codes]
     valued, clv = before_close & data.played[bets.match], np.full(len(bets), np.nan)
     for code, name in enumerate(bets.market.categories):
@@ -35,7 +34,9 @@ def closing_line_value(bets: Bets, data: Dataset, accounts: Mapping[str, Account
             closing_chances(data, closing, market, keys // len(lines), lines[keys % len(lines)])
         )
         selection = pd.Index(market.selections).get_indexer(bets.selection.categories)[bets.selection.codes[rows]]
-        clv[rows] = won[which, selection] * (bets.odds[rows] - 1) * (1 - commission[rows]) - lost[which, selection]
+        won, lost, lay = won[which, selection], lost[which, selection], np.asarray(bets.side[rows] == LAY)
+        winnings = (as_backed(bets.odds[rows], lay) - 1) * (1 - bets.commission[rows])
+        clv[rows] = np.where(lay, lost * winnings - won, won * winnings - lost)
     return clv
 
 
@@ -50,6 +51,11 @@ def closing_chances(data: Dataset, closing: str, market: Market, matches: Ints, 
         return found
     anchors = [each for each in data.markets.values() if each.is_result or each is market or _is_anchor(each)]
     quotes = [(each, data.reference(CLOSE, closing, each.type)[matches]) for each in anchors]
+    if market.has_line:
+        quotes = [
+            (each, _at_own_lines(data, closing, each, matches, lines, main) if each is market else main)
+            for each, main in quotes
+        ]
     # With no line on the goals, a grid from the result's prices alone would show its own error as value.
     pinned = np.any([~np.isnan(quote.sum(axis=1)) for each, quote in quotes if _pins(each, market)], axis=0)
     needed = np.flatnonzero(np.isnan(found[:, 0, 0]) & pinned)
@@ -57,6 +63,17 @@ def closing_chances(data: Dataset, closing: str, market: Market, matches: Ints, 
         rows = needed[start : start + CHUNK]
         grid = implied_grid([(each, quote[rows]) for each, quote in quotes])
         found[rows] = market.chances(lines[rows], outcome_probabilities(grid), grid)
+    return found
+
+
+def _at_own_lines(data: Dataset, closing: str, market: Market, matches: Ints, lines: Floats, main: Floats) -> Floats:
+    """The closing quote at each bet's own line where there is one, and otherwise that at the main line."""
+    found = main.copy()
+    for line in np.unique(lines[lines != main[:, -1]]):
+        rows = np.flatnonzero(lines == line)
+        own = data.reference(CLOSE, closing, market.type, np.full(len(data), line))[matches[rows]]
+        there = ~np.isnan(own.sum(axis=1))
+        found[rows[there]] = own[there]
     return found
 
 

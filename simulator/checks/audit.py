@@ -13,6 +13,7 @@ from ..core.forecasts import CheckedForecast
 from ..core.quotes import EARLY, Quotes
 from ..engine.betting.batch import StrategyBatch
 from ..engine.clock import Decision
+from ..plugin.registry import Registry
 from ..runs.backtest import analysed, scenario_data
 from ..runs.betting import Replayed, replayed
 from ..runs.options import RunOptions
@@ -32,7 +33,13 @@ class Audit:
 def audit_scenario(raw: RawScenario, cuts: int, how: RunOptions) -> Audit:
     registry, how = raw.registry(), replace(how, cache=False)
     scenario = raw.scenario(registry)
-    scope = BacktestScope.of(scenario_data(scenario, registry, cache=False), scenario.betting)
+    data = scenario_data(scenario, registry, cache=False)
+    audits = [_audit(part, BacktestScope.of(data, part.betting), registry, cuts, how) for part in scenario.by_time()]
+    dates = sorted({date for each in audits for date in each.cuts}) if len(audits) > 1 else audits[0].cuts
+    return Audit(dates, [finding for each in audits for finding in each.findings])
+
+
+def _audit(scenario: Scenario, scope: BacktestScope, registry: Registry, cuts: int, how: RunOptions) -> Audit:
     real, moments = replayed(scenario, scope, registry, how), _price_moments(scope)
     dates, findings = [], []
     for cut in _cuts(scope, moments, cuts):
@@ -104,8 +111,9 @@ def _unplayed(scope: BacktestScope, decided: Bools) -> Bools:
 
 def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
     """The data with everything replaced that is unknown at the decision `cut`."""
-    data, random = scope.data, np.random.default_rng(cut)
+    data, random = scope.whole, np.random.default_rng(cut)
     unplayed, unopened = _unplayed(scope, moments == cut), moments > cut
+    now = scope.timeline.clock.decided_at[moments <= cut].max()
 
     def other(values: Floats, rows: Bools) -> Floats:
         values = values.copy()
@@ -114,6 +122,9 @@ def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
 
     def other_quotes(quotes: Quotes) -> Quotes:
         later = np.where(quotes.moment < scope.moment, unplayed[quotes.match], unopened[quotes.match])
+        if quotes.timed.any():
+            known_at = data.kickoff[quotes.match] - np.where(quotes.timed, quotes.moment, 0).astype(int) * _SECOND
+            later = np.where(quotes.timed, known_at > now, later)
         odds = quotes.odds.copy()
         odds[later] = random.permutation(odds[later]) + random.uniform(0.05, 0.5, odds[later].shape)
         return replace(quotes, odds=odds)
@@ -134,7 +145,7 @@ def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
     # The rest of the matchday is still forecast and bet on, so that a clock that showed it too soon would be caught.
     matchday = scope.timeline.clock.matchday
     begun = matchday <= matchday[moments <= cut].max()
-    return replace(scope, data=data, forecast=scope.forecast & begun, bet=scope.bet & begun)
+    return replace(scope, whole=data, forecast=scope.forecast & begun, bet=scope.bet & begun)
 
 
 def _differences(

@@ -43,7 +43,11 @@ class Probe(Model):
         pass
 
     def predict(self, fixtures: Fixtures) -> Forecast:
-        quotes = {market: fixtures.odds.quote(self.odds, market) for market in list(fixtures.odds.shapes)[:3]}
+        quotes = {
+            market: fixtures.odds.quote(self.odds, market)
+            for market in fixtures.odds.shapes
+            if fixtures.odds.bookmakers(market)
+        }
         score, abstain = np.arcsinh(fixtures.features).sum(axis=1), self.abstains & (fixtures.id % 5 == 0)
         return Forecast(devig(fixtures.odds.odds(self.odds)), score, lambda: fit_grid(quotes), abstain)
 

@@ -30,6 +30,7 @@ class Bets:
         wanted: The risk that the stake rule asked for, and `limit` is why it was changed.
         match: The row in the run's matches.
         risk: What can be lost: the stake of a back bet, and the liability of a lay.
+        commission: The rate. `profit` is after it.
     """
 
     strategy: Labels
@@ -52,6 +53,7 @@ class Bets:
     placed_at: Times
     settled_at: Times
     matchday: Ints
+    commission: Floats
 
     def __len__(self) -> int:
         return len(self.match)

@@ -146,10 +146,12 @@ class Dataset(Matches):
     def prices(self, moment: float) -> Prices:
         return Prices.of(self.quotes_at(moment), self.markets, len(self))
 
-    def reference(self, moment: float, bookmaker: str, market: str) -> Floats:
-        """As `Prices.reference`, without laying out everyone else's prices."""
+    def reference(self, moment: float, bookmaker: str, market: str, lines: Floats | None = None) -> Floats:
+        """As `Prices.reference`, without laying out everyone else's prices. `lines` replaces each match's main line."""
         listings = self.quotes.keys() & {Listing(market, each) for each in (bookmaker, PINNACLE, EXCHANGE, AVERAGE)}
         quotes = {listing: self.quotes[listing].as_of(moment) for listing in listings}
+        if lines is not None:
+            quotes = {listing: each.at_lines(lines) for listing, each in quotes.items()}
         return Prices.of(quotes, self.markets, len(self)).reference(bookmaker, market)
 
     @cached_property

@@ -20,6 +20,8 @@ class Bet(NamedTuple):
     odds: float
     stake: float
     profit: float | None  # None until it is settled
+    side: str
+    risk: float  # the stake of a back bet, and the liability of a lay
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints
+from .arrays import Bools, Floats, Ints
 from .errors import SimulatorError
 from .grid import AWAY_GOALS, HOME_GOALS, OUTCOME, SIZE
 from .plugin import Plugin
@@ -27,9 +27,7 @@ class Market(Plugin):
 
     selections: ClassVar[tuple[str, ...]]
     has_line: ClassVar[bool] = False
-    usual_line: ClassVar[float | None] = (
-        None  # of several lines the nearest to this is the main one, or else the evenest
-    )
+    usual_line: ClassVar[float | None] = None  # the main line is the nearest to this, or else the evenest
     spellings: ClassVar[Mapping[str, str]] = {}  # other words in price headings, for a selection or the market's name
 
     @abstractmethod
@@ -142,7 +140,12 @@ def over_and_under(margin: Floats) -> tuple[Floats, Floats]:
     return share, -share
 
 
-def unit_return(share: Floats, odds: Floats, commission: float = 0) -> Floats:
+def as_backed(odds: Floats, lay: Bools) -> Floats:
+    """To lay a selection at odds o is to back its failure at o / (o − 1), with the liability as the stake."""
+    return np.where(lay, odds / np.maximum(odds - 1, 1e-12), odds)
+
+
+def unit_return(share: Floats, odds: Floats, commission: Floats | float = 0) -> Floats:
     """The profit on a stake of 1 that stands alone in its market."""
     return np.where(share > 0, share * (odds - 1) * (1 - commission), share)
 

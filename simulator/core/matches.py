@@ -90,6 +90,11 @@ class Fixtures:
         return self._prices("odds")
 
     @property
+    def opening(self) -> Prices:
+        """The first prices that were known. For bets at early prices that have no time, these are `odds`."""
+        return self._prices("opening" if "opening" in self._known.prices else "odds")
+
+    @property
     def extra(self) -> dict[str, Floats]:
         """The data's own columns that are declared as known before the match."""
         return self._labelled("extra")

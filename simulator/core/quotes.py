@@ -1,6 +1,7 @@
 """Who offered what odds, and when.
 
-A moment is a number of seconds before kick-off. Two stand for prices that have no time: `EARLY` and `CLOSE`.
+A moment is a number of seconds before kick-off. Three stand for prices that have no time: `EARLY`, `CLOSE`, and
+`OPENING`, which is the first that was known.
 """
 
 import math
@@ -11,13 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Ints, Rows, across, starts_of_runs
+from .arrays import Bools, Floats, Ints, Rows, across, starts_of_runs
 from .markets import Market
 
-EARLY, CLOSE = math.inf, 0.0
+EARLY, CLOSE, OPENING = math.inf, 0.0, -math.inf
 BACK, LAY = "back", "lay"
 AVERAGE, BEST, SHARPEST, UNNAMED = "average", "best", "sharpest", "bookmaker"
 PINNACLE, EXCHANGE = "pinnacle", "betfair-exchange"
+EXCHANGES = frozenset({EXCHANGE, "betdaq", "matchbook", "smarkets"})  # whose prices are before commission
 _SECONDS = {"m": 60, "h": 3600, "d": 86400}
 
 
@@ -25,9 +27,19 @@ def moment_named(name: str) -> float:
     """From `early`, `close`, or a time before kick-off such as `90m`, `24h` or `2d`."""
     if name in ("early", "close"):
         return EARLY if name == "early" else CLOSE
-    if time := re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([mhd])", name):
-        return round(float(time[1]) * _SECONDS[time[2]])
-    raise ValueError(f"write early, close, or a time before kick-off such as 90m, 24h or 2d, not '{name}'")
+    try:
+        return seconds_in(name)
+    except ValueError:
+        raise ValueError(
+            f"write early, close, or a time before kick-off such as 90m, 24h or 2d, not '{name}'"
+        ) from None
+
+
+def seconds_in(span: str) -> int:
+    time = re.fullmatch(r"(\d{1,5}(?:\.\d+)?) ?(m|mins?|minutes?|h|hours?|d|days?)", span)
+    if not time or (seconds := round(float(time[1]) * _SECONDS[time[2][0]])) < 1:
+        raise ValueError(f"write a length of time such as 90m, 24h or 2d, not '{span}'")
+    return seconds
 
 
 class Listing(NamedTuple):
@@ -69,15 +81,38 @@ class Quotes:
         moved = replace(self, match=new_rows[self.match])
         return moved if (moved.match >= 0).all() else moved[moved.match >= 0]
 
-    def as_of(self, moment: float) -> "Quotes":
+    @property
+    def timed(self) -> Bools:
+        return np.asarray((self.moment > CLOSE) & (self.moment < EARLY))
+
+    def as_of(self, moment: float, max_age: float = math.inf) -> "Quotes":
         """What stood at a moment, at each line. A price with no time is seen only at its own moment."""
-        timed = (self.moment > CLOSE) & (self.moment < EARLY)
-        if not timed.any():
-            return self if (self.moment == moment).all() else self[self.moment == moment]
-        known = np.flatnonzero((self.moment == moment) | timed & (self.moment > moment))
-        known = known[np.lexsort((self.moment[known], self.line[known], self.match[known]))]
-        latest = self[known[starts_of_runs(self.match[known], self.line[known])]]
-        return latest[~np.isnan(across(np.fmax, latest.odds))]
+        timed, exact = self.timed, self.moment == moment
+        if not timed.any() or math.isinf(moment):
+            return self if exact.all() else self[exact]
+        known = self[exact | timed & (self.moment > moment) & (self.moment <= moment + max_age)]
+        return known._at_each_line(known.moment)
+
+    def first(self, moment: float) -> "Quotes":
+        """The first timed quote at each line, of those known by a moment."""
+        known = self[self.timed & (self.moment >= moment)]
+        return known._at_each_line(-known.moment)
+
+    def _at_each_line(self, rank: Floats) -> "Quotes":
+        """The row of lowest rank for each match and line, and of equal ones the last, unless it is a withdrawal."""
+        lines = np.unique(self.line)
+        key = self.match * np.int64(len(lines)) + lines.searchsorted(self.line)
+        lowest, row = np.full(key.max(initial=0) + 1, np.inf), np.full(key.max(initial=0) + 1, -1)
+        np.minimum.at(lowest, key, rank)
+        ties = np.flatnonzero(rank == lowest[key])
+        np.maximum.at(row, key[ties], ties)
+        chosen = self[row[row >= 0]]
+        return chosen[~np.isnan(across(np.fmax, chosen.odds))]
+
+    def at_lines(self, lines: Floats) -> "Quotes":
+        """Those at the line that is given for their match."""
+        there = self.line == lines[self.match]
+        return self if there.all() else self[there]
 
     def main_line(self, market: Market) -> "Quotes":
         """Of one moment's quotes, one for each match."""

@@ -73,6 +73,8 @@ class EventPublisher:
                         prices.selections.name[column],
                         float(prices.line[match, column]),
                         float(prices.odds[match, column]),
-                        float(entries.risk[bet] / 100),
+                        float(entries.stake[bet] / 100),
                         float(entries.profit[bet] / 100) if settled else None,
+                        prices.selections.side[column],
+                        float(entries.risk[bet] / 100),
                     )

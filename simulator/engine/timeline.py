@@ -16,7 +16,7 @@ from ..core.dataset import MATCH_COLUMNS, Dataset
 from ..core.devig import devig
 from ..core.markets import result_market
 from ..core.prices import Prices
-from ..core.quotes import CLOSE, EARLY, SHARPEST
+from ..core.quotes import CLOSE, EARLY, OPENING, SHARPEST
 from .clock import Clock, Period
 
 
@@ -32,17 +32,20 @@ class Timeline:
 
     @classmethod
     def of(cls, data: Dataset, period: Period = "round", moment: float = EARLY, closing: str = SHARPEST) -> Self:
+        """`data` has no timed quotes: see `snapshots`."""
         names = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
         clubs = _numbered_in_order(names).reshape(-1, 2)
-        clock, prices = (
-            Clock.of(data, clubs, period, moment),
-            {"odds": data.prices(moment), "closing": data.prices(CLOSE)},
-        )
+        clock, prices = Clock.of(data, clubs, period, moment), {"closing": data.prices(CLOSE)}
+        prices["odds"] = prices["closing"] if moment == CLOSE else data.prices(EARLY)
+        if moment != EARLY:
+            opening = data.prices(OPENING)
+            prices["opening"] = opening if opening.books else data.prices(EARLY)
         extra = _matrix(data.extra, len(data))
         extra[clock.follows_open_match] = np.nan  # a rating, say, would reflect how that match went
         before = {name: getattr(data, name) for name in (*MATCH_COLUMNS, "kickoff", "neutral")}
         before |= {"id": np.arange(len(data)), "league_id": _numbered_in_order(data.league), "extra": extra}
-        before |= {"home_id": clubs[:, 0].copy(), "away_id": clubs[:, 1].copy(), "odds": prices["odds"].table}
+        before |= {"home_id": clubs[:, 0].copy(), "away_id": clubs[:, 1].copy()}
+        before |= {name: each.table for name, each in prices.items() if name != "closing"}
         home_goals, away_goals = (np.nan_to_num(goals).astype(np.int64) for goals in (data.home_goals, data.away_goals))
         close, early = market_probabilities(data, closing)
         after = {

@@ -32,7 +32,7 @@ class Pick(Rule):
         """A mask over `offers.odds`. A selection with no price, or no forecast where one is named, is never bet on."""
 
     def least_odds(self, offers: Offers) -> Floats:
-        """The lowest odds worth taking, for `simulator predict`."""
+        """The lowest odds worth backing, or the highest worth laying, for `simulator predict`."""
         return offers.odds_for(1e-9)
 
 
@@ -46,7 +46,7 @@ class Stake(Rule):
 
     @abstractmethod
     def stake(self, offers: Offers, picked: Bools, bankroll: Any) -> ArrayLike:
-        """Amounts that broadcast against `offers.odds`. Only those picked are used; 0 or less means no bet."""
+        """Amounts to risk, which broadcast against `offers.odds`. Only those picked are used; 0 or less is no bet."""
 
     def settled(self, profit: Floats) -> None:
         """Hear the matchday's net profit, shaped as `bankroll` was; 0 if nothing was bet."""

@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -16,11 +17,14 @@ from ..core.bets import Bets
 from ..core.dataset import Dataset
 from ..core.options import File
 from ..core.plugin import is_cacheable
+from ..core.quotes import BACK
 from ..data.load import load
 from ..engine.betting.batch import StrategyBatch
+from ..engine.betting.strategy import Strategy
 from ..plugin.registry import Registry
-from ..scenario.model import Scenario
+from ..scenario.model import Betting, Scenario
 from .betting import Replayed, bets_of, replayed
+from .compare import merged
 from .options import RunOptions
 from .risks import add_risks
 from .scope import BacktestScope
@@ -29,11 +33,38 @@ LIBRARIES = ("football-betting-simulator", "numpy", "numba", "pandas", "scikit-l
 
 
 def scenario_data(scenario: Scenario, registry: Registry, cache: bool = True) -> Dataset:
-    markets = {name for terms in (scenario.betting, *scenario.strategies.values()) for name in terms.markets or ()}
-    return load(scenario.data, registry, cache, markets)
+    return load(scenario.data, registry, cache, _asked_for(scenario))
+
+
+def _asked_for(scenario: Scenario) -> set[str]:
+    """The markets, bookmakers, sides, lines and times that a scenario names. An invented league quotes these."""
+    words = {scenario.betting.closing}
+    everyone: list[Betting | Strategy] = [scenario.betting, *scenario.strategies.values()]
+    for terms in everyone:
+        words |= {*(terms.markets or ()), *terms.bookmakers, *terms.sides}
+        if terms.lines not in (None, "main"):
+            words.add("lines")
+        if terms.at not in (None, "early", "close"):
+            words.add("times")
+    return words
 
 
 def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
+    runs = [_run_at_one_time(part, data, registry, how) for part in scenario.by_time()]
+    if len(runs) == 1:
+        return runs[0]
+    whole, order, written = merged(runs, shared=False), list(scenario.strategies), written_out(scenario)
+    if "matchday" not in scenario.betting.model_fields_set:
+        del written["betting"]["matchday"]  # each time had its own default
+    return replace(
+        whole,
+        all_bets=Bets.concatenate([whole.all_bets], order),
+        accounts={name: whole.accounts[name] for name in order},
+        scenario=written,
+    )
+
+
+def _run_at_one_time(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
     scope = BacktestScope.of(data, scenario.betting)
     replay = replayed(scenario, scope, registry, how, observed=True)
     run = analysed(scenario, scope, replay)
@@ -79,7 +110,7 @@ def _accounts(batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str,
             name,
             Account(
                 forecast=terms.forecast,
-                odds=terms.odds or "",
+                odds=" or ".join(terms.bookmakers),
                 at=betting.at,
                 matchday=betting.matchday,
                 commission=terms.commission or 0.0,
@@ -88,6 +119,8 @@ def _accounts(batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str,
                 reset=betting.reset,
                 min_stake=strategy.limits.min_stake,
                 priced=priced,
+                side=terms.side or BACK,
+                lay_spread=terms.lay_spread if batch.prices.made_up else None,
             ),
         )
 

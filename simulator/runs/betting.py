@@ -10,9 +10,8 @@ from ..core.arrays import Ints
 from ..core.bets import VOID, Bets, labels
 from ..core.errors import SimulatorError
 from ..core.forecasts import CheckedForecast
-from ..core.markets import RESULTS, unit_return
+from ..core.markets import RESULTS
 from ..core.matches import FeatureColumns
-from ..core.quotes import BACK
 from ..engine.betting.batch import StrategyBatch
 from ..engine.betting.ledger import Entries
 from ..engine.betting.limits import REASONS
@@ -25,6 +24,7 @@ from ..engine.observers import EventPublisher
 from ..engine.replay import replay
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
+from .coverage import check_prices
 from .features import FeatureCatalogue
 from .forecasting import forecast
 from .options import RunOptions
@@ -60,8 +60,7 @@ def replayed(
     requests = []  # of each group's pick and stake. These come first, so that mistakes are found before the long work
     for group in groups:
         name, terms = next(iter(group.items()))
-        for market in terms.markets or ():
-            scope.check_prices(name, terms.odds or "", market)
+        check_prices(name, terms, scope)
         requests.append([catalogue.wanted(rule.features, f"Strategy '{name}'") for rule in (terms.pick, terms.stake)])
     forecasts = forecast(scenario, scope, catalogue, registry, how)
     features = catalogue.recorded((each for pick, stake in requests for each in (*pick, *stake)), how)
@@ -94,7 +93,7 @@ def _batches(
     for group, columns in zip(groups, features, strict=True):
         name, terms = next(iter(group.items()))
         if terms.price_terms not in price_lists:
-            price_lists[terms.price_terms] = PriceList(scope.data, scope.moment, terms)
+            price_lists[terms.price_terms] = PriceList(scope.data, scope.snapshot, terms)
         prices, committee = price_lists[terms.price_terms], scenario.committees.get(terms.forecast or "")
         if terms.forecast and prices.selections.need_grid and _lacks_grid(forecasts[terms.forecast].whole):
             raise SimulatorError(
@@ -127,18 +126,19 @@ def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
         line=prices.line.take(entries.offer),
         odds=odds,
         probability=entries.probability,
-        stake=entries.risk,
+        stake=entries.stake,
         profit=entries.profit,
         clv=np.full(len(match), np.nan),
         result=labels(np.where(scope.data.played[match], 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
-        level_profit=unit_return(share, odds, prices.commission).round(10) + 0.0,
+        level_profit=prices.level_profits(entries.offer),
         wanted=entries.wanted,
         limit=labels(entries.limit, REASONS),
         match=row,
-        side=labels(np.zeros(len(match)), [BACK]),
+        side=labels(column, prices.selections.side),
         risk=entries.risk,
         bookmaker=labels(*prices.bookmakers(entries.offer)),
         placed_at=clock.decided_at[match],
         settled_at=clock.over_at[match],
         matchday=scope.matchdays[row],
+        commission=prices.rates(entries.offer),
     )

@@ -11,9 +11,9 @@ from ..core.arrays import Bools, Ints
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, suggest
 from ..core.markets import result_market
-from ..core.quotes import AVERAGE, CLOSE, EARLY, SHARPEST, moment_named
-from ..data.join.joining import poor_coverage
+from ..core.quotes import AVERAGE, BACK, BEST, CLOSE, EARLY, EXCHANGE, SHARPEST, moment_named, seconds_in
 from ..data.load import chosen_leagues
+from ..data.snapshots import USUAL_TIME, snapshots
 from ..engine.timeline import Timeline
 from ..scenario.model import Betting
 
@@ -22,7 +22,7 @@ USUAL = "bet365"
 
 @dataclass(frozen=True)
 class BacktestScope:
-    data: Dataset
+    whole: Dataset  # with any timed quotes
     betting: Betting  # with every default filled in
     forecast: Bools
     bet: Bools
@@ -37,18 +37,20 @@ class BacktestScope:
             there = f"{', '.join(leagues)} has the seasons {data.season[ours].min()} to {data.season[ours].max()}"
             raise SimulatorError(f"No matches in the seasons {first}-{last}: {there}. Change betting.seasons.")
         result = result_market(data.markets).type
-        quoted = _quoted(data, moment_named(betting.at), result, bet)
-        odds = betting.odds or (USUAL if quoted[USUAL] and quoted[USUAL] >= 0.9 * quoted[AVERAGE] else AVERAGE)
-        gaps = [*_missing_seasons(data, leagues, betting.seasons, last), *poor_coverage(data, bet)]
-        closers = _quoted(data, CLOSE, result, np.ones(len(data), bool))
-        if betting.closing not in (SHARPEST, *closers):
+        gaps = list(_missing_seasons(data, leagues, betting.seasons, last))
+        closers = quoted(data, CLOSE, result, np.ones(len(data), bool))
+        if betting.closing not in (SHARPEST, *closers, *([AVERAGE, BEST] if closers else [])):
             hint = suggest(betting.closing, closers)
             raise SimulatorError(f"betting.closing: the data has no closing prices from '{betting.closing}'. {hint}")
+        if betting.at == "early" and _has_only_timed_prices(data, bet, betting.bookmakers):
+            betting = betting.timed(USUAL_TIME)
         betting = betting.model_copy(update={"markets": betting.markets or [result]})
-        betting = betting.model_copy(update={"leagues": leagues, "seasons": (first, last), "odds": odds})
+        betting = betting.model_copy(update={"leagues": leagues, "seasons": (first, last)})
         forecast = ours & (first - betting.warmup <= data.season) & (data.season <= last)
         needed = slice(0, int(data.date.searchsorted(data.date[bet][-1], side="right")))
-        return cls(data[needed], betting, forecast[needed], bet[needed], gaps)
+        scope = cls(data[needed], betting, forecast[needed], bet[needed], gaps)
+        betting.odds = betting.odds or _usual_odds(quoted(scope.data, scope.snapshot, result, scope.bet))
+        return scope
 
     @staticmethod
     def usual_seasons(data: Dataset, betting: Betting) -> tuple[int, int]:
@@ -60,6 +62,16 @@ class BacktestScope:
     def moment(self) -> float:
         return moment_named(self.betting.at)
 
+    @property
+    def snapshot(self) -> float:
+        """Which of the prices in `data` are bet at."""
+        return CLOSE if self.moment == CLOSE else EARLY
+
+    @cached_property
+    def data(self) -> Dataset:
+        """With the prices that stood at each decision as the early ones."""
+        return snapshots(self.whole, self.moment, seconds_in(self.betting.max_age))
+
     @cached_property
     def matchdays(self) -> Ints:
         """Of each match that is bet on, counted from 0."""
@@ -69,36 +81,35 @@ class BacktestScope:
     def timeline(self) -> Timeline:
         return Timeline.of(self.data, self.betting.matchday, self.moment, self.betting.closing)
 
-    def check_prices(self, strategy: str, bookmaker: str, market: str) -> None:
-        """Closing prices are never substituted for early ones, nor one bookmaker's for another's."""
-        early = self.betting.at == "early"
-        others = _quoted(self.data, self.moment, market, self.bet)
-        if bookmaker in others:
-            return
-        problem = f"has no {'early' if early else 'closing'} {market} prices from '{bookmaker}' in the betting seasons"
-        remedy = f"For `odds`: {suggest(bookmaker, others)}" if others else "Use data with odds, or only `models`."
-        if (bookmaker if others else AVERAGE) in _quoted(self.data, CLOSE if early else EARLY, market, self.bet):
-            swap = "closing prices only: set `at: close`" if early else "early prices only: set `at: early`"
-            remedy = f"It has {swap} under `betting` to bet at them."
-        if stale := [note for note in self.data.notes if note.kind == "stale" and bookmaker in note.reason.lower()]:
-            remedy = f"In {stale[0].file}, {stale[0].reason}. Choose other `odds`, or earlier seasons."
-        elif any(note.kind == "price" for note in self.data.notes):
-            remedy += " `simulator data` lists the prices that were set aside."
-        raise SimulatorError(f"Strategy '{strategy}': the data {problem}. {remedy}")
-
 
 def _bet_on(data: Dataset, betting: Betting) -> tuple[list[str], Bools]:
     leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
     return leagues, np.isin(data.league.astype(str), leagues)
 
 
-def _quoted(data: Dataset, moment: float, market: str, rows: Bools) -> Counter[str]:
+def quoted(data: Dataset, moment: float, market: str, rows: Bools, side: str = BACK) -> Counter[str]:
     """How many of the matches each bookmaker has a price for."""
     counts: Counter[str] = Counter()
     for listing, quotes in data.quotes.items():
-        if listing.market == market:
-            counts[listing.bookmaker] = int(rows[quotes.as_of(moment).main_line(data.markets[market]).match].sum())
+        if (listing.market, listing.side) == (market, side):
+            known = quotes.match[(quotes.moment == moment) | quotes.timed & (quotes.moment > moment)]
+            counts[listing.bookmaker] = int(np.count_nonzero(np.bincount(known, minlength=len(data))[rows]))
     return +counts
+
+
+def _usual_odds(counts: Counter[str]) -> str:
+    if counts[USUAL] and counts[USUAL] >= 0.9 * counts[AVERAGE]:
+        return USUAL
+    return EXCHANGE if counts[EXCHANGE] and not counts[AVERAGE] else AVERAGE
+
+
+def _has_only_timed_prices(data: Dataset, rows: Bools, bookmakers: list[str]) -> bool:
+    """Before the close. It is asked of the bookmakers if they are in the data, and otherwise of all."""
+    named = [quotes for listing, quotes in data.quotes.items() if listing.bookmaker in bookmakers]
+    quotes = named or list(data.quotes.values())
+    if any(rows[each.match[each.moment == EARLY]].any() for each in quotes):
+        return False
+    return any(rows[each.match[each.timed]].any() for each in quotes)
 
 
 def _missing_seasons(data: Dataset, leagues: list[str], asked: tuple[int, int] | None, last: int) -> Iterator[str]:

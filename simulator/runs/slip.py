@@ -12,7 +12,7 @@ from ..engine.betting.limits import REASONS
 from ..plugin.rules import Pick
 from .betting import Replayed
 
-_ABOUT = "market selection line probability fair_odds odds bookmaker least_odds edge stake limit"
+_ABOUT = "market selection line probability fair_odds odds bookmaker least_odds edge stake limit side risk"
 COLUMNS = ["strategy", *MATCH_COLUMNS, *_ABOUT.split()]
 
 
@@ -23,7 +23,8 @@ def slip_table(replay: Replayed, names: list[str], ids: Ints) -> pd.DataFrame:
         row, column = np.indices(offers.odds.shape).reshape(2, -1)
         offer = ids[row] * len(offers.selections) + column
         who, bookmakers = batch.prices.bookmakers(offer)
-        stakes, reasons = _stakes(batch, offer)
+        stakes, risks, reasons = _stakes(batch, offer)
+        lay, kept = offers.selections.lay[column], 1 - (batch.terms.haircut or 0)
         shared = {name: getattr(fixtures, name)[row] for name in MATCH_COLUMNS} | {
             "market": offers.market[column],
             "selection": offers.selection[column],
@@ -33,11 +34,12 @@ def slip_table(replay: Replayed, names: list[str], ids: Ints) -> pd.DataFrame:
             "odds": batch.prices.quoted.take(offer),
             "bookmaker": np.where(np.isnan(offers.odds.ravel()), "", np.array(bookmakers)[who]),
             "edge": offers.edge.ravel(),
+            "side": offers.side[column],
         }
         for owner, (name, strategy) in enumerate(zip(batch.names, batch.strategies, strict=True)):
-            least = 1 + (_least_odds(name, strategy.pick, offers) - 1) / (1 - (batch.terms.haircut or 0))
-            own = {"strategy": name, "least_odds": np.ceil(least * 100 - 1e-10) / 100}
-            own |= {"stake": stakes[owner], "limit": np.array(REASONS)[reasons[owner]]}
+            least = 100 + 100 * (_least_odds(name, strategy.pick, offers) - 1) * np.where(lay, kept, 1 / kept)
+            own = {"strategy": name, "least_odds": np.where(lay, np.floor(least + 1e-10), np.ceil(least - 1e-10)) / 100}
+            own |= {"stake": stakes[owner], "risk": risks[owner], "limit": np.array(REASONS)[reasons[owner]]}
             tables[name] = pd.DataFrame(shared | own)[COLUMNS]
     return pd.concat([tables[name] for name in names], ignore_index=True) if names else pd.DataFrame(columns=COLUMNS)
 
@@ -48,11 +50,12 @@ def _least_odds(strategy: str, pick: Pick, offers: Offers) -> Floats:
     return np.ravel(shaped(who, least, float, offers.odds[None].shape))
 
 
-def _stakes(batch: StrategyBatch, offers: Ints) -> tuple[Floats, Ints]:
+def _stakes(batch: StrategyBatch, offers: Ints) -> tuple[Floats, Floats, Ints]:
     """[strategy, offer], for offers that are the last of the price list."""
-    stakes, reasons = np.zeros((len(batch.names), len(offers))), np.zeros((len(batch.names), len(offers)), int)
+    stakes, risks = np.zeros((2, len(batch.names), len(offers)))
+    reasons = np.zeros(stakes.shape, int)
     for entries in batch.entries.values():
         if len(entries.offer) and entries.offer[0] >= offers[0]:
             cells = entries.owner, entries.offer - offers[0]
-            stakes[cells], reasons[cells] = entries.risk / 100, entries.limit
-    return stakes, reasons
+            stakes[cells], risks[cells], reasons[cells] = entries.stake / 100, entries.risk / 100, entries.limit
+    return stakes, risks, reasons

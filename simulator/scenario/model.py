@@ -10,9 +10,9 @@ from ..core.errors import suggest
 from ..core.money import LARGEST_AMOUNT
 from ..core.options import File, NameList, Options, mistake
 from ..core.plugin import ByName
-from ..core.quotes import SHARPEST
+from ..core.quotes import SHARPEST, seconds_in
 from ..data.options import DataOptions
-from ..engine.betting.strategy import Bookmaker, Share, Strategy, Terms
+from ..engine.betting.strategy import Bookmaker, Moment, Share, Strategy, Terms
 from ..engine.clock import Period
 from ..engine.forecasting.committee import Committee
 from ..plugin.forecasters import FeatureSet, Forecaster
@@ -30,6 +30,11 @@ def _season_range(value: Any) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
+def _length_of_time(value: Any) -> str:
+    seconds_in(span := str(value).strip().lower())
+    return span
+
+
 Seasons = Annotated[
     tuple[int, int],
     BeforeValidator(_season_range, json_schema_input_type=int | str),
@@ -42,9 +47,12 @@ class Betting(Terms):
     seasons: Seasons | None = Field(default=None, description="2015-2024 or 2015; default: all but the first.")
     warmup: int = Field(default=2, ge=0, description="Earlier seasons that are forecast unscored, to learn from.")
     matchday: Period = Field(
-        default="round", description="Rounds are Friday to Monday and Tuesday to Thursday. At the close: date."
+        default="round", description="Rounds are Friday to Monday and Tuesday to Thursday. Unless `at` is early: date."
     )
-    at: Literal["early", "close"] = Field(default="early", description="Bet at the early prices or at the close.")
+    at: Moment = Field(default="early", description="When bets are placed: early, close, or a time such as 24h or 90m.")
+    max_age: Annotated[str, BeforeValidator(_length_of_time)] = Field(
+        default="24h", description="A timed quote that is older than this no longer stands."
+    )
     closing: Bookmaker = Field(default=SHARPEST, description="Whose closing prices CLV is measured against.")
     haircut: Share = Field(default=0.0, description="The share of each price's winnings that cannot be had.")
     bankroll: float = Field(default=1000.0, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
@@ -52,10 +60,16 @@ class Betting(Terms):
     histories: int = Field(default=1000, ge=0, le=100_000, description="Resampled for the risk of ruin; 0 for none.")
 
     @model_validator(mode="after")
-    def _dates_at_the_close(self) -> Self:
-        if self.at == "close" and "matchday" not in self.model_fields_set:
-            self.matchday = "date"
+    def _usual_matchday(self) -> Self:
+        vars(self)["matchday"] = self.timed(self.at).matchday  # which leaves it a default
         return self
+
+    def timed(self, at: str) -> "Betting":
+        """With bets placed at another time."""
+        moved = self.model_copy(update={"at": at})
+        if "matchday" not in self.model_fields_set:
+            vars(moved)["matchday"] = "round" if at == "early" else "date"
+        return moved
 
 
 class Scenario(Options):
@@ -79,6 +93,35 @@ class Scenario(Options):
         """The committees, each after any that sits in it."""
         order = TopologicalSorter({name: committee.members for name, committee in self.committees.items()})
         return [name for name in order.static_order() if name in self.committees]
+
+    def by_time(self) -> list["Scenario"]:
+        """A scenario for each time at which strategies bet. What is known differs, so each has its own forecasts.
+
+        Those at another time than `betting.at` have it in their names, as in `goals[at=2h]`.
+        """
+        times: dict[str, dict[str, Strategy]] = {}
+        for name, strategy in self.strategies.items():
+            times.setdefault(strategy.at or self.betting.at, {})[name] = strategy
+        parts = []
+        if usual := times.pop(self.betting.at, None):
+            parts.append(self.model_copy(update={"strategies": usual}))
+        for at, strategies in times.items():
+            parts.append(self._at(at, strategies, renamed=len(times) + bool(usual) > 1))
+        return parts or [self]
+
+    def _at(self, at: str, strategies: dict[str, Strategy], renamed: bool) -> "Scenario":
+        new = {name: f"{name}[at={at}]" if renamed else name for name in self.forecasters}
+        committees = {
+            new[name]: each.model_copy(update={"members": [new[member] for member in each.members]})
+            for name, each in self.committees.items()
+        }
+        strategies = {
+            name: each.model_copy(update={"forecast": new.get(each.forecast or "")})
+            for name, each in strategies.items()
+        }
+        models = {new[name]: model for name, model in self.models.items()}
+        parts = {"models": models, "committees": committees, "strategies": strategies}
+        return self.model_copy(update={"betting": self.betting.timed(at), **parts})
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:

@@ -19,7 +19,7 @@ from ...plugin.rules import Stake
 from ..clock import Decision, Settlement
 from ..forecasting.checking import no_forecast
 from .ledger import Entries, Ledger
-from .limits import LimitChecker
+from .limits import MIN_STAKE, LimitChecker
 from .price_list import PriceList
 from .strategy import Strategy, stacked
 
@@ -99,7 +99,7 @@ class StrategyBatch:
         for decision in step.decisions:
             if decision in self._open:
                 (ledger, matchday), entries = self._open.pop(decision), self.entries[decision]
-                entries.profit[:] = self.prices.profits(entries.owner, entries.offer, entries.risk)
+                entries.profit[:] = self.prices.profits(entries.owner, entries.offer, entries.stake)
                 self._profit[matchday][2][:] += ledger.pay(entries)
         for matchday in step.matchdays:
             if matchday in self._profit:
@@ -120,10 +120,13 @@ class StrategyBatch:
         if math.isnan(wanted.sum()):
             which = offers.fixtures.describe(row[np.isnan(wanted)][0])
             raise PluginError(f"{self.staker} gave a stake of NaN for {which}. Give 0 for no bet.")
-        risk, limit = self.limits.allow(wanted, owner, ledger.balance, ledger.at_risk)
         offer = offers.fixtures.id[row] * len(offers.selections) + column
+        allowed, limit = self.limits.allow(wanted, self.prices.pays.take(offer), owner, ledger.balance, ledger.at_risk)
+        stake, risk = self.prices.stakes(offer, allowed)
+        if risk is not allowed:
+            limit[(risk == 0) & (allowed > 0)] = MIN_STAKE  # too little to lay a cent
         probability = offers.probability.take(cell) if self.terms.forecast else np.full(len(cell), np.nan)
-        return Entries(owner, offer, probability, wanted, risk, limit, np.zeros(len(cell)))
+        return Entries(owner, offer, probability, wanted, stake, risk, limit, np.zeros(len(cell)))
 
 
 def as_shown(rule: Stake, cents: Floats) -> Any:

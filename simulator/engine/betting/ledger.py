@@ -16,6 +16,7 @@ class Entries(NamedTuple):
     offer: Ints
     probability: Floats
     wanted: Floats
+    stake: Floats  # the backer's
     risk: Floats
     limit: Ints
     profit: Floats  # 0 until settled
@@ -44,10 +45,12 @@ def profits(stakes: Floats, odds: Floats, share: Floats) -> Floats:
     return round_down(stakes * (1 + unit_return(share, odds))) - stakes
 
 
-def commission(profit: Floats, market: Ints, rate: float) -> Floats:
+def commission(profit: Floats, market: Ints, rate: Floats | float) -> Floats:
     """The charge on the net winnings of the bets with one `market` number, shared among the winners by their wins."""
     group, wins = np.unique(market, return_inverse=True)[1], np.maximum(profit, 0)
-    charge = round_up(rate * np.maximum(np.bincount(group, profit), 0))
+    rates = np.zeros(group.max() + 1)
+    rates[group] = rate
+    charge = round_up(rates * np.maximum(np.bincount(group, profit), 0))
     shares = np.floor(wins / np.maximum(np.bincount(group, wins), 1)[group] * charge[group])
     order = np.lexsort((-wins, group))
     shares[order[starts_of_runs(group[order])]] += charge - np.bincount(group, shares)  # the odd cents, on the largest

@@ -10,8 +10,8 @@ from ...core.arrays import Floats, Ints
 from ...core.money import LARGEST_AMOUNT, round_down, round_up
 from ...core.options import Options
 
-REASONS = ("", "max_bet", "max_stake", "max_exposure", "funds", "min_stake")
-_, MAX_BET, MAX_STAKE, MAX_EXPOSURE, FUNDS, MIN_STAKE = range(len(REASONS))
+REASONS = ("", "max_bet", "max_stake", "max_exposure", "funds", "min_stake", "max_win")
+_, MAX_BET, MAX_STAKE, MAX_EXPOSURE, FUNDS, MIN_STAKE, MAX_WIN = range(len(REASONS))
 
 
 class Limits(Options):
@@ -21,6 +21,9 @@ class Limits(Options):
     max_exposure: float = Field(default=1.0, gt=0, le=1, description="The share that one matchday may put at risk.")
     min_stake: float = Field(default=0.01, ge=0.01, description="A smaller stake is refused.")
     max_stake: float = Field(default=LARGEST_AMOUNT, gt=0, le=LARGEST_AMOUNT, description="A larger stake is cut.")
+    max_win: float | None = Field(
+        default=None, gt=0, le=LARGEST_AMOUNT, description="A stake that could win more than this is cut."
+    )
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -36,16 +39,22 @@ class LimitChecker:
         self._max_bet = np.repeat([each.max_bet or np.inf for each in limits], copies)
         self._max_exposure = np.repeat([each.max_exposure for each in limits], copies)
         self._max_stake = round_down(np.repeat([each.max_stake for each in limits], copies) * 100)
+        self._max_win = np.repeat([each.max_win or np.inf for each in limits], copies) * 100
+        self._caps_wins = any(each.max_win for each in limits)
         self.min_stake = round_up(np.repeat([each.min_stake for each in limits], copies) * 100)
 
     def allow(
-        self, wanted: Floats, owner: Ints, bankroll: Floats, open_stakes: Floats | float = 0
+        self, wanted: Floats, pays: Floats, owner: Ints, bankroll: Floats, open_stakes: Floats | float = 0
     ) -> tuple[Floats, Ints]:
-        """The stakes allowed, and for each the last of `REASONS` that changed it."""
+        """The stakes allowed, and for each the last of `REASONS` that changed it. `pays` is a win on a stake of 1."""
         by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
         stakes, reason = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner]), np.zeros(len(owner), np.int8)
         if len(cut := (stakes < wanted).nonzero()[0]):
             reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner[cut]]
+        if self._caps_wins:
+            most = round_down(np.round(self._max_win[owner] / pays, 6))
+            reason[stakes > most] = MAX_WIN
+            stakes = np.minimum(stakes, most)
         self._refuse_small(stakes, reason, owner)
         room = np.maximum(round_down(self._max_exposure * (bankroll + open_stakes)) - open_stakes, 0)
         total = np.bincount(owner, stakes, len(bankroll))

@@ -8,59 +8,124 @@ import numpy as np
 from ...core.arrays import Floats, Ints, read_only
 from ...core.dataset import Dataset
 from ...core.forecasts import CheckedForecast
+from ...core.markets import as_backed, unit_return
 from ...core.matches import Fixtures
+from ...core.money import round_down
 from ...core.offers import Offers, Selections
-from ...core.quotes import AVERAGE, BEST, EXCHANGE, Listing
+from ...core.quotes import AVERAGE, BEST, EXCHANGES, LAY, Listing, Quotes
 from .ledger import commission, profits
+from .lines import SPREAD, lines_of, quotes_for
 from .strategy import Terms
 
 
 class PriceList:
-    """Arrays are [match, selection], and an `offer` is a position in them when flattened."""
+    """Arrays are [match, selection], and an `offer` is a position in them when flattened.
+
+    Attributes:
+        quoted: The odds as the data has them, and `odds` are those after any haircut.
+        pays: The profit on a risk of 1 that wins, before commission.
+        commission: One rate, unless only some of the offers are an exchange's.
+    """
 
     def __init__(self, data: Dataset, moment: float, terms: Terms) -> None:
-        self._data, self._moment, self.bookmaker = data, moment, terms.odds or ""
-        self.commission = terms.commission or 0.0
-        self.selections = Selections([market for name, market in data.markets.items() if name in (terms.markets or ())])
-        self.quoted, self.line = self._quotes_of(self.bookmaker)
-        self.odds = np.round(self.quoted - terms.haircut * (self.quoted - 1), 6) if terms.haircut else self.quoted
+        self._data, self._moment = data, moment
+        markets = [market for name, market in data.markets.items() if name in (terms.markets or ())]
+        quotes = {key: each for market in markets for key, each in quotes_for(data, moment, market, terms).items()}
+        lines = [(market, line) for market in markets for line in lines_of(market, quotes, terms.lines, len(data))]
+        self.selections = Selections([market for market, _ in lines], terms.sides)
+        self._lines = np.column_stack([line for _, line in lines])[:, self.selections.span]
+        self.line = np.where([data.markets[name].has_line for name in self.selections.market], self._lines, np.nan)
+        self._names = list(dict.fromkeys([*terms.bookmakers, *(listing.bookmaker for listing in quotes)]))
+        self.made_up = SPREAD in self._names
+        self.quoted, self._who, self.commission = self._best_of(quotes, terms.commission or 0.0)
+        self.odds, lay = self.quoted, self.selections.lay
+        if terms.haircut:
+            cut = np.where(lay, -terms.haircut / (1 - terms.haircut), terms.haircut)
+            self.odds = np.round(self.quoted - cut * (self.quoted - 1), 6)
+        self.pays = as_backed(self.odds, lay) - 1
 
     def offers(self, fixtures: Fixtures, forecast: CheckedForecast, members: Sequence[Floats]) -> Offers:
         odds, line = (read_only(each.take(fixtures.id, axis=0)) for each in (self.odds, self.line))
-        return Offers(fixtures, self.selections, odds, line, self.commission, forecast, members)
+        rate = self.commission if isinstance(self.commission, float) else read_only(self.commission[fixtures.id])
+        return Offers(fixtures, self.selections, odds, line, rate, forecast, members)
 
     @cached_property
     def shares(self) -> Floats:
-        """The share of a stake that each offer won (+) or lost (−); 0 where it is void."""
+        """The share of its risk that a bet on each offer won (+) or lost (−); 0 where it is void."""
         data, lines = self._data, np.nan_to_num(self.line)
         home, away = (np.nan_to_num(goals).astype(int) for goals in (data.home_goals, data.away_goals))
         shares = [market.settle(home, away, lines[:, at.start]) for market, at in self.selections.books]
-        return np.hstack(shares) * data.played[:, None]
+        return np.asarray(np.hstack(shares) * data.played[:, None] * np.where(self.selections.lay, -1, 1))
 
-    def profits(self, owner: Ints, offer: Ints, risk: Floats) -> Floats:
-        """After commission on each owner's net winnings in each market of a match."""
-        profit = profits(risk, self.odds.take(offer), self.shares.take(offer))
-        if self.commission and len(offer):
+    def stakes(self, offer: Ints, allowed: Floats) -> tuple[Floats, Floats]:
+        """The backer's stake and the risk. A lay takes the largest stake whose liability is `allowed`."""
+        if not self.selections.lays:
+            return allowed, allowed
+        lay, odds = self.selections.lay[offer % len(self.selections)], self.odds.take(offer)
+        stake = np.where(lay, round_down(np.round(allowed / (odds - 1), 6)), allowed)
+        risk = np.where(lay, profits(stake, odds, np.ones(len(offer))), allowed)
+        return stake * (risk > 0), risk
+
+    def profits(self, owner: Ints, offer: Ints, stake: Floats) -> Floats:
+        """After commission on each owner's net winnings in each market of a match, at each exchange."""
+        if self.selections.lays:  # the layer pays what the backer wins
+            sign = np.where(self.selections.lay[offer % len(self.selections)], -1, 1)
+            profit = sign * profits(stake, self.odds.take(offer), sign * self.shares.take(offer)) + 0.0
+        else:
+            profit = profits(stake, self.odds.take(offer), self.shares.take(offer))
+        if self._charged and len(offer):
             match, column = np.divmod(offer, len(self.selections))
-            market = (match * len(self.selections) + self.selections.book[column]) * (owner.max() + 1) + owner
-            profit -= commission(profit, market, self.commission)
+            market = (match * len(self.selections) + self.selections.span[column]) * len(self._names)
+            profit -= commission(
+                profit, (market + self._who.take(offer)) * (owner.max() + 1) + owner, self.rates(offer)
+            )
         return profit
+
+    def level_profits(self, offer: Ints) -> Floats:
+        """On a risk of 1 that stands alone."""
+        return unit_return(self.shares.take(offer), 1 + self.pays.take(offer), self.rates(offer)).round(10) + 0.0
+
+    def rates(self, offer: Ints) -> Floats:
+        """Of commission."""
+        rate = self.commission
+        return np.full(len(offer), rate) if isinstance(rate, float) else rate.take(offer)
 
     def bookmakers(self, offer: Ints) -> tuple[Ints, list[str]]:
         """Who offered each, as positions among names. The best price stays `best` if no known bookmaker had it."""
-        who, names = np.zeros(self.odds.shape, np.int16), [self.bookmaker]
-        if self.bookmaker == BEST:
-            names += sorted({each.bookmaker for each in self._data.quotes} - {AVERAGE, BEST, EXCHANGE}, reverse=True)
-        for position, name in enumerate(names[1:], 1):
-            odds, line = self._quotes_of(name)
-            who[(odds == self.quoted) & ((line == self.line) | np.isnan(line))] = position
+        who, names = self._who.copy(), list(self._names)
+        if BEST in names:
+            for listing in sorted(self._data.quotes, reverse=True):
+                if listing.bookmaker not in (AVERAGE, BEST, *EXCHANGES) and listing.market in self.selections.market:
+                    odds = self._laid_out(listing, self._data.quotes[listing].as_of(self._moment))
+                    who[(odds == self.quoted) & (self._who == 0)] = len(names)
+                    names.append(listing.bookmaker)
         return who.take(offer), names
 
-    def _quotes_of(self, bookmaker: str) -> tuple[Floats, Floats]:
-        odds, line = np.full((2, len(self._data), len(self.selections)), np.nan)
+    @cached_property
+    def _charged(self) -> bool:
+        return bool(np.any(self.commission))
+
+    def _best_of(self, quotes: dict[Listing, Quotes], rate: float) -> tuple[Floats, Ints, Floats | float]:
+        """The odds that pay most after commission, whose they are, and the commission on them.
+
+        Where some of the prices are an exchange's, only those are charged.
+        """
+        exchanges = {each.bookmaker for each in quotes if each.bookmaker in EXCHANGES or each.side == LAY}
+        exchanges |= EXCHANGES.intersection(self._names)
+        rates = np.array([rate * (name in exchanges or not exchanges) for name in self._names])
+        best, most = np.full(self._lines.shape, np.nan), np.zeros(self._lines.shape)
+        who = np.zeros(best.shape, np.int16)
+        for listing, each in quotes.items():
+            odds, position = self._laid_out(listing, each), self._names.index(listing.bookmaker)
+            pays = (as_backed(odds, self.selections.lay) - 1) * (1 - rates[position])
+            better = pays > most
+            best[better], most[better], who[better] = odds[better], pays[better], position
+        return best, who, float(rates[0]) if np.ptp(rates) == 0 else rates[who]
+
+    def _laid_out(self, listing: Listing, quotes: Quotes) -> Floats:
+        odds = np.full(self._lines.shape, np.nan)
         for market, columns in self.selections.books:
-            if quotes := self._data.quotes.get(Listing(market.type, bookmaker)):
-                main = quotes.as_of(self._moment).main_line(market)
-                odds[main.match, columns] = main.odds
-                line[main.match, columns] = main.line[:, None] if market.has_line else np.nan
-        return odds, line
+            if (market.type, self.selections.side[columns.start]) == (listing.market, listing.side):
+                there = quotes.at_lines(self._lines[:, columns.start])
+                odds[there.match, columns] = there.odds
+        return odds

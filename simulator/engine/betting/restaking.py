@@ -61,9 +61,11 @@ class Picks:
         """Each history's profit and stakes, given the amount wanted on each listed pick."""
         history, pick = self.listed(days)
         limits = LimitChecker([self.strategy.limits], copies=len(days))
-        stakes = limits.allow(in_cents(np.fmax(amounts, 0)), history, bankrolls)[0]
-        profit = self._prices.profits(history, self._offer[pick], stakes)
-        return 1.0 * np.bincount(history, profit, len(days)), 1.0 * np.bincount(history, stakes, len(days))
+        offer, wanted = self._offer[pick], in_cents(np.fmax(amounts, 0))
+        allowed = limits.allow(wanted, self._prices.pays.take(offer), history, bankrolls)[0]
+        stakes, risks = self._prices.stakes(offer, allowed)
+        profit = self._prices.profits(history, offer, stakes)
+        return 1.0 * np.bincount(history, profit, len(days)), 1.0 * np.bincount(history, risks, len(days))
 
 
 class Staking(Protocol):

@@ -1,7 +1,7 @@
 """A strategy's description, and which strategies can be run as one."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
@@ -9,11 +9,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 from ...core.errors import suggest
 from ...core.options import Options
 from ...core.plugin import ByName
-from ...core.quotes import EXCHANGE
+from ...core.quotes import AVERAGE, BACK, BEST, EXCHANGES, LAY, moment_named
 from ...plugin.rules import Pick, Rule, Stake
 from .limits import Limits
 
 R = TypeVar("R", bound=Rule)
+MOST_LINES = 100
 EXCHANGE_COMMISSION = 0.05  # Betfair's usual rate; its prices are quoted before it
 
 
@@ -38,15 +39,68 @@ Bookmaker = Annotated[str, AfterValidator(lambda name: "-".join(name.lower().spl
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 
+def _lower_case(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _moment(value: Any) -> str:
+    moment_named(name := str(value).strip().lower())
+    return name
+
+
+def _bookmakers(value: Any) -> str | list[str]:
+    names = value.split(",") if isinstance(value, str) else value
+    if not (
+        isinstance(names, list | tuple) and names and all(isinstance(name, str) and name.strip() for name in names)
+    ):
+        raise ValueError("give a bookmaker, average, best, or a list of bookmakers")
+    names = list(dict.fromkeys("-".join(name.lower().split()) for name in names))
+    if len(names) > 1 and {AVERAGE, BEST} & set(names):
+        raise ValueError("a list names the bookmakers where you have accounts, so it cannot hold average or best")
+    return names if len(names) > 1 else names[0]
+
+
+def _lines(value: Any) -> str | list[float]:
+    if _lower_case(value) in ("main", "all"):
+        return str(_lower_case(value))
+    lines = value if isinstance(value, list | tuple) else [value]
+    if not 0 < len(lines) <= MOST_LINES or not all(
+        isinstance(each, int | float) and each * 4 % 1 == 0 for each in lines
+    ):
+        raise ValueError(f"write main, all, or a list of up to {MOST_LINES} lines in quarter goals, such as [1.5, 2.5]")
+    return sorted(set(map(float, lines)))
+
+
+Moment = Annotated[str, BeforeValidator(_moment)]
+Side = Annotated[Literal["back", "lay", "both"], BeforeValidator(_lower_case)]
+Bookmakers = Annotated[str | list[str], BeforeValidator(_bookmakers)]
+Lines = Annotated[str | list[float], BeforeValidator(_lines, json_schema_input_type=str | float | list[float])]
+
+
 class Terms(Options):
     """What bets are struck at."""
 
-    odds: Bookmaker | None = Field(default=None, description="The prices bet at: a bookmaker, average or best.")
+    odds: Bookmakers | None = Field(
+        default=None, description="The prices bet at: a bookmaker, average, best, or the best of a list of bookmakers."
+    )
     markets: MarketNames | None = Field(default=None, description="Default: the result. `plugin list` shows them all.")
+    lines: Lines | None = Field(default=None, description="main (the default), all, or a list such as [1.5, 2.5].")
+    side: Side | None = Field(default=None, description="back (the default), lay or both.")
+    lay_spread: Share | None = Field(
+        default=None, description="Where the data has no lay prices, lay this share above the sharpest fair price."
+    )
     commission: Share | None = Field(
-        default=None, description="Charged on net winnings in each market of a match. Default: 0.05 at the exchange."
+        default=None, description="Charged on net winnings in each market of a match. Default: 0.05 at an exchange."
     )
     haircut: Share | None = Field(default=None, description="The share of each price's winnings that cannot be had.")
+
+    @property
+    def bookmakers(self) -> list[str]:
+        return [self.odds] if isinstance(self.odds, str) else self.odds or []
+
+    @property
+    def sides(self) -> list[str]:
+        return [BACK, LAY] if self.side == "both" else [self.side or BACK]
 
     @property
     def price_terms(self) -> Hashable:
@@ -57,6 +111,7 @@ class Terms(Options):
 class Strategy(Terms):
     """Terms that are left out are those under `betting`."""
 
+    at: Moment | None = Field(default=None, description="When it bets, if not as under `betting`.")
     forecast: str | None = Field(default=None, description="A model or committee; needless if there is only one.")
     pick: Annotated[Pick, ByName("value")] = Field(default="value", validate_default=True, description="Chooses bets.")
     stake: Annotated[Stake, ByName("flat")] = Field(default="flat", validate_default=True, description="Sizes them.")
@@ -74,7 +129,8 @@ class Strategy(Terms):
         left_out = [name for name in Terms.model_fields if getattr(self, name) is None]
         whole = self.model_copy(update={name: getattr(terms, name) for name in left_out})
         if whole.commission is None and whole.odds is not None:
-            whole.commission = EXCHANGE_COMMISSION if whole.odds == EXCHANGE else 0.0
+            at_an_exchange = LAY in whole.sides or not EXCHANGES.isdisjoint(whole.bookmakers)
+            whole.commission = EXCHANGE_COMMISSION if at_an_exchange else 0.0
         return whole
 
 

@@ -90,7 +90,8 @@ def _read(folder: Path) -> Run:
         forecasts=forecasts.astype({"match": int, "season": int} | dict.fromkeys(_FORECAST, float)),
         all_bets=Bets.concatenate(list(map(Bets.from_frame, tables)), list(summary["strategies"])),
         accounts={
-            name: Account(*(row[each.name] for each in fields(Account))) for name, row in summary["strategies"].items()
+            name: Account(**{each.name: row[each.name] for each in fields(Account) if each.name in row})
+            for name, row in summary["strategies"].items()
         },
         bankrolls=_read_bankrolls(folder),
         explain=explain,

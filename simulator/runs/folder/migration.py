@@ -23,6 +23,9 @@ def bets_of_format_1(bets: pd.DataFrame, matches: pd.DataFrame, strategies: dict
         ),
         placed_at=None,
         settled_at=None,
+        commission=np.array([strategies[name]["commission"] for name in bets["strategy"].cat.categories], float)[
+            bets["strategy"].cat.codes
+        ],
         matchday=matches["matchday"].to_numpy()[bets["match"].to_numpy(int)],
     )
 

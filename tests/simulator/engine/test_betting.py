@@ -148,7 +148,9 @@ def test_closing_prices_are_never_substituted(play):
 
 
 def test_a_forecaster_without_a_grid_says_it_cannot_price_totals(play):
-    with pytest.raises(SimulatorError, match="'given' gives only 1X2 probabilities, so it cannot price totals"):
+    with pytest.raises(
+        SimulatorError, match="'given' gives only home, draw and away probabilities, so it cannot price totals"
+    ):
         play([TOTALS | {"p": [0.5, 0.3, 0.2]}], flat("value", markets="totals"))
 
 
