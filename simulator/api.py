@@ -13,6 +13,7 @@ from .analysis.run import Run
 from .checks.audit import Audit, audit_scenario
 from .core.dataset import MATCH_COLUMNS
 from .core.errors import SimulatorError
+from .engine.timeline import Timeline
 from .runs.backtest import run_scenario, scenario_data
 from .runs.compare import compared
 from .runs.features import FeatureCatalogue
@@ -22,6 +23,7 @@ from .runs.options import RunOptions
 from .runs.predict import Prediction, predict_fixtures
 from .runs.scope import BacktestScope
 from .runs.sweep import run_sweep
+from .scenario.model import Scenario
 from .scenario.raw import RawScenario
 
 Described: TypeAlias = str | Path | Mapping[str, Any]
@@ -106,16 +108,19 @@ def audit(
 
 def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:
     """Every feature as it stood before each match: the sets that use no prices, and any that are asked for."""
-    raw = RawScenario.of(scenario, data, set)
-    registry = raw.registry()
-    valid = raw.scenario(registry)
-    everything = valid.betting.model_copy(update={"leagues": None, "seasons": (0, 9999), "warmup": 0})
-    timeline = BacktestScope.of(scenario_data(valid, registry), everything).timeline
-    catalogue = FeatureCatalogue(registry, valid.features, timeline)
+    valid, timeline, catalogue = feature_catalogue(RawScenario.of(scenario, data, set))
     rules = [rule for strategy in valid.strategies.values() for rule in (strategy.pick, strategy.stake)]
     asked = [name for plugin in (*valid.models.values(), *rules) for name in getattr(plugin, "features", ())]
     columns = catalogue.table(catalogue.wanted([*catalogue.without_prices(), *asked], "features"), RunOptions())
     return pd.DataFrame({name: timeline.before[name] for name in MATCH_COLUMNS} | columns)
+
+
+def feature_catalogue(raw: RawScenario) -> tuple[Scenario, Timeline, FeatureCatalogue]:
+    registry = raw.registry()
+    valid = raw.scenario(registry)
+    everything = valid.betting.model_copy(update={"leagues": None, "seasons": (0, 9999), "warmup": 0})
+    timeline = BacktestScope.of(scenario_data(valid, registry), everything).timeline
+    return valid, timeline, FeatureCatalogue(registry, valid.features, timeline)
 
 
 def run_backtest(raw: RawScenario, how: RunOptions) -> Run:

@@ -2,15 +2,19 @@
 
 from simulator import Registered
 
+from .calendar import Calendar
 from .columns import Columns
 from .form import Form
+from .meetings import Meetings
 from .motivation import Motivation
 from .past_prices import PastPrices
+from .price_moves import PriceMoves
 from .prices import OnOffer
 from .ratings import Ratings
 from .shots import Shots
 from .strength import Strength
 from .table import Table
+from .trends import Trends
 
 SETS: Registered = {
     "table": Table,
@@ -22,4 +26,8 @@ SETS: Registered = {
     "past-prices": PastPrices,
     "prices": OnOffer,
     "columns": Columns,
+    "trends": Trends,
+    "meetings": Meetings,
+    "calendar": Calendar,
+    "price-moves": PriceMoves,
 }

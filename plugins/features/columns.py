@@ -17,6 +17,10 @@ class Columns(FeatureSet):
 
     cacheable = True
     allows_missing = True
+    meanings = {
+        "recent_*": "The average of this column in its earlier matches, recent ones counting more",
+        "*": "A column of the data that is known before the match",
+    }
 
     def start(self) -> None:
         self.recent: dict[str, RecentAverage] = defaultdict(RecentAverage)

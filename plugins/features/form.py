@@ -27,6 +27,19 @@ class Form(FeatureSet):
     """Points and goals per game over the last matches and exponentially weighted; streaks; rest days."""
 
     cacheable = True
+    meanings = {
+        "form_points": "Points per game over the last `matches`",
+        "form_goals_for": "Goals scored per game over the last `matches`",
+        "form_goals_against": "Goals conceded per game over the last `matches`",
+        "weighted_points": "Points per game, recent matches counting more",
+        "weighted_goals_for": "Goals scored per game, recent matches counting more",
+        "weighted_goals_against": "Goals conceded per game, recent matches counting more",
+        "venue_*": "As without `venue_`, counting only matches at this venue",
+        "winning_streak": "Wins in a row",
+        "unbeaten_streak": "Matches in a row without a defeat",
+        "losing_streak": "Defeats in a row",
+        "rest_days": "Days since its last match, at most 14",
+    }
 
     matches: int = Field(default=6, ge=1, le=100, description="How many matches count as recent.")
     half_life: float = Field(default=12, gt=0, description="In matches, of the weighted averages.")

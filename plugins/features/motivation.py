@@ -24,6 +24,13 @@ class Motivation(FeatureSet):
 
     cacheable = True
     counts_awarded = True
+    meanings = {
+        "title_race": "From 0 to 1: how near it is to the first two places, late in the season",
+        "upper_race": "From 0 to 1: how near it is to the lines below places 3 to 6, late in the season",
+        "relegation_fight": "From 0 to 1: how near it is to the relegation line, late in the season",
+        "motivation": "The largest of the three races",
+        "matches_left": "How many matches it is expected to have left",
+    }
 
     run_in: float = Field(default=8, gt=0, description="The weight falls by a factor e with this many more to play.")
 

@@ -40,6 +40,19 @@ class PastPrices(FeatureSet):
 
     cacheable = True
     uses_prices = True
+    meanings = {
+        "price_rating": "Its strength according to earlier closing prices",
+        "price_rating_slow": "As `price_rating`, changing slowly",
+        "price_draws": "How likely earlier closing prices made a draw in its matches",
+        "price_drift": "How its prices have lately moved in its favour from early to close",
+        "price_drift_slow": "As `price_drift`, over a longer time",
+        "price_draw_drift": "How the draw has lately shortened from early to close in its matches",
+        "price_goal_surprise": "Its recent goal margins less what the close implied",
+        "price_shot_surprise": "Its recent shot margins less what the close implied",
+        "price_games": "Its priced matches this season",
+        "price_rated_lean*": "ln(home chance / away chance), as the price ratings expect it",
+        "price_rated_draw": "The draw lean that the price ratings expect",
+    }
 
     def start(self) -> None:
         carry = [0.92, 0.95, 0.7, 0.5, 0.8, 0, 0, 0.7, 0]

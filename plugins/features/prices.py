@@ -19,6 +19,23 @@ class OnOffer(FeatureSet):
     cacheable = True
     uses_prices = True
     allows_missing = True
+    meanings = {
+        "price_quoted": "1 if the result has a price, else 0",
+        "price_sharpest_known": "1 if the sharpest price is not just the average, else 0",
+        "price_lean": "ln(home chance / away chance) at the average price",
+        "price_draw_lean": "ln(draw chance / √(home chance × away chance)) at the average price",
+        "price_gap_spread": "The standard deviation of the ordinary bookmakers' leans",
+        "price_*gap_field": "The ordinary bookmakers' mean lean less the average's",
+        "price_*gap_lines_*": "The lean that totals and handicap prices imply, less the average's",
+        "price_gap_*": "This bookmaker's lean less the average's",
+        "price_draw_gap_*": "This bookmaker's draw lean less the average's",
+        "price_*_gap_*": "This bookmaker's chance of the over, or of home on the handicap, less the average's",
+        "price_margin_*": "The sum of 1 / odds, less 1",
+        "price_premium_*": "ln(best odds / average odds)",
+        "price_*_line": "The line of the average price",
+        "price_handicap_*": "The margin-free chance of home on the handicap, at this bookmaker",
+        "price_*": "The margin-free chance of this selection, at this bookmaker",
+    }
 
     ignore: NameList = Field(default=[], description="Bookmakers to leave out.")
     devig: Devig = Field(default="power", description="How margins are taken out.")

@@ -26,6 +26,19 @@ class Ratings(FeatureSet):
     """Elo, pi-ratings, and attack and defence ratings for goals, shots, shots on target, corners and xG."""
 
     cacheable = True
+    meanings = {
+        "elo": "Elo rating, from 1500",
+        "pi": "The mean of its home and away pi-ratings",
+        "pi_venue": "Its pi-rating at this venue",
+        "*_attack": "How much more of this statistic it makes than the league, as a logarithm",
+        "*_defence": "How much less of this statistic it allows than the league, as a logarithm",
+        "*_total": "Both attacks less both defences: how open the match should be",
+        "*_slow": "Attack + defence in this statistic, changing slowly",
+        "*_fast": "Attack + defence in this statistic, changing fast",
+        "league_home_advantage": "The logarithm of the league's home goals over its away goals",
+        "league_goals": "The sum of the logarithms of the league's home and away goals",
+        "league_draws": "The league's share of draws",
+    }
 
     elo_k: float = Field(default=7, gt=0, description="Elo's step, which is multiplied by 1 + the goal margin.")
     pi_rate: float = Field(default=0.05, gt=0, le=1, description="How fast a pi-rating follows its errors.")

@@ -15,6 +15,10 @@ class Shots(FeatureSet):
     """Shots, shots on target, corners and xG per match, for and against, exponentially weighted."""
 
     cacheable = True
+    meanings = {
+        "*_for": "Its own, per match, recent matches counting more",
+        "*_against": "Its opponents', per match, recent matches counting more",
+    }
 
     half_life: float = Field(default=12, gt=0, description="In matches.")
 

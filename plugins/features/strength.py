@@ -30,6 +30,15 @@ class Strength(FeatureSet):
     """Class and form from a Kalman filter, which learns fastest about the clubs that it knows least."""
 
     cacheable = True
+    meanings = {
+        "strength": "Goals per match by which it beats its league's average side",
+        "strength_class": "The part of `strength` that lasts",
+        "strength_form": "The part of `strength` that fades",
+        "strength_doubt": "The standard deviation of `strength`",
+        "home_edge": "The league's home advantage in goals",
+        "expected_margin": "The home team's expected lead in goals",
+        "mismatch": "The square of `expected_margin`",
+    }
 
     def start(self) -> None:
         self.clubs = Clubs(np.zeros(3), better=[1, 0, 0], carry=CARRY, moved=MOVED, centred=True)

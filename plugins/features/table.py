@@ -16,6 +16,15 @@ class Table(FeatureSet):
 
     cacheable = True
     counts_awarded = True
+    meanings = {
+        "played": "Matches played this season",
+        "points": "Points this season",
+        "points_per_game": "Points per game this season",
+        "goals_for_per_game": "Goals scored per game this season",
+        "goals_against_per_game": "Goals conceded per game this season",
+        "position": "Place in the table; 1 is top",
+        "venue_*": "As without `venue_`, counting only matches at this venue",
+    }
 
     def start(self) -> None:
         self.standings = Standings()

@@ -7,7 +7,7 @@ import sys
 import click
 
 from ..core.errors import SimulatorError
-from . import backtest, data, fetch, plugin, predict, starters
+from . import backtest, data, features, fetch, plugin, predict, starters
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -21,6 +21,7 @@ def simulator() -> None:
 
 for command in (
     *backtest.COMMANDS,
+    features.features,
     predict.predict,
     data.data,
     fetch.fetch,

@@ -1,13 +1,12 @@
-"""`run`, `sweep`, `compare`, `audit` and `features`."""
+"""`run`, `sweep`, `compare` and `audit`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import execution, execution_options, folder_options, force_option, jobs_option, scenario_options
+from .options import execution, execution_options, folder_options, jobs_option, scenario_options
 
 if TYPE_CHECKING:
     from ..analysis.run import Run
@@ -64,30 +63,6 @@ def compare(runs: tuple[str, ...], out: str | None, force: bool, no_report: bool
     _finish(api.compare(*runs), destination, no_report)
 
 
-@click.command()
-@scenario_options
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The CSV file to write.")
-@force_option
-def features(scenario: str, data: Any, changes: dict[str, Any], out: Path, force: bool) -> None:
-    """Write every match's features to a CSV file."""
-    from .. import api
-    from ..core.storage import replacing
-    from ..data.receipts import Receipts
-    from ..runs.folder.replaceable import check_file
-    from ..runs.folder.spreadsheet import write_csv
-    from ..scenario.raw import RawScenario
-
-    inputs = RawScenario.of(scenario, data, changes).inputs()
-    check_file(out, "features file", inputs, force)
-    table = api.features(scenario, data=data, set=changes)
-    target = Path(os.path.realpath(out))
-    with replacing(target) as scratch:
-        write_csv(table.round(dict.fromkeys(table.columns[5:], 6)), scratch)
-        check_file(out, "features file", inputs, force)  # again: it may have changed in the meantime
-    Receipts(target.parent).add([target], "features file")
-    click.echo(f"Wrote {table.shape[1] - 5} features of {len(table):,} matches to {out}")
-
-
 def _finish(result: "Run", destination: "Destination", no_report: bool) -> None:
     from ..api import saved
     from .summary import show_run
@@ -117,4 +92,4 @@ def audit(scenario: str, data: Any, changes: dict[str, Any], cuts: int, jobs: in
     say("and no forecaster beats the market by more than an honest one could.", "green")
 
 
-COMMANDS = (run, sweep, compare, audit, features)
+COMMANDS = (run, sweep, compare, audit)

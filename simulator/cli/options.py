@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-def _scenarios(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
+def scenario_names(context: click.Context, parameter: click.Parameter, start: str) -> list[CompletionItem]:
     names = [CompletionItem(name) for name in bundled() if name.startswith(start)]
     files = [CompletionItem(str(path)) for path in sorted(Path().glob("*.y*ml")) if path.name.startswith(start)]
     return names + files or [CompletionItem(start, type="file")]
@@ -49,7 +49,7 @@ data_option = click.option(
     callback=lambda _, __, paths: list(paths) or None,
     help="Use this file, folder or glob as the data.",
 )
-scenario_options = together(click.argument("scenario", shell_complete=_scenarios), data_option, set_option)
+scenario_options = together(click.argument("scenario", shell_complete=scenario_names), data_option, set_option)
 jobs_option = click.option(
     "--jobs", default=1, type=click.IntRange(1, 512), metavar="N", help="Forecast in N processes."
 )

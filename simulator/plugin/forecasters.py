@@ -21,6 +21,10 @@ class FeatureSet(Stateful):
     counts_awarded: ClassVar[bool] = False  # whether `update` also gets matches that were awarded and not played
     uses_prices: ClassVar[bool] = False  # if so, it is used only when asked for by name
     allows_missing: ClassVar[bool] = False  # if so, `read` may give NaN for a value that is not known
+    # If so, no pattern matches its features, and another set's feature of the same name is used in place of its own.
+    named_only: ClassVar[bool] = False
+    # For `simulator features --list`. A key is a name or a pattern. `x` also covers `home_x`, `away_x` and `x_diff`.
+    meanings: ClassVar[Mapping[str, str]] = {}
 
     @abstractmethod
     def read(self, fixtures: Fixtures) -> Mapping[str, ArrayLike]:

@@ -44,9 +44,12 @@ class FeatureCatalogue:
                 raise SimulatorError(f"{who}: there is no feature or set '{pattern}'. {suggest(pattern, known)}")
             for key, names in found.items():
                 chosen.setdefault(key, {}).update(dict.fromkeys(names))
-        wanted = [
-            FeatureRequest(key, self._found[key].features, tuple(names)) for key, names in chosen.items() if names
-        ]
+        taken = {name for key, names in chosen.items() if not self._gives_way(key) for name in names}
+        kept = {
+            key: tuple(name for name in names if not (name in taken and self._gives_way(key)))
+            for key, names in chosen.items()
+        }
+        wanted = [FeatureRequest(key, self._found[key].features, names) for key, names in kept.items() if names]
         owners: dict[str, str] = {}
         for each in wanted:
             for name in each.names:
@@ -56,6 +59,24 @@ class FeatureCatalogue:
                     )
             self._asked[each.key].update(dict.fromkeys(each.names))
         return wanted
+
+    def find(self, name: str) -> list[FeatureRequest]:
+        """The sets that have a feature of exactly this name. `long.x` is the feature x of the set named long."""
+        key, _, feature = name.partition(".")
+        if key in self.sets and feature in self._whole(key).names:
+            keys = [key]
+        else:
+            keys, feature = [key for key, names in self._all().items() if name in names], name
+            keys = [key for key in keys if not self._gives_way(key)] or keys
+            # A second copy of a set, with other options, is read only by its own name.
+            keys = [key for key in keys if self._found[key].features.type == key] or keys
+        for key in keys:
+            self._asked[key][feature] = None
+        return [FeatureRequest(key, self._found[key].features, (feature,)) for key in keys]
+
+    def offered(self) -> list[FeatureRequest]:
+        """Every set that works on this data, with all its features."""
+        return [self._found[key] for key in self._all()]
 
     def recorded(self, requests: Iterable[FeatureRequest], how: RunOptions) -> RecordedFeatures:
         """Each set is run once, for all that anyone has asked of it so far, or is recalled from the cache."""
@@ -91,8 +112,12 @@ class FeatureCatalogue:
 
     def _matching(self, key: str, names: Iterable[str], pattern: str) -> list[str]:
         """A pattern such as *_diff must not slip prices into a model that is meant to see none."""
-        guarded = self._found[key].features.uses_prices and "price" not in pattern
+        features = self._found[key].features
+        guarded = features.named_only or (features.uses_prices and "price" not in pattern)
         return [name for name in names if name == pattern or (not guarded and fnmatchcase(name, pattern))]
+
+    def _gives_way(self, key: str) -> bool:
+        return self._found[key].features.named_only
 
     def _whole(self, key: str) -> FeatureRequest:
         if key not in self._found:

@@ -1,5 +1,6 @@
 """The names and functions that a condition has besides the features."""
 
+import re
 from typing import NamedTuple
 
 NUMBER, TRUTH, TEXT = "number", "truth", "text"  # any other kind is text out of a known list, such as the teams
@@ -39,6 +40,7 @@ FUNCTIONS = {"abs": (1, 1), "sqrt": (1, 1), "log": (1, 1), "known": (1, 1), "min
 
 def for_each_side(name: str) -> tuple[str, str] | None:
     """What `team_x` or `opponent_x` stands for when the selection is about the home team, and about the away team."""
-    whose, underscore, rest = name.partition("_")
-    home, away = f"home{underscore}{rest}", f"away{underscore}{rest}"
-    return {"team": (home, away), "opponent": (away, home)}.get(whose)
+    if not (found := re.fullmatch(r"([^.]+\.)?(team|opponent)(_.+)?", name)):
+        return None
+    home, away = (f"{found[1] or ''}{side}{found[3] or ''}" for side in ("home", "away"))
+    return (home, away) if found[2] == "team" else (away, home)

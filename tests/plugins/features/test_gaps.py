@@ -109,7 +109,8 @@ def test_a_club_that_returns_is_like_one_never_seen(league, read):
         club: first_match(read(relegated, league(2011), league(2012, f"ABCDEFG{club}")), club, 2012) for club in "IJ"
     }
     assert found["J"]["losing_streak"] == 0
-    assert found["J"].to_dict() == approx(found["I"].to_dict(), nan_ok=True)
+    own = [name for name in found["J"].index if "h2h" not in name]  # two clubs' meetings are never forgotten
+    assert found["J"][own].to_dict() == approx(found["I"][own].to_dict(), nan_ok=True)
 
 
 def test_a_league_starts_afresh_after_a_missing_season(league, read):

@@ -1,0 +1,61 @@
+"""`simulator features`: their values as a file, or their names and meanings."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .options import data_option, force_option, scenario_names, set_option
+
+ANY_SCENARIO = {"data": {"synthetic": {"teams": 4, "seasons": 1}}, "strategies": {"any": {"pick": "all"}}}
+
+
+@click.command()
+@click.argument("scenario", required=False, shell_complete=scenario_names)
+@data_option
+@set_option
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The CSV file to write.")
+@click.option("--list", "listed", is_flag=True, help="Print every name with its meaning. SCENARIO is then optional.")
+@force_option
+def features(
+    scenario: str | None, data: Any, changes: dict[str, Any], out: Path | None, listed: bool, force: bool
+) -> None:
+    """Write every match's features to a CSV file, or list their names."""
+    if listed and out is None:
+        _show_list(scenario, data, changes)
+    elif scenario is not None and out is not None and not listed:
+        _write(scenario, data, changes, out, force)
+    else:
+        raise click.UsageError("Give either a SCENARIO and --out FILE, or --list.")
+
+
+def _show_list(scenario: str | None, data: Any, changes: dict[str, Any]) -> None:
+    from .. import api
+    from ..runs.feature_list import feature_list
+    from ..scenario.raw import RawScenario
+
+    _, _, catalogue = api.feature_catalogue(RawScenario.of(scenario or ANY_SCENARIO, data, changes))
+    for section in feature_list(catalogue):
+        click.secho(f"{section.name}: {section.about}", bold=True)
+        width = max(map(len, section.meanings), default=0)
+        click.echo("".join(f"  {name:{width}}  {meaning}\n" for name, meaning in section.meanings.items()))
+
+
+def _write(scenario: str, data: Any, changes: dict[str, Any], out: Path, force: bool) -> None:
+    from .. import api
+    from ..core.storage import replacing
+    from ..data.receipts import Receipts
+    from ..runs.folder.replaceable import check_file
+    from ..runs.folder.spreadsheet import write_csv
+    from ..scenario.raw import RawScenario
+
+    inputs = RawScenario.of(scenario, data, changes).inputs()
+    check_file(out, "features file", inputs, force)
+    table = api.features(scenario, data=data, set=changes)
+    target = Path(os.path.realpath(out))
+    with replacing(target) as scratch:
+        write_csv(table.round(dict.fromkeys(table.columns[5:], 6)), scratch)
+        check_file(out, "features file", inputs, force)  # again: it may have changed in the meantime
+    Receipts(target.parent).add([target], "features file")
+    click.echo(f"Wrote {table.shape[1] - 5} features of {len(table):,} matches to {out}")
