@@ -1,7 +1,7 @@
 """From the names under a plugin's `features` to the feature sets that must be run, and their recorded values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -99,10 +99,14 @@ class FeatureCatalogue:
                     store.save("features", entry, store.Entry(None, {"values": values}), KEPT)
         return RecordedFeatures({key: (names, self._values[key, names]) for key, names in keys.items()})
 
-    def table(self, requests: Iterable[FeatureRequest], how: RunOptions) -> dict[str, Floats]:
+    def table(self, requests: Sequence[FeatureRequest], how: RunOptions) -> dict[str, Floats]:
         """Each feature as it stood before each match."""
         self.recorded(requests, how)
-        return {name: values[:, at] for (_, names), values in self._values.items() for at, name in enumerate(names)}
+        columns = {}
+        for each in requests:
+            recorded = tuple(self._asked[each.key])
+            columns |= {name: self._values[each.key, recorded][:, recorded.index(name)] for name in each.names}
+        return columns
 
     def _cache_key(self, request: FeatureRequest, how: RunOptions) -> str | None:
         return Fingerprint(self._timeline.digest, request).on_disk(self._registry.files) if how.cache else None

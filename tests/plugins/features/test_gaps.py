@@ -97,10 +97,10 @@ def test_a_match_with_no_price_has_no_price_features(games, read):
 
 
 def first_match(found, club, season):
-    """The club's own features."""
+    """The club's own features. Two clubs' meetings are never forgotten, so those are left out."""
     match = found[(found["season"] == season) & ((found["home"] == club) | (found["away"] == club))].iloc[0]
     side = "home" if match["home"] == club else "away"
-    return match.filter(regex=f"^{side}_").rename(lambda name: name[5:]).astype(float)
+    return match.filter(regex=f"^{side}_(?!h2h)").rename(lambda name: name[5:]).astype(float)
 
 
 def test_a_club_that_returns_is_like_one_never_seen(league, read):
@@ -109,8 +109,7 @@ def test_a_club_that_returns_is_like_one_never_seen(league, read):
         club: first_match(read(relegated, league(2011), league(2012, f"ABCDEFG{club}")), club, 2012) for club in "IJ"
     }
     assert found["J"]["losing_streak"] == 0
-    own = [name for name in found["J"].index if "h2h" not in name]  # two clubs' meetings are never forgotten
-    assert found["J"][own].to_dict() == approx(found["I"][own].to_dict(), nan_ok=True)
+    assert found["J"].to_dict() == approx(found["I"].to_dict(), nan_ok=True)
 
 
 def test_a_league_starts_afresh_after_a_missing_season(league, read):
