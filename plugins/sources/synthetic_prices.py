@@ -59,30 +59,39 @@ class InventedPrices:
         if EXCHANGE in self._wanted or "lay" in self._wanted:
             own = np.random.default_rng([self._league.seed, *at.encode()])
             views[EXCHANGE] = self._blurred(view, EXCHANGE_ERROR, own)
-        for market in self._markets:
-            lines: dict[float | None, Floats] = {None: _main_line(market, line_view)}
-            if market.has_line:
-                yield Price(market.type, "line", "*", at=at), lines[None]
-            if "lines" in self._wanted and market.usual_line is not None:
-                others = market.usual_line + np.array([-2, -1, 1, 2])
-                lines |= {line: np.full(len(view), line) for line in others[others > 0].tolist()}
-            for named, line in lines.items():
-                for (bookmaker, side), odds in self._odds(market, at, views, line).items():
-                    for selection, column in zip(market.selections, odds.T, strict=True):
-                        yield Price(market.type, selection, bookmaker, named, at, side), column
+        if self._league.truth:
+            views["truth"] = self._means
+        offered = [(market, *each) for market in self._markets for each in self._lines(market, line_view).items()]
+        fair = {name: _fair([(market, line) for market, _, line in offered], own) for name, own in views.items()}
+        for number, (market, named, line) in enumerate(offered):
+            if market.has_line and named is None:
+                yield Price(market.type, "line", "*", at=at), line
+            for (bookmaker, side), odds in self._odds(market, at, {name: fair[name][number] for name in fair}).items():
+                for selection, column in zip(market.selections, odds.T, strict=True):
+                    yield Price(market.type, selection, bookmaker, named, at, side), column
 
-    def _odds(self, market: Market, at: str, views: dict[str, Floats], line: Floats) -> dict[tuple[str, str], Floats]:
+    def _lines(self, market: Market, means: Floats) -> dict[float | None, Floats]:
+        """Each match's main line, and any others."""
+        if market.has_line and market.usual_line is None:
+            shares = np.column_stack([market.settle(HOME, AWAY, line)[:, 0] for line in LINES])
+            return {None: np.concatenate([LINES[np.abs(grid @ shares).argmin(axis=1)] for _, grid in _grids(means)])}
+        main = market.usual_line or 0.0
+        others = [
+            main + step for step in (-2, -1, 1, 2) if main + step > 0 and market.has_line and "lines" in self._wanted
+        ]
+        return {None: np.full(len(means), main), **{line: np.full(len(means), line) for line in others}}
+
+    def _odds(self, market: Market, at: str, fair: dict[str, Floats]) -> dict[tuple[str, str], Floats]:
         """By bookmaker and side."""
-        fair, league = {name: _fair(market, view, line) for name, view in views.items()}, self._league
         odds = {(name, "back"): self._quoted(market, at, fair[name], each[0]) for name, each in BOOKMAKERS.items()}
         field = np.array(list(odds.values()))
-        odds["average", "back"] = field.mean(axis=0).round(2 if league.margin else 12)
+        odds["average", "back"] = field.mean(axis=0).round(2 if self._league.margin else 12)
         odds["best", "back"] = np.fmax.reduce(field)
-        if EXCHANGE in views:
+        if EXCHANGE in fair:
             for side, margin in (("back", EXCHANGE_MARGIN), ("lay", -EXCHANGE_MARGIN)):
                 odds[EXCHANGE, side] = self._quoted(market, at, fair[EXCHANGE], margin)
-        if league.truth:
-            odds["truth", "back"] = 1 / _fair(market, self._means, line)
+        if "truth" in fair:
+            odds["truth", "back"] = 1 / fair["truth"]
         return odds
 
     def _quoted(self, market: Market, at: str, fair: Floats, margin: float) -> Floats:
@@ -100,24 +109,19 @@ class InventedPrices:
         return values * np.exp(self._league.error * deviation * random.normal(size=values.shape))
 
 
-def _expected(means: Floats, values: Floats) -> Floats:
-    """The mean of values[score, column] in each match."""
-    chunks = np.split(means, range(CHUNK, len(means), CHUNK))
-    return np.concatenate([poisson_grid(each.T, GOALS).reshape(len(each), -1) @ values for each in chunks])
+def _grids(means: Floats) -> Iterator[tuple[slice, Floats]]:
+    for start in range(0, len(means), CHUNK):
+        rows = slice(start, start + CHUNK)
+        yield rows, poisson_grid(means[rows].T, GOALS).reshape(-1, GOALS * GOALS)
 
 
-def _main_line(market: Market, means: Floats) -> Floats:
-    if not market.has_line or market.usual_line is not None:
-        return np.full(len(means), market.usual_line or 0.0)
-    shares = np.column_stack([market.settle(HOME, AWAY, line)[:, 0] for line in LINES])
-    return np.asarray(LINES[np.abs(_expected(means, shares)).argmin(axis=1)])
-
-
-def _fair(market: Market, means: Floats, lines: Floats) -> Floats:
-    """One over the odds at which each selection returns nothing on average."""
-    fair = np.empty((len(means), len(market.selections)))
-    for line in np.unique(lines):
-        shares = market.settle(HOME, AWAY, line)
-        won, decided = np.hsplit(_expected(means[lines == line], np.c_[np.maximum(shares, 0), np.abs(shares)]), 2)
-        fair[lines == line] = np.maximum(won / decided, 1e-9)
-    return fair
+def _fair(offered: list[tuple[Market, Floats]], means: Floats) -> list[Floats]:
+    """For each market at its lines, one over the odds at which each selection returns nothing on average."""
+    found = [np.empty((len(means), len(market.selections))) for market, _ in offered]
+    for rows, grid in _grids(means):
+        for fair, (market, lines) in zip(found, offered, strict=True):
+            for line in np.unique(lines[rows]):
+                shares, there = market.settle(HOME, AWAY, line), lines[rows] == line
+                both = (grid if there.all() else grid[there]) @ np.hstack([np.maximum(shares, 0), np.abs(shares)])
+                fair[rows][there] = np.maximum(np.divide(*np.hsplit(both, 2)), 1e-9)
+    return found

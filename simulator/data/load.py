@@ -13,6 +13,7 @@ from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, nearest, suggest
 from ..core.markets import Markets
 from ..core.plugin_errors import call_plugin
+from ..core.threads import one_thread
 from ..plugin.registry import Registry
 from ..plugin.sources import InventedSource
 from .cached import recall_dataset, save_dataset
@@ -62,6 +63,7 @@ def load(
     return data
 
 
+@one_thread()
 def invented(source: InventedSource, markets: Markets, wanted: Collection[str] = ()) -> Dataset:
     columns = call_plugin(f"The source '{source.type}'", None, source.invent, markets, wanted)
     return replace(as_dataset(columns, source, markets, {}, ()), synthetic=True).in_order()

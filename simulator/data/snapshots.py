@@ -28,7 +28,7 @@ def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
         listing: Quotes.concatenate([_named(quotes.as_of(at, max_age), name) for name, at in taken.items()])
         for listing, quotes in timed.items()
     }
-    found = screened(replace(data, quotes=standing))
+    found = _checked(data, standing)
     quotes: dict[Listing, Quotes] = {}
     for listing in sorted(data.quotes.keys() | found.quotes.keys()):
         parts = [found.quotes[listing]] if listing in found.quotes else []
@@ -37,12 +37,15 @@ def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
             parts = [untimed, *(part[~np.isin(_keys(part), _keys(untimed))] for part in parts)]
         quotes[listing] = Quotes.concatenate(parts)
     if moment != EARLY:
-        opening = screened(
-            replace(data, quotes={key: _named(each.first(moment), EARLY) for key, each in timed.items()})
-        )
+        opening = _checked(data, {listing: _named(each.first(moment), EARLY) for listing, each in timed.items()})
         for listing, first in opening.quotes.items():
             quotes[listing] = Quotes.concatenate([quotes.get(listing, first[:0]), _named(first, OPENING)])
     return replace(found, quotes={listing: each for listing, each in quotes.items() if len(each)})
+
+
+def _checked(data: Dataset, quotes: dict[Listing, Quotes]) -> Dataset:
+    """Bookmakers are compared with one another, and their average and best are filled in."""
+    return replace(data, quotes=quotes) if data.synthetic else screened(replace(data, quotes=quotes))
 
 
 def _named(quotes: Quotes, moment: float) -> Quotes:

@@ -9,7 +9,7 @@ from ...core.arrays import Floats, across
 from ...core.dataset import Dataset
 from ...core.grid import poisson_grid
 from ...core.markets import Market
-from ...core.quotes import AVERAGE, BEST, CLOSE, EARLY, Listing, Quotes
+from ...core.quotes import AVERAGE, BACK, BEST, CLOSE, EARLY, Listing, Quotes
 from .screening import QuoteBoard, mean_price, middle
 
 _SUPREMACY = np.linspace(-4.5, 4.5, 361)
@@ -23,7 +23,9 @@ def screened(data: Dataset) -> Dataset:
     for moment, label in ((EARLY, "early"), (CLOSE, "closing")):
         quotes, chances = data.quotes_at(moment), np.full((len(data), 3), np.nan)
         for market in sorted(data.markets.values(), key=lambda market: not market.is_result):
-            own = {each.bookmaker: quotes[each] for each in sorted(quotes) if each.market == market.type}
+            own = {
+                each.bookmaker: quotes[each] for each in sorted(quotes) if each == (market.type, each.bookmaker, BACK)
+            }
             if not own:
                 continue
             board = QuoteBoard(market, own)
@@ -37,6 +39,7 @@ def screened(data: Dataset) -> Dataset:
                     kept = Quotes(board.match[rows], board.line[rows], np.full(rows.sum(), moment), odds[rows])
                     usable[Listing(market.type, bookmaker)].append(kept)
     quotes = {listing: Quotes.concatenate(parts) for listing, parts in usable.items()}
+    quotes |= {listing: each for listing, each in data.quotes.items() if listing.side != BACK}
     return replace(data, quotes=quotes, notes=(*data.notes, *notes))
 
 
