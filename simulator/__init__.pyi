@@ -48,3 +48,4 @@ from .plugin.sources import Columns as Columns
 from .plugin.sources import InventedSource as InventedSource
 from .plugin.sources import Price as Price
 from .plugin.sources import Source as Source
+from .plugin.tables import ForecastTable as ForecastTable

@@ -11,6 +11,18 @@ from pydantic_core import PydanticCustomError, core_schema
 
 from .errors import suggest
 
+FRAME = "<DataFrame>"  # in place of a file's name
+
+
+def is_frame(entry: object) -> bool:
+    """Whether it is a DataFrame, without importing pandas."""
+    return hasattr(entry, "to_csv") and hasattr(entry, "columns")
+
+
+def as_csv(frame: Any) -> bytes:
+    """A DataFrame is read as the CSV it would be saved as, so that it meets the same checks."""
+    return bytes(frame.to_csv(index=any(frame.index.names), lineterminator="\n").encode())
+
 
 def mistake(message: str, *keys: object) -> PydanticCustomError:
     """A validation error that points at a key below the block being validated."""
@@ -60,6 +72,10 @@ class File:
     def _read(cls, value: Any, info: ValidationInfo) -> "File":
         if isinstance(value, File):
             return value
+        if is_frame(value):
+            return cls(Path(FRAME), as_csv(value))
+        if value == FRAME:
+            raise ValueError("this scenario was run on a DataFrame. Pass it again from Python, or name a file")
         if not isinstance(value, str | Path):
             raise ValueError("give the name of a file")
         path = (Path((info.context or {}).get("folder", "")) / os.path.expanduser(value)).resolve()

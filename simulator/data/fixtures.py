@@ -12,8 +12,11 @@ from ..core.errors import SimulatorError
 from ..core.quotes import CLOSE, EARLY
 from ..plugin.registry import Registry
 from .clean.combining import combined
+from .join.fixture_names import paired_names, with_known_clubs
+from .join.joining import joined, schedule_of
+from .join.pairing import Pairing, counted_pairs
 from .options import DataOptions, is_frame
-from .read.files import DataFile, frame_file, read_file
+from .read.files import DataFile, find_files, frame_file, read_file
 from .read.leagues import place_by_history
 from .read.reader import FileReader
 
@@ -23,13 +26,20 @@ def load_fixtures(
 ) -> Dataset:
     """The matches of `history`'s leagues in a fixture list or DataFrame, with only what is known before kick-off."""
     file = frame_file(path) if is_frame(path) else read_file(Path(path))
-    found = combined(_parts(file, options, registry, history), options.aliases, registry.sources, history)
+    parts, aliases, stated = _parts(file, options, registry, history)
+    found = combined(parts, aliases, registry.sources, history)
     # In a season file that is partly played, the fixtures are the rows that follow the last score.
     unscored = np.isnan(found.home_goals)
     if not unscored.all() and (coming := unscored & (found.date >= found.date[~unscored][-1])).any():
         found = replace(found[coming], notes=())
-    if missing := sorted(history.extra.keys() - found.extra.keys()):
+    found = with_known_clubs(found, history, stated, aliases)
+    if not len(found):
+        note = found.notes[-1]
+        raise SimulatorError(f"{note.file}, line {note.line}: {note.reason}.")
+    brought = {name for join in history.joins for name in join["columns"]}
+    if missing := sorted(history.extra.keys() - found.extra.keys() - brought):
         raise SimulatorError(f"{file.name} has no column '{missing[0]}', which data.known_before names. Add it.")
+    found = _with_joins(found, history, options, registry)
     quotes = found.quotes_at(EARLY)
     if at_close:  # the latest prices that the list has stand for the close
         latest = found.quotes_at(CLOSE) or quotes
@@ -46,17 +56,40 @@ def load_fixtures(
     )
 
 
-def _parts(file: DataFile, options: DataOptions, registry: Registry, history: Dataset) -> list[Dataset]:
+def _parts(
+    file: DataFile, options: DataOptions, registry: Registry, history: Dataset
+) -> tuple[list[Dataset], dict[str, str], bool]:
+    """The tables of the history's leagues, the aliases of their clubs, and whether the file names the leagues."""
     leagues = sorted(set(history.league))
     reader = FileReader([file], options, registry, leagues)
-    if reader.unnamed and len(leagues) > 1:
-        return [place_by_history(part, history, options.aliases) for part in reader.unnamed]
-    if reader.unnamed:
-        reader = FileReader([file], options.model_copy(update={"league": leagues[0]}), registry, leagues)
-    if not reader.parts:
+    foreign = not (reader.unnamed or reader.parts)  # its leagues have other names, or are not ours
+    parts = FileReader([file], options, registry).parts if foreign else reader.unnamed or reader.parts
+    rows = Dataset.concatenate(parts or [history[np.arange(0)]])
+    pairing = Pairing.of(schedule_of(rows, rows.league, options.aliases), schedule_of(history, history.country))
+    aliases = paired_names(pairing, history, options.aliases) | options.aliases
+    if foreign:
+        pairs = counted_pairs(rows.league[pairing.paired], history.league[pairing.match[pairing.paired]])
+        ours = {pair["theirs"]: pair["ours"] for pair in sorted(pairs, key=lambda pair: pair["matches"])}
+        rows = replace(rows, league=np.array([ours.get(name, "") for name in rows.league], object), notes=())
+        parts = [replace(rows, country=np.full(len(rows), "", object))[rows.league != ""]] if ours else []
+    elif reader.unnamed and len(leagues) > 1:
+        parts = [place_by_history(part, history, aliases) for part in parts]
+    elif reader.unnamed:
+        parts = [replace(part, league=np.full(len(part), leagues[0], object)) for part in parts]
+    if not parts:
         has = f"It has {', '.join(sorted(reader.leagues))}" if reader.leagues - set(leagues) else "It lists no matches"
         raise SimulatorError(
             f"{file.name} has no match of the scenario's leagues ({', '.join(leagues)}). {has}. "
             "Use another fixture list, or change data.leagues."
         )
-    return reader.parts
+    return parts, aliases, not reader.unnamed
+
+
+def _with_joins(fixtures: Dataset, history: Dataset, options: DataOptions, registry: Registry) -> Dataset:
+    """The past shows which club is which in each joined source."""
+    if not options.join:
+        return fixtures
+    data = Dataset.concatenate([history[history.date < fixtures.date[0]], fixtures])
+    for entry in options.join:
+        data = joined(data, list(find_files(entry)), entry, registry)
+    return replace(data[len(data) - len(fixtures) :], notes=fixtures.notes, joins=())

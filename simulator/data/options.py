@@ -8,13 +8,14 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import Field, ValidationInfo, WithJsonSchema, field_serializer, field_validator, model_validator
 
 from ..core.errors import suggest
+from ..core.options import FRAME as FRAME
 from ..core.options import Options, mistake
+from ..core.options import is_frame as is_frame
 from ..core.plugin import ByName
 from ..plugin.sources import InventedSource
 
 DateOrder: TypeAlias = Literal["day-first", "month-first", "year-first"]
 OddsFormat: TypeAlias = Literal["decimal", "fractional", "american"]
-FRAME = "<DataFrame>"
 _PATHS = {"anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}, {"type": "null"}]}
 
 
@@ -134,8 +135,3 @@ class DataOptions(FileOptions):
     @classmethod
     def _entries(cls, entries: Any) -> Any:
         return [] if entries is None else entries if isinstance(entries, list | tuple) else [entries]
-
-
-def is_frame(entry: object) -> bool:
-    """Whether it is a DataFrame, without importing pandas."""
-    return hasattr(entry, "to_csv") and hasattr(entry, "columns")

@@ -7,11 +7,13 @@ from ..core.arrays import Bools
 from ..engine.clock import Decision
 from ..engine.forecasting.features import FeatureRequest, RecordedFeatures
 from ..engine.forecasting.models import ModelRunner
-from ..engine.forecasting.recording import Forecasts, RecordedForecasts
+from ..engine.forecasting.recording import Forecasts, ForecastSource, RecordedForecasts
+from ..engine.forecasting.tables import TableRunner
 from ..engine.history import History
 from ..engine.replay import replay
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import Forecaster
+from ..plugin.tables import ForecastTable
 from .options import Progress, quietly
 
 
@@ -34,8 +36,10 @@ class ForecastJob:
         history, steps = History(timeline, len(features)), list(timeline.clock.steps)
         while not (isinstance(steps[-1], Decision) and self.scope[steps[-1].matches].any()):
             steps.pop()
-        runners = {
-            name: ModelRunner(name, each.model, features.columns(each.features), history, recorded[name])
+        runners: dict[str, ForecastSource] = {
+            name: TableRunner(name, each.model, timeline, recorded[name])
+            if isinstance(each.model, ForecastTable)
+            else ModelRunner(name, each.model, features.columns(each.features), history, recorded[name])
             for name, each in self.models.items()
         }
         replay(

@@ -1,14 +1,14 @@
 """An entry of `data.join`: its files are read, their matches found among ours, and their columns and prices added."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Bools, Ints
-from ...core.dataset import Dataset, Matches, Note
+from ...core.arrays import Bools, Ints, Names
+from ...core.dataset import Dataset, Matches
 from ...core.errors import SimulatorError
 from ...plugin.registry import Registry
 from ..clean.combining import combined
@@ -17,7 +17,7 @@ from ..read.files import DataFile
 from ..read.reader import FileReader
 from .merging import Merger
 from .pairing import Pairing, counted_pairs
-from .schedule import Schedule, near
+from .schedule import Schedule
 
 GOOD_COVERAGE = 0.95
 
@@ -35,6 +35,7 @@ def joined(ours: Dataset, files: Sequence[DataFile], options: JoinOptions, regis
         "files": name,
         "rows": len(theirs),
         "joined": len(rows),
+        "columns": list(theirs.facts),
         "leagues": counted_pairs(theirs.league[rows], ours.league[match]),
         "clubs": pairing.clubs(),
         "seasons": _seasons(ours, match),
@@ -42,13 +43,16 @@ def joined(ours: Dataset, files: Sequence[DataFile], options: JoinOptions, regis
     used = np.isin(np.arange(len(theirs)), rows)
     left_out = set(zip(theirs.file[~used], theirs.line[~used].tolist(), strict=True))
     notes = [note for note in theirs.notes if note.kind != "name" and (note.file, note.line) not in left_out]
-    notes += _unjoined(theirs, ours, pairing, used)
+    again = dict.fromkeys(np.flatnonzero(pairing.paired & ~used).tolist(), "an earlier row is the same match")
+    reasons = pairing.left_out(theirs.league, ours.league) | again
+    notes += [theirs.note("unjoined", row, reason) for row, reason in reasons.items()]
     ours = replace(ours, notes=(*ours.notes, *notes), joins=(*ours.joins, about))
     return Merger(ours, theirs[rows], match).merged()
 
 
-def schedule_of(matches: Matches, within: Any) -> Schedule:
-    return Schedule.of(matches.date, matches.home, matches.away, within, (matches.home_goals, matches.away_goals))
+def schedule_of(matches: Matches, within: Names, aliases: Mapping[str, str] | None = None) -> Schedule:
+    goals = matches.home_goals, matches.away_goals
+    return Schedule.of(matches.date, matches.home, matches.away, within, goals, aliases)
 
 
 def poor_coverage(data: Dataset, used: Bools) -> Iterator[str]:
@@ -82,24 +86,3 @@ def _seasons(ours: Dataset, match: Ints) -> list[dict[str, Any]]:
         {"league": ours.league, "season": ours.season, "matches": ours.played | found, "joined": found}
     )
     return table.groupby(["league", "season"], as_index=False).sum().to_dict("records")  # type: ignore[return-value]
-
-
-def _unjoined(theirs: Dataset, ours: Dataset, pairing: Pairing, used: Bools) -> Iterator[Note]:
-    """Not the rows from seasons that we lack, and only one note for a league that we lack."""
-    misses, paired = pairing.near_misses(), pairing.paired
-    missing = ~np.isin(np.arange(len(ours)), pairing.match)
-    for league in sorted(set(theirs.league)):
-        own = theirs.league == league
-        if not (own & paired).any():
-            clubs = ", ".join(sorted({*theirs.home[own], *theirs.away[own]}))
-            reason = f"none of the {own.sum():,} matches of '{league}' is found in the data. Its clubs are {clubs}"
-            yield theirs.note("unjoined", own.argmax(), reason)
-            continue
-        gaps = missing & pd.Series(ours.league).isin(set(ours.league[pairing.match[own & paired]])).to_numpy()
-        rows = np.flatnonzero(own & ~used)
-        beside_a_gap = set(rows[near(0, pairing.theirs.day[rows], 0, pairing.ours.day[gaps])[0]].tolist())
-        for row in rows.tolist():
-            if paired[row] or row in misses or row in beside_a_gap:
-                unclear = "the schedules do not show which match it is. Give its clubs aliases"
-                reason = "an earlier row is the same match" if paired[row] else misses.get(row, unclear)
-                yield theirs.note("unjoined", row, f"{theirs.describe(row)}: {reason}")

@@ -1,6 +1,7 @@
-"""Which of our matches each of their rows is. A name is the club that plays on the same days against the same opponents.
+"""Which of our matches each of their rows is.
 
-First each row proposes its likeliest match. Then only the proposals stand whose two pairs of clubs are borne out.
+A name is the club that plays on the same days against the same opponents. First each row proposes its likeliest
+match. Then only the proposals stand whose two pairs of clubs are borne out.
 """
 
 import numpy as np

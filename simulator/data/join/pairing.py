@@ -38,8 +38,25 @@ class Pairing:
         """Each pair of names, and in how many matches it was found."""
         return counted_pairs(self.theirs.names[self._clubs[0]], self.ours.names[self._clubs[1]])
 
-    def near_misses(self) -> dict[int, str]:
-        """For each unpaired row that resembles one of our matches, how they differ and what to do."""
+    def left_out(self, league: Names, our_league: Names) -> dict[int, str]:
+        """Why, for the rows that should have been paired. A league that we lack has one reason, at its first row."""
+        misses, lacking = self.near_misses(), ~np.isin(np.arange(len(self.ours)), self.match)
+        code, our_code, reasons = pd.factorize(league)[0], pd.factorize(our_league)[0], {}
+        for own in (code == each for each in np.unique(code)):
+            rows = np.flatnonzero(own & ~self.paired).tolist()
+            found = {row: misses[row][1] for row in rows if row in misses and lacking[misses[row][0]]}
+            if len(rows) == own.sum() and 2 * len(found) <= len(rows):
+                clubs = ", ".join(sorted(set(self.theirs.names[self.theirs.clubs[own].ravel()])))
+                reasons[rows[0]] = f"no match of '{league[rows[0]]}' ({len(rows):,}) is in the data. Its clubs: {clubs}"
+                continue
+            gaps = lacking & np.isin(our_code, our_code[self.match[own & self.paired]])
+            beside_a_gap = np.array(rows, int)[near(0, self.theirs.day[rows], 0, self.ours.day[gaps])[0]]
+            unclear = dict.fromkeys(beside_a_gap.tolist(), "it is not clear which match it is. Give its clubs aliases")
+            reasons |= {row: f"{self.theirs.describe(row)}: {why}" for row, why in (unclear | found).items()}
+        return dict(sorted(reasons.items()))
+
+    def near_misses(self) -> dict[int, tuple[int, str]]:
+        """For each unpaired row that resembles one of our matches: that match, and what to do about it."""
         rows = np.flatnonzero(~self.paired)
         day, size, ours = self.theirs.day[rows], len(self.ours.names), self.ours
         home, away = self._our_clubs()[self.theirs.clubs[rows]].T
@@ -56,8 +73,8 @@ class Pairing:
             order = np.lexsort((abs(day[at] - ours.day[match]), at))
             closest = order[starts_of_runs(at[order])]
             for row, other in zip(rows[at[closest]].tolist(), match[closest].tolist(), strict=True):
-                found[row] = f"the data has {ours.describe(other)}. {advice}"
-        return dict(sorted(found.items()))
+                found[row] = other, f"the data has {ours.describe(other)}. {advice}"
+        return found
 
     def _our_clubs(self) -> Ints:
         """For each of their clubs: as it was paired, else the one of the same name, else UNPAIRED."""

@@ -1,6 +1,6 @@
 """A small table with known columns, such as a file of forecasts, read as tolerantly as match data."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -13,9 +13,10 @@ from ..options import DateOrder
 from .dates import read_dates
 from .files import MAX_FILE_BYTES, check_size
 from .numbers import any_number
-from .tables import overflowing, read_tables
+from .tables import NoTableError, overflowing, read_tables
 
 ColumnKind: TypeAlias = Literal["date", "text", "number"]
+_USUAL = FACTS | {"p_home": ("prob1",), "p_draw": ("probtie",), "p_away": ("prob2",)}  # FiveThirtyEight's
 
 
 def read_table(
@@ -24,28 +25,44 @@ def read_table(
     columns: Mapping[str, ColumnKind],
     optional: Collection[str] = (),
     date_order: DateOrder | None = None,
+    headings: Mapping[str, str] | None = None,
 ) -> dict[str, NDArray[Any]]:
     """The `columns` of a CSV or workbook, and each row's `line`. An `optional` one that is absent is left out.
 
-    Dates come as datetime64[D], and blank numbers as NaN.
+    `headings` has the file's own heading for any of them. Dates come as datetime64[D], and blank numbers as NaN.
     """
     check_size(name, len(data), MAX_FILE_BYTES)
-    required = [column for column in columns if column not in optional]
-    tables = read_tables(name, data, lambda row: Header(row).lacking(*required))
-    parts = [_read(table, columns, optional, date_order) for table in tables]
-    present = [column for column in columns if any(not table.header.lacking(column) for table in tables)]
+    given = headings or {}
+    usual = {each: [given[each]] if each in given else [each, *_USUAL.get(each, ())] for each in columns}
+    required = [column for column in columns if column not in optional or column in given]
+
+    def lacking(row: Sequence[str]) -> list[str]:
+        header = Header(row)
+        return [usual[column][0] for column in required if not any(map(header.has, usual[column]))]
+
+    try:
+        tables = read_tables(name, data, lacking)
+    except NoTableError as error:
+        raise SimulatorError(f"{error} Name its headings under `columns`." if headings is not None else error) from None
+    found = [{column: table.find(*usual[column]) for column in columns} for table in tables]
+    parts = [_read(table, each, columns, optional, date_order) for table, each in zip(tables, found, strict=True)]
+    present = [column for column in columns if any(each[column] for each in found)]
     return {column: np.concatenate([part[column] for part in parts]) for column in ("line", *present)}
 
 
 def _read(
-    table: Table, kinds: Mapping[str, ColumnKind], optional: Collection[str], date_order: DateOrder | None
+    table: Table,
+    found: Mapping[str, Column | None],
+    kinds: Mapping[str, ColumnKind],
+    optional: Collection[str],
+    date_order: DateOrder | None,
 ) -> dict[str, NDArray[Any]]:
     if too_long := overflowing(table):
         raise SimulatorError(
             f"{table.place(too_long[0])} has more cells than the header. Put quotes around a cell that holds a comma."
         )
     blank = Column("", np.full(len(table), "", object))
-    columns = {name: table.find(name, *FACTS.get(name, ())) or blank for name in kinds}
+    columns = {name: found[name] or blank for name in kinds}
     values: dict[str, NDArray[Any]] = {"line": table.lines}
     unusable = {}
     for name, kind in kinds.items():

@@ -59,10 +59,9 @@ def test_the_same_on_a_real_season(shared):
 
 def test_unknown_teams_and_stale_history_are_reported(season_table):
     table = season_table()
-    team = table["HomeTeam"].iloc[-1]
-    fixtures = table[-1:].assign(Date="2019-03-02", HomeTeam=team[:-1] + "x")
+    fixtures = table[-1:].assign(Date="2019-08-17", HomeTeam="Qqq")
     unknown, stale = simulator.predict(SCENARIO, fixtures, data=table).warnings
-    assert f"is unknown, so it is rated as a newcomer. Nearest names: {team}" in unknown and "looks stale" in stale
+    assert "is unknown, so it is rated as a newcomer. Nearest names" in unknown and "looks stale" in stale
     with pytest.raises(SimulatorError, match="no match of the scenario's leagues"):
         simulator.predict(SCENARIO, fixtures.assign(Div="E0"), data=table)
 
