@@ -14,7 +14,7 @@ from .pairing import Pairing
 from .spelling import OTHER_SIDE, likeness
 
 LEAST_LIKENESS, CLEAR_LEAD = 0.3, 1.5  # among the few clubs that a name can be
-MISSPELT = 0.55  # the likeness at which a newcomer is more likely an old club
+MISSPELT = 0.6  # the likeness at which a newcomer is more likely an old club
 
 
 def paired_names(pairing: Pairing, history: Dataset, aliases: Mapping[str, str]) -> dict[str, str]:

@@ -66,12 +66,14 @@ class _Matcher:
         return row[chance > SURE], match[chance > SURE]
 
     def implied(self, row: Ints, match: Ints) -> tuple[Ints, Ints]:
-        """For each row, the one match within a day in which most of its clubs play as they are paired so far."""
+        """For each row, the one match within a day in which most of its clubs play as paired so far, or else as named."""
         theirs, ours = self.theirs, self.ours
         _, this, that = self._pairs(row, match)
-        found = []
+        left = np.setdiff1d(np.arange(len(theirs.names)), this)
+        at, namesake = near(self.their_key[left], 0, self.our_key, 0)
+        this, that, found = np.append(this, left[at]), np.append(that, namesake), []
         for side in range(2):
-            rows, pair = near(theirs.clubs[:, side], np.zeros(len(theirs), int), this, np.zeros(len(this), int))
+            rows, pair = near(theirs.clubs[:, side], 0, this, 0)
             at, matches = near(that[pair], theirs.day[rows], ours.clubs[:, side], ours.day)
             found.append(rows[at] * len(ours) + matches)
         candidate, clubs = np.unique(np.concatenate(found), return_counts=True)

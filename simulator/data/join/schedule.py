@@ -65,13 +65,15 @@ class Schedule:
         return f"{' v '.join(self.names[self.clubs[row]])} on {np.datetime64(int(self.day[row]), 'D')}"
 
 
-def near(key: Ints | int, day: Ints, other_key: Ints | int, other_day: Ints, days: int = 1) -> tuple[Ints, Ints]:
+def near(
+    key: Ints | int, day: Ints | int, other_key: Ints | int, other_day: Ints | int, days: int = 1
+) -> tuple[Ints, Ints]:
     """Every pair of rows, one from each list, with equal keys and at most `days` apart. In order of the first."""
-    wanted, there = key * _DAYS + day, other_key * _DAYS + other_day
+    wanted, there = np.asarray(key * _DAYS + day), np.asarray(other_key * _DAYS + other_day)
     order = np.argsort(there, kind="stable")
     first = there[order].searchsorted(wanted - days)
     count = there[order].searchsorted(wanted + days, "right") - first
     if count.sum() > MOST_CANDIDATES:
         raise SimulatorError("Too many matches fall on the same days to pair them. Read fewer with data.leagues.")
-    rows = np.arange(len(day)).repeat(count)
+    rows = np.arange(len(wanted)).repeat(count)
     return rows, order[np.arange(len(rows)) + (first - count.cumsum() + count).repeat(count)]

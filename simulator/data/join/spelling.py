@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 
-ALIKE = 0.4
+ALIKE = 0.45
 OTHER_SIDE = -1.0  # the likeness of a club and its women's, youth or reserve side
 _SIDES = re.compile(
     r"\b(?:(w|wfc|wom[ae]ns?|ladies|frauen|fem|femenin[oa]|femminile|feminines?|vrouwen|dames)"
@@ -17,21 +17,27 @@ _SIDES = re.compile(
 
 
 def likeness(these: Sequence[str], those: Sequence[str]) -> Floats:
-    """[this, that]: the cosine of their sets of three-letter runs, from 0 to 1, or OTHER_SIDE."""
-    from scipy.sparse import csr_array
-
+    """[this, that], from 0 to 1 or OTHER_SIDE: two parts for runs of three letters, one for how the words begin."""
     plain = [_plain(name) for name in (*these, *those)]
     runs = [{f" {text} "[at : at + 3] for at in range(len(text))} for text in plain]
-    sizes = np.array(list(map(len, runs)), int)
-    distinct, column = np.unique([run for each in runs for run in each], return_inverse=True)
-    row = np.arange(len(runs)).repeat(sizes)
-    table = csr_array((np.float32(sizes[row]) ** -0.5, (row, column)), shape=(len(runs), len(distinct)))
-    alike: Floats = (table[: len(these)] @ table[len(these) :].T).toarray()
+    beginnings = [{word[:3] for word in text.split()} for text in plain]
+    alike = (2 * _cosines(runs, len(these)) + _cosines(beginnings, len(these))) / 3
     side = np.array([found.lastindex if (found := _SIDES.search(text)) else 0 for text in plain])
     alike[side[: len(these), None] != side[len(these) :]] = OTHER_SIDE
     return alike
 
 
+def _cosines(sets: list[set[str]], count: int) -> Floats:
+    """Between each of the first `count` sets and each of the rest."""
+    from scipy.sparse import csr_array
+
+    sizes = np.array(list(map(len, sets)), int)
+    distinct, column = np.unique([piece for each in sets for piece in each], return_inverse=True)
+    row = np.arange(len(sets)).repeat(sizes)
+    table = csr_array((sizes[row].astype(np.float32) ** -0.5, (row, column)), shape=(len(sets), len(distinct)))
+    return np.asarray((table[:count] @ table[count:].T).toarray())
+
+
 def _plain(name: str) -> str:
     unaccented = re.sub(r"[\u0300-\u036f'’.]", "", unicodedata.normalize("NFKD", name).casefold())
-    return " ".join(re.findall(r"\w+", unaccented))
+    return " ".join(re.findall(r"\w+", re.sub(r"\butd\b", "united", unaccented)))

@@ -4,12 +4,12 @@ import pytest
 import simulator
 from simulator import SimulatorError
 
-SCENARIO = {"models": {"m": "dixon-coles"}, "strategies": {"s": {"pick": "home", "stake": "flat"}}}
+SCENARIO = {"strategies": {"s": {"pick": "home", "stake": "flat"}}}
 
 
 def slip(fixtures, past, **data):
     prediction = simulator.predict(SCENARIO | {"data": {"files": past, **data}}, fixtures.assign(FTHG=None, FTAG=None))
-    return prediction.slip.query("stake > 0")[["home", "away", "probability"]].values.tolist(), prediction.warnings
+    return prediction.slip.query("stake > 0")[["home", "away", "odds"]].values.tolist(), prediction.warnings
 
 
 def test_a_club_that_can_only_be_one_is_read_as_that_one(season_table):

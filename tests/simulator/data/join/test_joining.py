@@ -103,7 +103,10 @@ def test_a_run_warns_of_poor_coverage_only_in_its_own_seasons(season_table, xg):
 
 @pytest.mark.parametrize(
     ("source", "file", "shared_matches"),
-    [("understat", "understat/big5_2014_2025.csv", 1372), ("fivethirtyeight", "fivethirtyeight/spi_played_union.csv", 1372)],
+    [
+        ("understat", "understat/big5_2014_2025.csv", 1372),
+        ("fivethirtyeight", "fivethirtyeight/spi_played_union.csv", 1372),
+    ],
 )
 def test_real_sources_need_no_alias(shared, source, file, shared_matches):
     files = [shared / f"data/football-data/{year}/{league}.csv" for year in ("1718", "1819") for league in ("E0", "D1")]
