@@ -1,7 +1,7 @@
 """A scenario, from start to finish."""
 
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
@@ -14,13 +14,15 @@ from ..analysis.bankrolls import Account
 from ..analysis.run import Run
 from ..analysis.suspicion import suspicions, with_committees
 from ..core.bets import Bets
-from ..core.dataset import Dataset
+from ..core.dataset import Dataset, Note
 from ..core.options import File
 from ..core.plugin import is_cacheable
 from ..core.quotes import BACK
 from ..data.load import load
 from ..engine.betting.batch import StrategyBatch
 from ..engine.betting.strategy import Strategy
+from ..engine.forecasting.recording import RecordedForecasts
+from ..engine.forecasting.tables import LEFT_OUT
 from ..plugin.registry import Registry
 from ..scenario.model import Betting, Scenario
 from .betting import Replayed, bets_of, replayed
@@ -90,7 +92,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
             name: [each for each in recorded.explanations if each["date"] >= first_day] or recorded.explanations[-1:]
             for name, recorded in replay.forecasts.items()
         },
-        notes=list(data.notes),
+        notes=[*data.notes, *_notes_of(replay.forecasts.values())],
         scenario=written_out(scenario.model_copy(update={"betting": scope.betting})),
         manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": _versions()},
     )
@@ -100,6 +102,12 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
         with_committees(found, {name: scenario.committees[name].members for name in scenario.in_order()})
     )
     return run
+
+
+def _notes_of(forecasts: Iterable[RecordedForecasts]) -> list[Note]:
+    """The rows that tables of forecasts have left out."""
+    facts = (each for recorded in forecasts for each in recorded.explanations)
+    return list(dict.fromkeys(Note(*note) for each in facts for note in each.get(LEFT_OUT, ())))
 
 
 def _accounts(batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str, Account]]:

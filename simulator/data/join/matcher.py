@@ -66,7 +66,7 @@ class _Matcher:
         return row[chance > SURE], match[chance > SURE]
 
     def implied(self, row: Ints, match: Ints) -> tuple[Ints, Ints]:
-        """For each row, the one match within a day in which most of its clubs play as paired so far, or else as named."""
+        """For each row, the one match within a day in which most of its clubs play, as paired or else as named."""
         theirs, ours = self.theirs, self.ours
         _, this, that = self._pairs(row, match)
         left = np.setdiff1d(np.arange(len(theirs.names)), this)
@@ -104,8 +104,8 @@ class _Matcher:
             possible = (2 * agree >= both_play) & (spelling != OTHER_SIDE) & ~names_another
             known = proven | (possible & (same_name | (count(alike[pair].all(axis=0)) > 0)))
             sole_name = np.bincount(that, agree > 0, len(self.ours.names))[that] == 1
-            hinted = (agree > 1) | alike | ((count(plausible) > 0) & (sole_name | (spelling > 0)))
-            inferred = possible & hinted & (agree >= 0.85 * both_play)
+            hinted = alike | ((count(plausible) > 0) & (sole_name | (spelling > 0)))
+            inferred = possible & ((agree > 1) | (hinted & (agree == both_play)))
             stands = standing & known[pair].any(axis=0) & (known | inferred)[pair].all(axis=0)
             if (stands == standing).all():
                 return row[stands], match[stands]

@@ -17,6 +17,8 @@ from ..timeline import Timeline
 from .checking import checked
 from .recording import RecordedForecasts
 
+LEFT_OUT = "rows_left_out"  # among the explanations
+
 
 class TableRunner:
     """Scores play no part in the pairing: which matches are forecast must not depend on how they ended."""
@@ -42,7 +44,7 @@ class TableRunner:
         self._facts: dict[str, Any] = {
             "settings": {"rows": len(pairing.match), "rows found in the data": len(rows)},
             "rules": [f"{p['theirs']} is {p['ours']}." for p in pairing.clubs() if p["theirs"] != p["ours"]],
-            "notes": [Note("unjoined", table["file"][row], table["line"][row], why) for row, why in left_out.items()],
+            LEFT_OUT: [Note("unjoined", table["file"][row], table["line"][row], why) for row, why in left_out.items()],
         }
 
     def learn(self, fixtures: Fixtures) -> None:
