@@ -10,9 +10,10 @@ import numpy as np
 
 from ..core.arrays import Floats
 from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, percentiles, ratio
+from .expected import ExpectedYield
 from .forecasts import ForecastScores, rps
-from .strategies import MIN_BETS
 from .totals import MatchdayTotals
+from .verdicts import MIN_BETS
 
 
 class Difference(NamedTuple):
@@ -41,9 +42,16 @@ Pairs = dict[tuple[int, int], Difference]
 
 
 def strategy_pairs(totals: MatchdayTotals, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
-    """Differences in yield at level stakes."""
-    profit, bets = totals.level_profit[:, columns], totals.bets[:, columns]
-    values, draws = ratio(profit.sum(axis=0), bets.sum(axis=0)), Bootstrap(len(bets)).ratios(profit, bets)
+    """Differences in expected yield."""
+    level = totals.level[:, columns]
+    expected, bets = ExpectedYield.of(level), level.bets
+    values, draws = expected.value, Bootstrap(len(bets)).ratios(expected.by_matchday(level), bets)
+    # Resampling does not see the doubt about the close, which two strategies share as far as they share their luck.
+    unseen = np.sqrt(np.maximum(np.nan_to_num(expected.variance) - np.nan_to_num(draws).var(axis=0), 0))
+    luck = level.judged_profit - level.expected
+    size = np.linalg.norm(luck, axis=0)
+    shared = np.random.default_rng(0).normal(size=(len(draws), len(bets))) @ luck
+    draws += unseen * shared / np.where(size > 0, size, 1)
     return {
         (columns[a], columns[b]): Difference.of(
             float(values[a] - values[b]),

@@ -24,18 +24,27 @@ class Risk:
     bands: Floats  # [5th, 50th and 95th percentile, matchday] of the bankroll
 
 
-def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, histories: int) -> Risk | None:
-    """`start` is the bankroll, in cents, at the first matchday of each span. None with too few matchdays."""
+def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, yields: Floats, frozen: float) -> Risk | None:
+    """None with too few matchdays.
+
+    Args:
+        start: The bankroll, in cents, at the first matchday of each span.
+        yields: The true yield in each history. The real matchdays lend their swings, and not their luck.
+        frozen: A bankroll with which the real run could bet no more, or 0.
+    """
     if np.count_nonzero(picks.counts) < MIN_MATCHDAYS:
         return None
     # The idle matchdays of a season without prices would water down the others.
     drawn = np.concatenate([span for span in spans if picks.counts[span].any()])
-    rule = staking(picks, start, histories)
-    ruin = max(RUIN * start, min(max(100 * picks.strategy.limits.min_stake, rule.least_bankroll), start) - 1)
+    rule = staking(picks, start, len(yields))
+    least = min(max(picks.least_bankroll, rule.least_bankroll), start)
+    ruin, yields = max(RUIN * start, np.ceil(least) - 1, frozen), yields[: rule.histories]
     days = np.full((len(dates), rule.histories), picks.idle)
     days[drawn] = np.random.default_rng(0).choice(drawn, (len(drawn), rule.histories))
-    bankrolls, edge = _histories(rule, picks.idle, start, ruin, spans, days, 0)
-    without_edge = _histories(rule, picks.idle, start, ruin, spans, days, edge)[0] if edge > 0 else bankrolls
+    real = _real_yield(rule, picks, start)
+    bankrolls = without_edge = _histories(rule, picks.idle, start, ruin, spans, days, real - yields)
+    if (yields > 0).any():
+        without_edge = _histories(rule, picks.idle, start, ruin, spans, days, real - np.minimum(yields, 0))
     happened = (
         bankrolls.min(axis=0) <= ruin,
         without_edge.min(axis=0) <= ruin,
@@ -48,22 +57,27 @@ def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, histor
     )
 
 
+def _real_yield(rule: Staking, picks: Picks, start: float) -> float:
+    """Of all the picks, were each matchday staked from the starting bankroll."""
+    busy, sums = np.flatnonzero(picks.counts), np.zeros(2)
+    for days in np.pad(busy, (0, -len(busy) % rule.histories), constant_values=picks.idle).reshape(-1, rule.histories):
+        rule.restart()
+        sums += np.sum(rule.play(days, np.full(rule.histories, start)), axis=1)
+    return float(sums[0] / sums[1]) if sums[1] else 0.0
+
+
 def _histories(
-    rule: Staking, idle: int, start: float, ruin: float, spans: Sequence[Ints], days: Ints, charge: float
-) -> tuple[Floats, float]:
-    """The bankrolls [matchday, history], with `charge` taken off for each unit staked, and the yield over them all.
+    rule: Staking, idle: int, start: float, ruin: float, spans: Sequence[Ints], days: Ints, charges: Floats
+) -> Floats:
+    """The bankrolls [matchday, history], with each history's charge taken off for each unit staked.
 
     A ruined history bets no more until its bankroll is reset.
     """
-    bankrolls, won, staked = np.empty(days.shape), 0.0, 0.0
+    bankrolls = np.empty(days.shape)
     for span in spans:
         rule.restart()
         bankroll = np.full(rule.histories, start)
         for step in span:
             profit, stakes = rule.play(np.where(bankroll > ruin, days[step], idle), bankroll)
-            weight = 1 / np.maximum(bankroll, 1)  # so that a few rich histories do not decide the yield
-            won, staked = won + profit @ weight, staked + stakes @ weight
-            bankroll = bankrolls[step] = np.minimum(
-                np.maximum(bankroll + profit - charge * stakes, 0), LARGEST_BANKROLL
-            )
-    return bankrolls, won / staked if staked else 0.0
+            bankroll = bankrolls[step] = np.clip(bankroll + profit - charges * stakes, 0, LARGEST_BANKROLL)
+    return bankrolls

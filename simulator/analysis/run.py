@@ -13,9 +13,10 @@ from .bankrolls import Account, Bankrolls, last_dates
 from .cautions import cautions
 from .forecasts import ForecastScores
 from .ruin import CHANCES, Risk
-from .strategies import bankroll_table, doubts, figures, p_values, with_verdicts
+from .strategies import bankroll_table, doubts, figures, ranked
 from .totals import MatchdayTotals
-from .walk_forward import Candidates, WalkForward, select
+from .verdicts import with_verdicts
+from .walk_forward import Candidates, Choosing, WalkForward, select
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -84,9 +85,9 @@ class Run:
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """`summary` without the risks."""
-        table = self.figures.join(pd.concat(map(doubts, self._own_matchdays))).assign(p_value=p_values(self.totals))
+        table = self.figures.join(pd.concat(map(doubts, self._own_matchdays)))
         stale = np.array([each.stale_prices for each in self.accounts.values()], bool)
-        return with_verdicts(table, trusted=~stale & ~table["suspicious"].to_numpy())
+        return with_verdicts(table, self.totals.level, stale, np.full(len(table), self.manifest["synthetic"]))
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -131,10 +132,14 @@ class Run:
         trusted = {name: column for name, column in columns.items() if not suspected[column]}
         if len(columns) < 2 or not trusted:
             return None
-        if by_strategy:
-            return select(Candidates.of_strategies(self.totals, trusted), self.totals)
-        candidates = Candidates.of_forecasters(self.forecast_scores, trusted)
-        return select(candidates, self.totals) if candidates.names else None
+        if not by_strategy:
+            candidates = Candidates.of_forecasters(self.forecast_scores, trusted, self.totals)
+            return select(candidates, self.totals) if candidates.names else None
+        best = ranked(self.verdicts.loc[list(trusted)])
+        if not best["bets"].any():
+            return None
+        candidates = Candidates.of_strategies(self.totals, trusted, Choosing(**self.scenario.get("choose", {})))
+        return select(candidates, self.totals, best.index[best["bets"] > 0][0])
 
     @property
     def _strategies_vary(self) -> bool:

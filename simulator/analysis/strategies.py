@@ -1,14 +1,12 @@
-"""How each strategy did, and whether it was luck."""
+"""How each strategy did."""
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats
-from .bootstrap import TAIL, Bootstrap, ratio
+from ..core.arrays import Bools, Floats, Ints
+from .bootstrap import Bootstrap, ratio
 from .totals import MatchdayTotals
-
-MIN_BETS = 200
-MIN_EACH_WAY = 10  # wins and losses; resampling cannot see a loss that has not happened yet
+from .verdicts import MIN_BETS, expectations
 
 
 def figures(totals: MatchdayTotals) -> pd.DataFrame:
@@ -25,7 +23,10 @@ def figures(totals: MatchdayTotals) -> pd.DataFrame:
         "max_drawdown": drawdown.max(axis=0),
         "clv": ratio(expected, covered),
         "clv_coverage": ratio(covered, staked),
-        "level_yield": ratio(totals.level_profit.sum(axis=0), bets),
+        "level_yield": ratio(totals.level.profit.sum(axis=0), bets),
+        "strike_rate": ratio(totals.level.wins.sum(axis=0), bets),
+        "average_odds": ratio(totals.odds.sum(axis=0), bets),
+        "open_bets": totals.open_bets.sum(axis=0).astype(int),
         "bust": pd.Series(totals.bust, totals.names, object),
     }
     for name in ("roi", "final_bankroll", "max_drawdown"):
@@ -34,33 +35,31 @@ def figures(totals: MatchdayTotals) -> pd.DataFrame:
 
 
 def doubts(totals: MatchdayTotals) -> pd.DataFrame:
-    """The intervals of the yields and the CLV, and how fragile a profit is."""
+    """The expected yield, the intervals, how fragile a profit is, and the losing runs."""
     bootstrap, columns = Bootstrap(len(totals.dates)), {}
-    ratios = {
-        "level_yield": (totals.level_profit, totals.bets),
-        "yield": (totals.profit, totals.staked),
-        "clv": totals.closing,
-    }
-    for name, sums in ratios.items():
+    for name, sums in {"yield": (totals.profit, totals.staked), "clv": totals.closing}.items():
         columns[f"{name}_low"], columns[f"{name}_high"] = bootstrap.interval(*sums)
-    return pd.DataFrame(columns | fragility(totals), index=pd.Index(totals.names, name="strategy"))
+    table = expectations(totals.level).assign(**columns, **fragility(totals), **losing_runs(totals))
+    return table.set_axis(pd.Index(totals.names, name="strategy"))
 
 
-def p_values(totals: MatchdayTotals) -> Floats:
-    """For a yield above zero at level stakes, corrected for every strategy tried. NaN for too short a record."""
-    level = totals.placed.level_profit
-    wins, losses = totals.total(level > 0).sum(axis=0), totals.total(level < 0).sum(axis=0)
-    testable = (totals.bets.sum(axis=0) >= MIN_BETS) & (np.minimum(wins, losses) >= MIN_EACH_WAY)
-    found = np.full(len(totals.names), np.nan)
-    bootstrap = Bootstrap(len(totals.dates))
-    found[testable] = bootstrap.adjusted_p_values(totals.level_profit[:, testable], totals.bets[:, testable])
-    return found
+def losing_runs(totals: MatchdayTotals) -> dict[str, Floats | Ints]:
+    """The most losses in a row, a push neither adding to a run nor ending it, and what chance alone would give.
 
-
-def with_verdicts(table: pd.DataFrame, trusted: Bools) -> pd.DataFrame:
-    edge = (table["p_value"] <= TAIL) & (table["level_yield_low"] > 0) & trusted
-    losing = (table["bets"] >= MIN_BETS) & (table["level_yield_high"] < 0)
-    return table.assign(verdict=np.select([edge, losing], ["edge", "losing"], "unclear"))
+    Of n bets that each lose with chance q, the longest run is under k with chance about exp(−n (1 − q) qᵏ).
+    """
+    profit, longest = totals.placed.level_profit, []
+    for rows in totals.rows:
+        decided = profit[rows][profit[rows] != 0]
+        longest.append(np.diff(np.flatnonzero(decided > 0), prepend=-1, append=len(decided)).max() - 1)
+    wins, losses = totals.level.wins.sum(axis=0), totals.level.losses.sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        usual, rare = (np.log(wins / -np.log(share)) / np.log1p(wins / losses) for share in (0.5, 0.95))
+    return {
+        "longest_losing_run": np.array(longest, int),
+        "losing_run_by_chance": np.where(wins > 0, np.minimum(np.floor(usual), losses), np.nan),
+        "losing_run_by_chance_high": np.where(wins > 0, np.minimum(np.floor(rare), losses), np.nan),
+    }
 
 
 def ranked(summary: pd.DataFrame) -> pd.DataFrame:
@@ -69,8 +68,9 @@ def ranked(summary: pd.DataFrame) -> pd.DataFrame:
         trusted=~summary["suspicious"],
         edge=summary["verdict"] == "edge",
         sound=(summary["bets"] >= MIN_BETS) & summary["bust"].isna(),
+        expected=summary["expected_yield"].round(10),  # so that the same bets tie, whatever the order of summing
     )
-    return summary.loc[keys.sort_values(["trusted", "edge", "sound", "level_yield", "profit"], ascending=False).index]
+    return summary.loc[keys.sort_values(["trusted", "edge", "sound", "expected", "profit"], ascending=False).index]
 
 
 def bankroll_table(totals: MatchdayTotals) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 from ..core.arrays import Bools, Dates, Floats, Ints
 from ..core.bets import VOID, Bets
 from .bankrolls import Account, Bankrolls
+from .level import LevelTotals
 
 
 class MatchdayTotals:
@@ -31,7 +32,7 @@ class MatchdayTotals:
         matchday = dates.searchsorted(played_on)[bets.match]
         self._cell = matchday * len(accounts) + bets.strategy.codes
         self._counted = np.asarray(bets.result != VOID)
-        self._stake = bets.risk * self._counted
+        self._stake, self._matches = bets.risk * self._counted, matches
         self.start = np.array([each.start for each in accounts.values()])
         self.resets = np.array([each.reset == "season" for each in accounts.values()], bool)
         self.partial = np.array([each.partial for each in accounts.values()], bool)
@@ -51,9 +52,17 @@ class MatchdayTotals:
         return np.split(counted[order], self.bets.sum(axis=0).astype(int).cumsum())[:-1]
 
     @cached_property
-    def level_profit(self) -> Floats:
-        """In units, had every stake been 1."""
-        return self.total(self.placed.level_profit)
+    def level(self) -> LevelTotals:
+        return LevelTotals.of(self.placed, _without_score(self._matches)[0], self.total)
+
+    @property
+    def odds(self) -> Floats:
+        return self.total(self.placed.odds * self._counted)
+
+    @property
+    def open_bets(self) -> Floats:
+        """Those on matches that are still to be played."""
+        return self.total(_without_score(self._matches)[1][self.placed.match])
 
     @cached_property
     def closing(self) -> tuple[Floats, Floats]:
@@ -81,5 +90,13 @@ class MatchdayTotals:
 
     @cached_property
     def solvent(self) -> Bools:
-        """Whether each strategy could begin a season on each matchday."""
-        return np.asarray(self.resets | ~(self.bust.astype("datetime64[D]") < self.dates[:, None]))
+        """[season, strategy]: whether it could begin another season after each."""
+        ends = self.dates[[span[-1] for span in self.spans]]
+        return np.asarray(self.resets | ~(self.bust.astype("datetime64[D]") <= ends[:, None]))
+
+
+def _without_score(matches: pd.DataFrame) -> tuple[Bools, Bools]:
+    """Of the matches with no score: those before their league's latest result, and those still to be played."""
+    blank = matches["home_goals"].isna() | matches["away_goals"].isna()
+    past = matches["date"] < matches["date"].mask(blank).groupby(matches["league"], observed=True).transform("max")
+    return (blank & past).to_numpy(), (blank & ~past).to_numpy()

@@ -2,68 +2,109 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import partial
 from itertools import combinations
-from math import isnan, nan
+from math import isfinite, isnan, nan
 from typing import Any, Literal, Self
 
 import numpy as np
+from pydantic import Field
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Floats
+from ..core.options import Options
 from .bootstrap import Bootstrap, ratio
+from .expected import ExpectedYield
 from .forecasts import ForecastScores, rps
 from .totals import MatchdayTotals
+from .verdicts import MIN_BETS
 
 Measure = Literal["level_yield", "rps"]
+CHOSEN = "chosen-each-season"  # the name of the strategy that follows the choices
+LEAST = 30  # bets or matches: nobody would choose a variant on fewer
+
+
+class Choosing(Options):
+    """How each season's variant is chosen from the seasons before it."""
+
+    by: Literal["expected_yield", "clv", "yield"] = Field(
+        default="expected_yield", description="What the variants compete on, at level stakes."
+    )
+    min_bets: int | None = Field(
+        default=None,
+        ge=LEAST,
+        description="The bets that a variant needs. Default: 200, or half the busiest variant's if that is less.",
+    )
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """Arrays are [matchday, variant]. Forecasters have no money."""
+    """Arrays are [matchday, variant]. Forecasters have no money.
+
+    Attributes:
+        by: What they compete on. `gain / weight` is that figure, with a sign such that higher is better.
+        merit: The same [season, variant] as it stood at the end of each season; −∞ if it could not be chosen.
+        total, count: Their ratio is `measure`, in which the outcome is told.
+    """
 
     measure: Measure
+    by: str
     names: list[str]
+    gain: Floats
+    weight: Floats
+    merit: Floats
     total: Floats
     count: Floats
     profit: Floats
     staked: Floats
-    solvent: Bools  # before the matchday
 
     @classmethod
-    def of_strategies(cls, totals: MatchdayTotals, columns: Mapping[str, int]) -> Self:
-        at = list(columns.values())
-        sums = (values[:, at] for values in (totals.level_profit, totals.bets, totals.profit, totals.staked))
-        total, count, profit, staked = sums
-        return cls("level_yield", list(columns), total, count, profit, staked, totals.solvent[:, at])
+    def of_strategies(cls, totals: MatchdayTotals, columns: Mapping[str, int], rule: Choosing) -> Self:
+        at, so_far = list(columns.values()), partial(_by_the_end_of_each_season, totals)
+        level = totals.level[:, at]
+        if rule.by == "expected_yield":
+            gain, weight = ExpectedYield.of(level).by_matchday(level), level.bets
+            figure = ExpectedYield.of(level, so_far).value
+        else:
+            gain, weight = (level.expected, level.judged) if rule.by == "clv" else (level.profit, level.bets)
+            figure = ratio(so_far(gain), so_far(weight))
+        allowed = _enough(so_far(weight), rule.min_bets) & totals.solvent[:, at]
+        money = totals.profit[:, at], totals.staked[:, at]
+        merit = np.where(allowed, figure, -np.inf)
+        return cls("level_yield", rule.by, list(columns), gain, weight, merit, level.profit, level.bets, *money)
 
     @classmethod
-    def of_forecasters(cls, forecasts: ForecastScores, columns: Mapping[str, int]) -> Self:
+    def of_forecasters(cls, forecasts: ForecastScores, columns: Mapping[str, int], totals: MatchdayTotals) -> Self:
         """On the matches that all of them forecast, leaving out any that forecast none."""
         scores = forecasts.scores(rps)
         columns = {name: at for name, at in columns.items() if np.isfinite(scores[:, at]).any()}
         scores = scores[:, list(columns.values())]
         total, count = forecasts.by_matchday(np.where(np.isfinite(scores).all(axis=1, keepdims=True), scores, nan))
-        return cls("rps", list(columns), total, count, 0 * total, 0 * total, np.ones(total.shape, bool))
-
-    @property
-    def gain(self) -> Floats:
-        return -self.total if self.measure == "rps" else self.total
-
-    def leader(self, before: int, allowed: Bools | bool = True) -> int | None:
-        """The best on the first matchdays. Of variants with the same bets, the one whose stakes earned most."""
-        merits = np.where(allowed, merit(self.gain[:before].sum(axis=0), self.count[:before].sum(axis=0)), -np.inf)
-        best = int(np.lexsort((-self.profit[:before].sum(axis=0), -merits))[0])
-        return best if np.isfinite(merits[best]) else None
+        merit = _merit(*(_by_the_end_of_each_season(totals, each) for each in (-total, count)))
+        return cls("rps", "rps", list(columns), -total, count, merit, total, count, 0 * total, 0 * total)
 
     def value(self, days: Any, variants: Any) -> float:
         return float(ratio(self.total[days, variants].sum(), self.count[days, variants].sum()))
+
+
+def _by_the_end_of_each_season(totals: MatchdayTotals, values: Floats) -> Floats:
+    return np.cumsum([values[span[0] : span[-1] + 1].sum(axis=0) for span in totals.spans], axis=0)
+
+
+def _enough(counts: Floats, least: int | None = None) -> Any:
+    """Whether each variant's record, [..., variant], is long enough to choose it by."""
+    return counts >= (least or np.clip(counts.max(axis=-1, keepdims=True, initial=0) / 2, LEAST, MIN_BETS))
+
+
+def _merit(top: Floats, bottom: Floats) -> Floats:
+    return np.where(_enough(bottom), ratio(top, bottom), -np.inf)
 
 
 @dataclass(frozen=True)
 class Choice:
     season: int
     variant: str
-    earlier: float  # its figure on the earlier seasons
-    value: float  # and in this one
+    earlier: float  # the figure that it was chosen by, on the earlier seasons
+    value: float  # its `measure` in this one
     count: int
 
 
@@ -72,33 +113,41 @@ class WalkForward:
     """Figures are in `measure`, and NaN where the record is too short."""
 
     measure: Measure
+    by: str  # what the choice went by: `expected_yield`, `clv`, `yield` or `rps`
     variants: int
     overfitting_probability: float
     best: str | None  # with hindsight, over all seasons
-    hindsight: float
+    hindsight: float  # its figure on the matchdays that the honest one covers
     honest: float
     honest_low: float
     honest_high: float
     honest_count: int  # bets, or matches
     honest_yield: float  # at the stakes that each chosen variant placed in its own run
     choices: list[Choice]
+    next: str | None  # the choice for the season after the last
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self, dict_factory=lambda items: {key: _known(value) for key, value in items})
 
 
-def select(candidates: Candidates, totals: MatchdayTotals) -> WalkForward:
-    """A choice turns over at the new season's first matchday in any league, and knows the matchdays before it."""
+def select(candidates: Candidates, totals: MatchdayTotals, best: str | None = None) -> WalkForward:
+    """A choice turns over at the new season's first matchday in any league, and knows the matchdays before it.
+
+    `best` is the first in the league table. Without it, it is the last season's leader.
+    """
+    # Of variants with the same bets, the one whose stakes earned most.
+    earned = _by_the_end_of_each_season(totals, candidates.profit)
+    leaders = np.lexsort((-earned, -candidates.merit.round(10)))[:, 0]
+    merits = candidates.merit[np.arange(len(leaders)), leaders]
     chosen, choices = np.full(len(totals.dates), -1), []
-    for span in totals.spans[1:]:
-        variant = candidates.leader(span[0], candidates.solvent[span[0]])
-        if variant is not None:
+    for span, variant, merit in zip(totals.spans[1:], leaders, merits.tolist(), strict=False):
+        if isfinite(merit):
             chosen[span] = variant
             choices.append(
                 Choice(
                     season=int(totals.seasons[span[0]]),
                     variant=candidates.names[variant],
-                    earlier=candidates.value(slice(span[0]), variant),
+                    earlier=-merit if candidates.by == "rps" else merit,
                     value=candidates.value(span, variant),
                     count=int(candidates.count[span, variant].sum()),
                 )
@@ -106,19 +155,22 @@ def select(candidates: Candidates, totals: MatchdayTotals) -> WalkForward:
     cells = np.flatnonzero(chosen >= 0), chosen[chosen >= 0]
     total, count = candidates.total[cells][:, None], candidates.count[cells][:, None]
     low, high = np.ravel(Bootstrap(len(total)).interval(total, count)).tolist() if choices else (nan, nan)
-    best = candidates.leader(len(chosen))
+    following = candidates.names[leaders[-1]] if isfinite(merits[-1]) else None
+    best, compared = best or following, cells[0] if choices else slice(None)
     return WalkForward(
         measure=candidates.measure,
+        by=candidates.by,
         variants=len(candidates.names),
-        overfitting_probability=overfitting(candidates.gain, candidates.count),
-        best=None if best is None else candidates.names[best],
-        hindsight=nan if best is None else candidates.value(slice(None), best),
+        overfitting_probability=overfitting(candidates.gain, candidates.weight),
+        best=best,
+        hindsight=nan if best is None else candidates.value(compared, candidates.names.index(best)),
         honest=candidates.value(*cells),
         honest_low=low,
         honest_high=high,
         honest_count=int(count.sum()),
         honest_yield=float(ratio(candidates.profit[cells].sum(), candidates.staked[cells].sum())),
         choices=choices,
+        next=following,
     )
 
 
@@ -127,12 +179,6 @@ def _known(value: Any) -> Any:
 
 
 BLOCKS = 12
-LEAST = 30  # bets or matches: nobody would choose a variant on fewer
-
-
-def merit(top: Floats, bottom: Floats) -> Floats:
-    """What a variant is chosen by; −∞ for one with too short a record."""
-    return np.where(bottom >= LEAST, ratio(top, bottom), -np.inf)
 
 
 def overfitting(top: Floats, bottom: Floats) -> float:
@@ -152,7 +198,7 @@ def overfitting(top: Floats, bottom: Floats) -> float:
     halves = np.array([np.isin(range(BLOCKS), half) for half in combinations(range(BLOCKS), BLOCKS // 2)], float)
     tops, bottoms = np.split(sums, 2)
     # Rounded, so that variants with the same bets in a half tie there, whatever the order of summing.
-    inside = merit(halves @ tops, halves @ bottoms).round(12)
+    inside = _merit(halves @ tops, halves @ bottoms).round(12)
     outside = ratio((1 - halves) @ tops, (1 - halves) @ bottoms).round(12)
     chosen = outside[np.arange(len(halves)), inside.argmax(axis=1), None]
     lead = (outside < chosen).sum(axis=1) - (outside > chosen).sum(axis=1)

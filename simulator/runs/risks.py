@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ..analysis.expected import ExpectedYield
 from ..analysis.ruin import Risk, risk
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
+from ..core.arrays import Floats
 from ..core.plugin_errors import PluginError
 from ..engine.betting.restaking import Picks
 from .betting import Replayed
@@ -25,10 +27,18 @@ def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions)
     found: dict[str, Risk | None] = {}
     for name, picks in how.progress(strategies, "Risk of ruin", len(chosen)):
         try:
-            found[name] = risk(picks, totals.start[0], spans, totals.dates, scope.betting.histories)
+            yields = _yields(run, name, scope.betting.histories)
+            found[name] = risk(picks, totals.start[0], spans, totals.dates, yields, 0)
         except PluginError as error:
             run.remarks.append(f"'{name}' has no risk of ruin, since its stake rule cannot be resampled. {error}")
     run.risks.update({name: each for name in run.accounts if (each := found.get(name))})
+
+
+def _yields(run: Run, name: str, histories: int) -> Floats:
+    """The true yield in each history. A strategy whose profit cannot be trusted is given none."""
+    level = run.totals.level[:, [run.totals.names.index(name)]]
+    yields = ExpectedYield.of(level).draws(0, histories)
+    return np.minimum(yields, 0) if run.verdicts["barred"][name] else yields
 
 
 def _featured(verdicts: pd.DataFrame) -> set[str]:

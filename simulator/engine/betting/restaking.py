@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints, read_only
-from ...core.money import in_cents
+from ...core.money import in_cents, round_up
 from ...core.offers import Offers
 from ...core.plugin_errors import PluginError, call_plugin
 from ...plugin.rules import Stake
@@ -31,6 +31,12 @@ class Picks:
         self._prices, self._offer = batch.prices, np.flatnonzero(picked)
         self.counts = np.array([*map(np.count_nonzero, self.picked), 0])
         self.starts, self.idle = self.counts.cumsum() - self.counts, len(offers)
+
+    @property
+    def least_bankroll(self) -> float:
+        """With less, the limits would refuse any stake."""
+        limits = self.strategy.limits
+        return float(round_up(np.array(limits.min_stake * 100)) / min(limits.max_bet or 1, limits.max_exposure))
 
     def ask(self, rule: Any, day: int, bankroll: float) -> Floats:
         """The amounts that a rule wants on one matchday's picks, in units."""

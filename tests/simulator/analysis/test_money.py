@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+import simulator
 from simulator.analysis.pairs import forecaster_pairs, strategy_pairs
 from simulator.analysis.splits import limited, splits
 
@@ -43,12 +44,21 @@ def test_a_loser_has_no_haircut_to_spare(run):
 
 
 def test_strategies_are_paired(run):
-    pairs = strategy_pairs(run.totals, [0, 1, 6, 7])
-    assert pairs[0, 1] == (0, 0, 0, False)  # the same bets
+    pairs, summary = strategy_pairs(run.totals, [0, 1, 6, 7]), run.summary
+    assert pairs[0, 1] == pytest.approx((0, 0, 0, False), abs=1e-12)  # the same bets
     assert not pairs[0, 7].clear
-    by_matchday = run.totals.level_profit / 10
-    expected = stats.ttest_rel(by_matchday[:, 0], by_matchday[:, 6]).confidence_interval()
-    assert pairs[0, 6][1:3] == pytest.approx(expected, abs=0.03)
+    assert pairs[0, 6].value == pytest.approx(summary["expected_yield"].iloc[[0, 6]] @ np.array([1, -1]))
+    widths = (summary["expected_yield_high"] - summary["expected_yield_low"]).iloc[[0, 6]]
+    assert np.hypot(*widths) < pairs[0, 6].high - pairs[0, 6].low < 1.1 * widths.sum()  # home and away luck is opposed
+    assert pairs[0, 6].clear
+
+
+def test_without_a_close_strategies_are_paired_on_their_results(season_table):
+    table = season_table(teams=20).filter(regex="^(?!.*C[HDA]$)")
+    strategies = {name: {"pick": name, "stake": {"type": "flat", "amount": 1}} for name in ("home", "away")}
+    totals = simulator.run({"strategies": strategies}, data=table).totals
+    expected = stats.ttest_rel(*totals.level.profit.T / 10).confidence_interval()
+    assert strategy_pairs(totals, [0, 1])[0, 1][1:3] == pytest.approx(expected, abs=0.03)
 
 
 def test_forecasters_are_paired(run):

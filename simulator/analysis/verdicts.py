@@ -1,0 +1,87 @@
+"""Whether each strategy has an edge, from its totals by matchday alone."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.arrays import Bools, Floats
+from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, ratio
+from .expected import ExpectedYield, normal_cdf
+from .level import LevelTotals
+
+MIN_BETS = 200
+MIN_EACH_WAY = 10  # wins and losses; resampling cannot see a loss that has not happened yet
+NEXT = 1000  # bets that the outlook is for
+MOST_UNSCORED, MOST_DOUBTFUL = 0.01, 0.05  # shares of the bets
+# Results that beat the close by this many standard errors and this much yield are neither luck nor a real edge.
+MOST_GAP_Z, MOST_GAP = 3, 0.1
+# Why a strategy can have no edge, the gravest first.
+LEAK, STALE, UNSCORED, DOUBTFUL, TOO_GOOD = "leak", "stale prices", "missing scores", "doubtful prices", "too good"
+
+
+def expectations(level: LevelTotals) -> pd.DataFrame:
+    """A row for each strategy: the yield to expect, what it rests on, and the profit of the next bets of 1."""
+    expected, (bets, judged) = ExpectedYield.of(level), (level.bets.sum(axis=0), level.judged.sum(axis=0))
+    level_ends = Bootstrap(len(level.bets)).interval(level.profit, level.bets)
+    enough = np.where((level.bets > 0).sum(axis=0) >= MIN_MATCHDAYS, 1, np.nan)
+    low, high = np.where(judged > 0, expected.interval(), level_ends) * enough
+    swing = np.sqrt(NEXT**2 * expected.variance + NEXT * bets * expected.results.variance) * enough
+    columns = {
+        "level_yield_low": level_ends[0],
+        "level_yield_high": level_ends[1],
+        "expected_yield": expected.value,
+        "expected_yield_low": low,
+        "expected_yield_high": high,
+        "judged_share": ratio(judged, bets),
+        "weak_share": ratio(level.weak.sum(axis=0), judged),
+        "doubtful_bets": level.doubtful.sum(axis=0).astype(int),
+        "unscored_bets": level.unscored.sum(axis=0).astype(int),
+        "level_clv": ratio(level.expected.sum(axis=0), judged),
+        "results_gap": np.where(judged > 0, expected.gap.value, np.nan),
+        "results_gap_z": expected.gap_z,
+        "next_profit_low": np.maximum(NEXT * expected.value - 1.96 * swing, -NEXT),
+        "next_profit_high": NEXT * expected.value + 1.96 * swing,
+        "next_chance_of_loss": normal_cdf(-NEXT * expected.value / swing),
+    }
+    return pd.DataFrame(columns)
+
+
+def p_values(level: LevelTotals) -> Floats:
+    """For an expected yield above zero. NaN for too short a record.
+
+    Trying many strategies finds lucky samples, so the part of the estimate that is owed to chance is corrected for all
+    of them. It does not find ones that the close misjudges, so the doubt about the close is taken as it is.
+    """
+    expected, decided = ExpectedYield.of(level), np.minimum(level.wins.sum(axis=0), level.losses.sum(axis=0))
+    testable = (expected.bets >= MIN_BETS) & (decided >= MIN_EACH_WAY)
+    proved = (expected.floor > 0) & (expected.gap.value > 0)
+    profit = np.where(proved, level.profit, expected.by_matchday(level))
+    found = np.full(len(testable), np.nan)
+    found[testable] = Bootstrap(len(profit)).adjusted_p_values(profit[:, testable], level.bets[:, testable])
+    return np.asarray(np.maximum(found, expected.chance_of_no_edge * (expected.share > 0)))
+
+
+def with_verdicts(table: pd.DataFrame, level: LevelTotals, stale: Bools, sealed: Bools) -> pd.DataFrame:
+    """`table` has `expectations`, `bets` and `suspicious`. The prices and results of a `sealed` strategy are right."""
+    bets, p_value = table["bets"], p_values(level)
+    bars: dict[str, Any] = {
+        LEAK: table["suspicious"],
+        STALE: stale,
+        UNSCORED: table["unscored_bets"] > MOST_UNSCORED * (bets + table["unscored_bets"]),
+        DOUBTFUL: (table["doubtful_bets"] > np.maximum(MOST_DOUBTFUL * bets, 2)) & ~sealed,
+        TOO_GOOD: (table["results_gap_z"] > MOST_GAP_Z) & (table["results_gap"] > MOST_GAP) & ~sealed,
+    }
+    barred = np.select(list(bars.values()), np.array(list(bars)), "")
+    edge = (p_value <= TAIL) & (table["expected_yield_low"] > 0) & (barred == "")
+    losing = (bets >= MIN_BETS) & (table["expected_yield_high"] < 0)
+    more = np.ceil(np.maximum(ExpectedYield.of(level).bets_to_settle(max(len(table), 1)), MIN_BETS - bets))
+    table = table.assign(
+        p_value=p_value,
+        barred=barred,
+        bets_to_settle=np.where(~edge & ~losing & (barred == "") & table["expected_yield_low"].notna(), more, np.nan),
+        verdict=np.select([edge, losing], ["edge", "losing"], "unclear"),
+    )
+    # What a leak would earn in future cannot be told from its past.
+    table.loc[table["suspicious"], table.columns.str.startswith(("expected_yield", "next_"))] = np.nan
+    return table
