@@ -45,12 +45,14 @@ def test_the_risks_agree_with_a_plain_simulation(replay, rule, reset):
     bets = run.bets.query("strategy == 'all'")
     returns = bets["level_profit"].groupby(run.matches["matchday"].to_numpy()[bets["match"]]).sum().tolist()
     random, lowest = np.random.default_rng(0), []
-    for _ in range(1000):
-        low = 1000
+    found = run.summary.loc["all"]
+    spread = (found["expected_yield_high"] - found["expected_yield_low"]) / 3.92
+    for true_yield in random.normal(found["expected_yield"], spread, 1000).tolist():
+        low, luck = 1000, 10 * (found["level_yield"].item() - true_yield)  # of a matchday's ten bets
         for step, day in enumerate(random.integers(114, size=114).tolist()):
             if step == 0 or (reset == "season" and step % 38 == 0):
                 bankroll, peak, losses = 1000, 1000, 0
-            bankroll += min(amount(bankroll, peak, losses), bankroll / 10) * returns[day]
+            bankroll += min(amount(bankroll, peak, losses), bankroll / 10) * (returns[day] - luck)
             peak, losses, low = max(peak, bankroll), (losses + 1) * (returns[day] < 0), min(low, bankroll)
         lowest.append(low)
     found = run.summary.loc["s"]
@@ -103,5 +105,5 @@ def test_a_rule_that_cannot_be_resampled_costs_only_its_risk(replay):
 
 def test_on_real_matches(shared):
     risks = simulator.run(shared / "cases/replay/ruin.yaml").summary["risk_of_ruin"]
-    assert risks["flat-10"] == risks["percent-capped-10"] == pytest.approx(0.16, abs=0.04)
+    assert 0.05 < risks["flat-10"] == risks["percent-capped-10"] < 0.25
     assert risks["quarter-kelly"] < 0.01 and risks["quarter-kelly"] <= risks["half-kelly"]

@@ -40,6 +40,7 @@ def test_copies_of_a_variant_count_once():
 
 def test_the_honest_figure_by_hand(replay, tmp_path, capsys):
     run = replay(STRATEGY, {"seasons": 6}, sweep=SEEDS)
+    run.scenario["choose"] = {"by": "yield"}
     bets, earned = run.bets, []
     for season in range(2017, 2021):
         choice = bets[bets["season"] < season].groupby("strategy", observed=True)["level_profit"].mean().idxmax()
@@ -47,7 +48,9 @@ def test_the_honest_figure_by_hand(replay, tmp_path, capsys):
     write_run(run, tmp_path)
     saved = json.loads((tmp_path / "summary.json").read_text())["selection"]
     assert (saved["honest"], saved["honest_count"]) == (pytest.approx(np.mean(earned)), len(earned))
-    assert saved["hindsight"] == pytest.approx(run.summary["level_yield"].max())
+    assert saved["best"] == run.summary["expected_yield"].idxmax()
+    best = bets[(bets["strategy"] == saved["best"]) & (bets["season"] >= 2017)]
+    assert saved["hindsight"] == pytest.approx(best["level_profit"].mean())
     show_run(run)
     printed = capsys.readouterr().out
     assert f"on {len(earned):,} bets" in printed and "probability of backtest overfitting is" in printed
@@ -83,4 +86,4 @@ def test_forecasters_are_chosen_by_the_lowest_rps(replay):
     models = {"m": {"type": "market", "odds": "truth"}}
     run = replay({}, {"truth": True, "error": 8}, models=models, sweep={"models.m.odds": ["bwin", "truth"]})
     assert {choice.variant for choice in run.selection.choices} == {"m[odds=truth]"}
-    assert run.selection.hindsight == pytest.approx(run.scores["rps"].min())
+    assert run.selection.hindsight == run.selection.honest  # the same variant, on the same matches
