@@ -16,6 +16,7 @@ from .core.errors import SimulatorError
 from .engine.timeline import Timeline
 from .runs.backtest import run_scenario, scenario_data
 from .runs.compare import compared
+from .runs.conditions import features_read
 from .runs.features import FeatureCatalogue
 from .runs.folder.destination import Destination
 from .runs.folder.files import read_run, write_run
@@ -111,7 +112,11 @@ def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | 
     valid, timeline, catalogue = feature_catalogue(RawScenario.of(scenario, data, set))
     rules = [rule for strategy in valid.strategies.values() for rule in (strategy.pick, strategy.stake)]
     asked = [name for plugin in (*valid.models.values(), *rules) for name in getattr(plugin, "features", ())]
-    columns = catalogue.table(catalogue.wanted([*catalogue.without_prices(), *asked], "features"), RunOptions())
+    requests = catalogue.wanted([*catalogue.without_prices(), *asked], "features")
+    reads = {name: read for each in valid.strategies.values() for name, read in features_read(each, catalogue).items()}
+    catalogue.recorded([*requests, *reads.values()], RunOptions())
+    columns = {name: catalogue.values(each.key, name) for each in requests for name in each.names}
+    columns |= {name: catalogue.values(each.key, *each.names) for name, each in reads.items()}
     return pd.DataFrame({name: timeline.before[name] for name in MATCH_COLUMNS} | columns)
 
 

@@ -5,10 +5,10 @@ from pydantic import Field
 
 from simulator import Bools, Offers, SimulatorError
 
-from .picks import InRange
+from .picks import Broadcasting
 
 
-class Blind(InRange):
+class Blind(Broadcasting):
     needs_forecast = False
 
 
@@ -16,14 +16,14 @@ class Everything(Blind):
     """Every selection on offer."""
 
     def pick(self, offers: Offers) -> Bools:
-        return self.in_range(offers)
+        return offers.odds > 1
 
 
 class Favourite(Blind):
     """The shortest price in each market."""
 
     def pick(self, offers: Offers) -> Bools:
-        return offers.best(-offers.odds, each_side=True) & offers.complete & self.in_range(offers)
+        return offers.best(-offers.odds, each_side=True) & offers.complete
 
 
 class Underdog(Blind):
@@ -31,7 +31,7 @@ class Underdog(Blind):
 
     def pick(self, offers: Offers) -> Bools:
         sides = np.where(offers.selection == "draw", np.nan, offers.odds)
-        return offers.best(sides, each_side=True) & offers.complete & self.in_range(offers)
+        return offers.best(sides, each_side=True) & offers.complete
 
 
 class Always(Blind):
@@ -46,7 +46,7 @@ class Always(Blind):
             raise SimulatorError(
                 f"'{self.selection}' is not a selection in this strategy's markets ({there}). Set `markets`."
             )
-        return backed & self.in_range(offers)
+        return backed
 
 
 class Random(Blind):
@@ -57,4 +57,4 @@ class Random(Blind):
     def pick(self, offers: Offers) -> Bools:
         # Seeded by the date too, so that a matchday's draw does not depend on how many came before it.
         lots = np.random.default_rng([self.seed, offers.fixtures.date[0].item().toordinal()])
-        return offers.best(lots.random(offers.odds.shape)) & self.in_range(offers)
+        return offers.best(lots.random(offers.odds.shape))

@@ -1,33 +1,20 @@
 """Rules that pick bets from a forecast."""
 
-from typing import Literal, Self
+from typing import Literal
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from simulator import Bools, Floats, Offers, Pick, SimulatorError
 
 
-class InRange(Pick):
-    """A rule that bets only within a range of odds."""
+class Broadcasting(Pick):
+    """A rule whose numeric options may be arrays, one value for each strategy of a sweep."""
 
     broadcasts = True
 
-    min_odds: float = Field(default=1.0, ge=1, description="No bet at shorter odds.")
-    max_odds: float | None = Field(default=None, gt=1, description="No bet at longer odds.")
 
-    @model_validator(mode="after")
-    def _ordered(self) -> Self:
-        if self.max_odds is not None and self.max_odds < self.min_odds:
-            raise ValueError("max_odds is below min_odds, so nothing could be picked")
-        return self
-
-    def in_range(self, offers: Offers) -> Bools:
-        long_enough = offers.odds >= self.min_odds
-        return long_enough if self.max_odds is None else long_enough & (offers.odds <= self.max_odds)
-
-
-class Value(InRange):
+class Value(Broadcasting):
     """Bets whose expected return is above `min_edge`."""
 
     min_edge: float = Field(default=0.0, ge=-1, lt=1, description="0.05 asks for 5% above fair.")
@@ -46,17 +33,17 @@ class Value(InRange):
         )
 
 
-class MostLikely(InRange):
+class MostLikely(Broadcasting):
     """The likeliest selection in each market, whatever its price."""
 
     min_probability: float = Field(default=0.0, ge=0, le=1, description="No bet on a less likely selection.")
 
     def pick(self, offers: Offers) -> Bools:
         likeliest = offers.best(offers.probability, each_side=True)
-        return likeliest & (offers.probability >= self.min_probability) & self.in_range(offers)
+        return likeliest & (offers.probability >= self.min_probability)
 
 
-class Threshold(InRange):
+class Threshold(Broadcasting):
     """Home above one score, away below another, and the draw inside a band."""
 
     markets = ("1x2",)
@@ -72,10 +59,10 @@ class Threshold(InRange):
         low, high = self.draw or (np.inf, np.inf)
         home, draw, away = (offers.selection == name for name in ("home", "draw", "away"))
         backed = home & (score > self.home) | draw & (low <= score) & (score <= high) | away & (score < self.away)
-        return np.asarray(backed & self.in_range(offers))
+        return np.asarray(backed)
 
 
-class Agreement(InRange):
+class Agreement(Broadcasting):
     """The outcome that at least `k` of a committee's members find likeliest."""
 
     markets = ("1x2",)
@@ -88,10 +75,10 @@ class Agreement(InRange):
             raise SimulatorError(f"its forecast must be a committee with at least {max(needed, 1)} member(s).")
         said = np.array(offers.members)[..., offers.selections.position]
         votes: Floats = offers.best(said, each_side=True).sum(axis=0, dtype=float)
-        return offers.best(votes + offers.probability / 2, each_side=True) & (votes >= needed) & self.in_range(offers)
+        return offers.best(votes + offers.probability / 2, each_side=True) & (votes >= needed)
 
 
-class Consensus(InRange):
+class Consensus(Broadcasting):
     """A price that beats the average price's implied chance, less a fixed margin (Kaunitz, Zhong and Kreiner, 2017)."""
 
     needs_forecast = False
@@ -104,4 +91,4 @@ class Consensus(InRange):
         line = np.column_stack([prices.line("average", market) for market in offers.market])
         same_line = (line == offers.line) | np.isnan(offers.line)
         wins = np.where(offers.side == "lay", 1 - chance, chance)
-        return np.asarray(same_line & (wins * (1 + offers.winnings) > 1) & self.in_range(offers))
+        return np.asarray(same_line & (wins * (1 + offers.winnings) > 1))

@@ -23,14 +23,15 @@ class PriceMoves(FeatureSet):
     odds: str = Field(default="average", description="Whose prices: a bookmaker, average or best.")
 
     def read(self, fixtures: Fixtures) -> dict[str, Floats]:
-        now, first, features = fixtures.odds, fixtures.opening, {}
+        now, first = fixtures.odds, fixtures.opening
         quoted = {name for market in SELECTIONS for name in now.bookmakers(market)}
         if self.odds not in {*quoted, "average"}:
             raise SimulatorError(f"the data has no prices from '{self.odds}'. Set `odds` to one of {sorted(quoted)}.")
+        features: dict[str, Floats] = {}
         for market, selections in SELECTIONS.items():
             # A price at another line is the price of another bet.
             moved_line = np.abs(now.line(self.odds, market) - first.line(self.odds, market)) > 0
-            opening = np.where(moved_line[:, None], np.nan, first.odds(self.odds, market))
+            opening = np.where(moved_line[:, None] | (not fixtures.has_opening), np.nan, first.odds(self.odds, market))
             moves = np.round(now.odds(self.odds, market) / opening - 1, 6)  # so that 2.0 to 1.8 is exactly -0.1
             for column, selection in enumerate(selections):
                 features[f"{selection}_price_move"] = moves[:, column]

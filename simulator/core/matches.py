@@ -95,6 +95,11 @@ class Fixtures:
         return self._prices("opening" if "opening" in self._known.prices else "odds")
 
     @property
+    def has_opening(self) -> bool:
+        """Whether `opening` can be earlier than `odds`."""
+        return "opening" in self._known.prices
+
+    @property
     def extra(self) -> dict[str, Floats]:
         """The data's own columns that are declared as known before the match."""
         return self._labelled("extra")

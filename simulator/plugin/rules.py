@@ -1,10 +1,10 @@
 """The kinds of plugin that lead to a bet: rules that pick, and rules that size."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from numpy.typing import ArrayLike
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..core.arrays import Bools, Floats
 from ..core.offers import Offers
@@ -27,9 +27,25 @@ class Pick(Rule):
 
     kind, noun = "picks", "pick rule"
 
+    min_odds: float = Field(default=1.0, ge=1, description="No bet at shorter odds.")
+    max_odds: float | None = Field(default=None, gt=1, description="No bet at longer odds.")
+
+    @model_validator(mode="after")
+    def _odds_in_order(self) -> Self:
+        if self.max_odds is not None and self.max_odds < (self.min_odds or 1):
+            raise ValueError("max_odds is below min_odds, so nothing could be picked")
+        return self
+
     @abstractmethod
     def pick(self, offers: Offers) -> ArrayLike:
         """A mask over `offers.odds`. A selection with no price, or no forecast where one is named, is never bet on."""
+
+    def in_range(self, offers: Offers) -> Bools:
+        """The offers with a price from `min_odds` to `max_odds`. No other is bet on, whatever `pick` gives."""
+        allowed = offers.odds > 1
+        if self.min_odds is not None:  # a subclass may declare it otherwise
+            allowed = allowed & (offers.odds >= self.min_odds)
+        return allowed if self.max_odds is None else allowed & (offers.odds <= self.max_odds)
 
     def least_odds(self, offers: Offers) -> Floats:
         """The lowest odds worth backing, or the highest worth laying, for `simulator predict`."""

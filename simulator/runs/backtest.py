@@ -93,6 +93,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
             for name, recorded in replay.forecasts.items()
         },
         notes=[*data.notes, *_notes_of(replay.forecasts.values())],
+        remarks=list(replay.remarks),
         scenario=written_out(scenario.model_copy(update={"betting": scope.betting})),
         manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": _versions()},
     )

@@ -24,6 +24,7 @@ from ..engine.observers import EventPublisher
 from ..engine.replay import replay
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
+from .conditions import check_text, columns_of, features_read, never_known
 from .coverage import check_prices
 from .features import FeatureCatalogue
 from .forecasting import forecast
@@ -38,6 +39,7 @@ class Replayed:
     forecasts: Forecasts
     batches: list[StrategyBatch]
     history: History
+    remarks: list[str]
 
     def forecasts_of(self, ids: Ints, batch: StrategyBatch) -> dict[str, CheckedForecast]:
         return {
@@ -57,14 +59,22 @@ def replayed(
     """Observers hear the betting if it is `observed`, and its steps can be `altered`."""
     timeline, catalogue = scope.timeline, FeatureCatalogue(registry, scenario.features, scope.timeline)
     groups = grouped({name: strategy.on(scope.betting) for name, strategy in scenario.strategies.items()})
-    requests = []  # of each group's pick and stake. These come first, so that mistakes are found before the long work
-    for group in groups:
-        name, terms = next(iter(group.items()))
+    firsts = dict(next(iter(group.items())) for group in groups)  # each stands for its group
+    # These come first, so that mistakes are found before the long work.
+    reads, requests = {}, {}
+    for name, terms in firsts.items():
         check_prices(name, terms, scope)
-        requests.append([catalogue.wanted(rule.features, f"Strategy '{name}'") for rule in (terms.pick, terms.stake)])
+        check_text(terms, scope.data)
+        reads[name] = features_read(terms, catalogue)
+        requests[name] = [catalogue.wanted(rule.features, f"Strategy '{name}'") for rule in (terms.pick, terms.stake)]
     forecasts = forecast(scenario, scope, catalogue, registry, how)
-    features = catalogue.recorded((each for pick, stake in requests for each in (*pick, *stake)), how)
-    columns = [(features.columns(pick), features.columns(stake)) for pick, stake in requests]
+    wanted = [each for name, (pick, stake) in requests.items() for each in (*pick, *stake, *reads[name].values())]
+    features = catalogue.recorded(wanted, how)
+    columns = [
+        (features.columns(pick), features.columns(stake), columns_of(reads[name], features))
+        for name, (pick, stake) in requests.items()
+    ]
+    remarks = [each for name in firsts for each in never_known(name, firsts[name], reads[name], catalogue, scope.bet)]
     batches = list(_batches(groups, columns, scenario, scope, forecasts))
 
     history, events = History(timeline, len(features)), EventPublisher()
@@ -75,12 +85,12 @@ def replayed(
         steps = altered(how.progress(timeline.clock.steps, "Betting", len(timeline.clock.steps)), batches)
         forecasters = {name: each for name, each in forecasts.items() if observed or name in heard}
         replay(steps, history, scope.bet, forecasters, features, batches, events)
-    return Replayed(forecasts, batches, history)
+    return Replayed(forecasts, batches, history, list(dict.fromkeys(remarks)))
 
 
 def _batches(
     groups: Sequence[Mapping[str, Strategy]],
-    features: Sequence[tuple[FeatureColumns, FeatureColumns]],
+    features: Sequence[tuple[FeatureColumns, FeatureColumns, FeatureColumns]],
     scenario: Scenario,
     scope: BacktestScope,
     forecasts: Forecasts,

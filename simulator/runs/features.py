@@ -1,7 +1,7 @@
 """From the names under a plugin's `features` to the feature sets that must be run, and their recorded values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 import numpy as np
@@ -26,7 +26,7 @@ class FeatureCatalogue:
     """The features on offer for one timeline. A set is asked for its names, and is run, only when that is needed."""
 
     def __init__(self, registry: Registry, configured: Mapping[str, FeatureSet], timeline: Timeline) -> None:
-        self._registry, self._configured, self._timeline = registry, configured, timeline
+        self._registry, self._configured, self.timeline = registry, configured, timeline
         self.sets = sorted({*registry.names("features"), *configured})
         self._found: dict[str, FeatureRequest] = {}
         self._asked: dict[str, dict[str, None]] = defaultdict(dict)  # each set's features that anyone wants
@@ -90,7 +90,7 @@ class FeatureCatalogue:
                 else:
                     missing.append((request, entry))
         if missing:
-            timeline, runner = self._timeline, FeatureRunner([request for request, _ in missing], len(self._timeline))
+            timeline, runner = self.timeline, FeatureRunner([request for request, _ in missing], len(self.timeline))
             steps = how.progress(timeline.clock.steps, "Features", len(timeline.clock.steps))
             replay(steps, History(timeline), np.zeros(len(timeline), bool), {}, runner)
             for (request, entry), values in zip(missing, runner.values, strict=True):
@@ -99,20 +99,24 @@ class FeatureCatalogue:
                     store.save("features", entry, store.Entry(None, {"values": values}), KEPT)
         return RecordedFeatures({key: (names, self._values[key, names]) for key, names in keys.items()})
 
-    def table(self, requests: Sequence[FeatureRequest], how: RunOptions) -> dict[str, Floats]:
-        """Each feature as it stood before each match."""
-        self.recorded(requests, how)
-        columns = {}
-        for each in requests:
-            recorded = tuple(self._asked[each.key])
-            columns |= {name: self._values[each.key, recorded][:, recorded.index(name)] for name in each.names}
-        return columns
+    def values(self, key: str, name: str) -> Floats:
+        """One feature that has been recorded, as it stood before each match."""
+        recorded = tuple(self._asked[key])
+        return self._values[key, recorded][:, recorded.index(name)]
 
     def _cache_key(self, request: FeatureRequest, how: RunOptions) -> str | None:
-        return Fingerprint(self._timeline.digest, request).on_disk(self._registry.files) if how.cache else None
+        return Fingerprint(self.timeline.digest, request).on_disk(self._registry.files) if how.cache else None
 
     def without_prices(self) -> list[str]:
-        return [key for key, names in self._all().items() if names and not self._found[key].features.uses_prices]
+        """The sets that use none, less any second copy of a set under another name."""
+        sets = self._all()
+        return [
+            each.key
+            for each in self.offered()
+            if each.names
+            and not each.features.uses_prices
+            and (each.features.type == each.key or set(each.names).isdisjoint(sets.get(each.features.type, ())))
+        ]
 
     def _matching(self, key: str, names: Iterable[str], pattern: str) -> list[str]:
         """A pattern such as *_diff must not slip prices into a model that is meant to see none."""
@@ -130,7 +134,7 @@ class FeatureCatalogue:
             except ValueError as error:
                 raise PluginError(f"Feature set '{key}': {error}") from None
             assert isinstance(features, FeatureSet)
-            self._found[key] = FeatureRequest(key, features, feature_names(features, self._timeline))
+            self._found[key] = FeatureRequest(key, features, feature_names(features, self.timeline))
         return self._found[key]
 
     def _all(self) -> dict[str, tuple[str, ...]]:

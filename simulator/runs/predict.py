@@ -55,7 +55,7 @@ def predict_fixtures(raw: RawScenario, source: Any, bankroll: float | None, how:
     forecasts = forecasts_table({name: each.whole[coming] for name, each in replay.forecasts.items()}, matches)
     slip = slip_table(replay, list(scenario.strategies), np.flatnonzero(coming))
     suspected = [f"'{name}' {why}." for name, why in analysed(scenario, scope, replay).suspicions.items()]
-    warnings = [*suspected, *_doubts(past, fixtures), *_gaps(matches, forecasts, slip)]
+    warnings = [*suspected, *replay.remarks, *_doubts(past, fixtures), *_gaps(matches, forecasts, slip)]
     return Prediction(forecasts.drop(columns="match"), slip, bankroll, warnings, registry.markets)
 
 

@@ -147,16 +147,21 @@ class Scenario(Options):
         for key, rule in (("pick", strategy.pick), ("stake", strategy.stake)):
             if rule.markets and (other := set(strategy.markets or self.betting.markets or ()) - set(rule.markets)):
                 raise mistake(f"'{rule.type}' cannot bet on {min(other)}. Set `markets`", "strategies", name, key)
-            if rule.needs_forecast and strategy.forecast is None:
-                if len(self.forecasters) != 1:
-                    remedy = (
-                        f"Set `forecast` to one of: {', '.join(self.forecasters)}" if self.models else "Add a model"
-                    )
-                    raise mistake(f"the {key} rule '{rule.type}' needs a forecast. {remedy}", "strategies", name)
-                strategy = strategy.model_copy(update={"forecast": self.forecasters[0]})
+            if rule.needs_forecast:
+                strategy = self._with_forecast(name, strategy, f"the {key} rule '{rule.type}'")
+        if strategy.where_needs_forecast:
+            strategy = self._with_forecast(name, strategy, "a `where` that reads `probability` or `edge`")
         if strategy.forecast is not None:
             self._check_forecaster(strategy.forecast, "strategies", name, "forecast")
         return strategy
+
+    def _with_forecast(self, name: str, strategy: Strategy, who: str) -> Strategy:
+        if strategy.forecast is not None:
+            return strategy
+        if len(self.forecasters) != 1:
+            remedy = f"Set `forecast` to one of: {', '.join(self.forecasters)}" if self.models else "Add a model"
+            raise mistake(f"{who} needs a forecast. {remedy}", "strategies", name)
+        return strategy.model_copy(update={"forecast": self.forecasters[0]})
 
     def _check_forecaster(self, name: str, *place: str) -> None:
         if name not in self.forecasters:

@@ -118,17 +118,22 @@ class RawScenario:
 
     def scenario(self, registry: Registry) -> Scenario:
         scenario: Scenario = self._validated(Scenario, self._written_out(), registry)
+        for name, strategy in scenario.strategies.items():
+            if strategy.where is not None:
+                strategy.where = replace(strategy.where, origin=self._locate(("strategies", name, "where")))
         return scenario
 
     def error(self, place: Place, message: str) -> SimulatorError:
+        stop = "" if message.endswith((".", "?")) or "\n" in message else "."
+        return SimulatorError(f"{self._locate(place)}: {message}{stop}")
+
+    def _locate(self, place: Place) -> str:
+        """The file, the line and the key."""
         known = (place[:size] for size in range(len(place), 0, -1))
         line = next((self.lines[part] for part in known if part in self.lines), None)
         changed = any(place[: len(each)] == each[: len(place)] for each in self.changed) and place
         where = f"{self.origin}, as changed" if changed else f"{self.origin}, line {line}" if line else self.origin
-        key = f"{'.'.join(map(str, place))}: " if place else ""
-        return SimulatorError(
-            f"{where}: {key}{message}{'' if message.endswith(('.', '?')) or chr(10) in message else '.'}"
-        )
+        return f"{where}: {'.'.join(map(str, place))}" if place else where
 
     def _validated(self, model: type[Options], values: Mapping[str, Any], registry: Registry | None) -> Any:
         try:

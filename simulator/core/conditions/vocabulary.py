@@ -14,7 +14,7 @@ class Word(NamedTuple):
 
 BUILT_IN = {
     "odds": Word(NUMBER, "The price that the strategy is offered, after any haircut"),
-    "probability": Word(NUMBER, "The forecast chance of the bet winning"),
+    "probability": Word(NUMBER, "The forecast chance of the selection, whether it is backed or laid"),
     "edge": Word(NUMBER, "The forecast profit on a risk of 1"),
     "market": Word("market", 'The market, such as "1x2"'),
     "selection": Word("selection", 'The selection, such as "home" or "over"'),

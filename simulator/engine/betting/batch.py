@@ -15,13 +15,14 @@ from ...core.matches import FeatureColumns, Fixtures
 from ...core.money import in_cents
 from ...core.offers import Offers
 from ...core.plugin_errors import PluginError, call_plugin
-from ...plugin.rules import Stake
+from ...plugin.rules import Pick, Stake
 from ..clock import Decision, Settlement
 from ..forecasting.checking import no_forecast
 from .ledger import Entries, Ledger
 from .limits import MIN_STAKE, LimitChecker
 from .price_list import PriceList
 from .strategy import Strategy, stacked
+from .where import Where
 
 
 @dataclass
@@ -40,12 +41,12 @@ class StrategyBatch:
         strategies: Mapping[str, Strategy],
         prices: PriceList,
         members: Sequence[str],
-        features: tuple[FeatureColumns, FeatureColumns],
+        features: tuple[FeatureColumns, FeatureColumns, FeatureColumns],
         bankroll: float,
         matchday: Ints,
         season: Ints,
     ) -> None:
-        """`features` are the pick's and the stake's. `season` says which bankroll each match is staked from."""
+        """`features` are those of the pick, the stake and `where`. `season` says which bankroll stakes each match."""
         self.names, self.strategies = list(strategies), list(strategies.values())
         self.terms = first = self.strategies[0]
         self.prices, self.members, self.features = prices, sorted(members), features
@@ -53,6 +54,8 @@ class StrategyBatch:
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
         self.staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
         self._pick = call_plugin(self._picker, None, stacked, [each.pick for each in self.strategies])
+        params = [each.params for each in self.strategies]
+        self._where = first.where and Where(first.where, params, features[2], prices.selections, first.bookmakers)
         self.limits = LimitChecker([each.limits for each in self.strategies])
         self.ledger = Ledger(bankroll, len(self.names))  # the latest
         self.entries: dict[int, Entries] = {}  # by decision
@@ -79,9 +82,7 @@ class StrategyBatch:
         self.ledger = ledger
         self._profit.setdefault(matchday, (rule, date, np.zeros(len(self.names))))
         offers = self.offers(fixtures, forecasts, self.features[0])
-        shape = (len(self.names), *offers.odds.shape)
-        picked = shaped(self._picker, call_plugin(self._picker, date, self._pick.pick, offers), bool, shape)
-        picked &= (offers.odds > 1) & (offers.probability >= 0) if self.terms.forecast else offers.odds > 1
+        picked = self._picked(offers)
         self.picked.append((ids, np.packbits(picked.reshape(len(self.names), -1), axis=1)))
         picked &= (ledger.balance + ledger.at_risk >= self.limits.min_stake)[:, None, None]
         if not picked.any():
@@ -90,7 +91,7 @@ class StrategyBatch:
             offers = self.offers(fixtures, forecasts, self.features[1])
         shown = read_only(picked if rule.broadcasts else picked[0])
         amounts = call_plugin(self.staker, date, rule.stake, offers, shown, as_shown(rule, ledger.balance))
-        amounts = shaped(self.staker, amounts, float, shape)
+        amounts = shaped(self.staker, amounts, float, picked.shape)
         entries = self.entries[decision.number] = self._struck(offers, amounts, picked & ~(amounts <= 0), ledger)
         self._open[decision.number] = ledger, matchday
         ledger.take(entries)
@@ -105,6 +106,17 @@ class StrategyBatch:
             if matchday in self._profit:
                 rule, date, profit = self._profit.pop(matchday)
                 call_plugin(self.staker, date, rule.settled, as_shown(rule, profit))
+
+    def _picked(self, offers: Offers) -> Bools:
+        """[strategy, match, selection]."""
+        answer = call_plugin(self._picker, offers.fixtures.date[0], self._pick.pick, offers)
+        picked: Bools = shaped(self._picker, answer, bool, (len(self.names), *offers.odds.shape))
+        picked &= Pick.in_range(self._pick, offers)
+        if self.terms.forecast:
+            picked &= offers.probability >= 0
+        if self._where:
+            picked &= self._where.holds(offers)
+        return picked
 
     def _bankroll(self, season: int) -> Bankroll:
         if season not in self._bankrolls:

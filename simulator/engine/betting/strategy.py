@@ -1,17 +1,20 @@
 """A strategy's description, and which strategies can be run as one."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
+from ...core.conditions.condition import Condition, Parameter
+from ...core.conditions.vocabulary import FROM_THE_FORECAST
 from ...core.errors import suggest
-from ...core.options import Options
+from ...core.options import Options, mistake
 from ...core.plugin import ByName
 from ...core.quotes import AVERAGE, BACK, BEST, EXCHANGES, LAY, moment_named
 from ...plugin.rules import Pick, Rule, Stake
 from .limits import Limits
+from .where import shape_of
 
 R = TypeVar("R", bound=Rule)
 MOST_LINES = 100
@@ -114,11 +117,38 @@ class Strategy(Terms):
     at: Moment | None = Field(default=None, description="When it bets, if not as under `betting`.")
     forecast: str | None = Field(default=None, description="A model or committee; needless if there is only one.")
     pick: Annotated[Pick, ByName("value")] = Field(default="value", validate_default=True, description="Chooses bets.")
+    where: Condition | None = Field(default=None, description="A condition that every bet must meet as well.")
+    params: dict[str, Parameter] = Field(default={}, description="Values that `where` uses by name, to be swept.")
     stake: Annotated[Stake, ByName("flat")] = Field(default="flat", validate_default=True, description="Sizes them.")
     limits: Limits = Field(default_factory=Limits, description="Caps on the stakes.")
 
+    @model_validator(mode="before")
+    @classmethod
+    def _all_with_a_condition(cls, values: Any) -> Any:
+        """Unless the pick names its type, or has options that only `value` has."""
+        if not isinstance(values, dict) or values.get("where") is None:
+            return values
+        pick = values.get("pick", {})
+        if isinstance(pick, Mapping) and pick.keys() <= Pick.model_fields.keys():
+            return values | {"pick": {"type": "all", **pick}}
+        return values
+
+    @model_validator(mode="after")
+    def _condition_makes_sense(self) -> Self:
+        if self.where is not None:
+            self.where.check(self.params)
+        elif self.params:
+            raise mistake("these are values for `where`, which is missing", "params")
+        return self
+
+    @property
+    def where_needs_forecast(self) -> bool:
+        return self.where is not None and not FROM_THE_FORECAST.isdisjoint(self.where.names)
+
     @classmethod
     def _advice(cls, key: str) -> str:
+        if set(key) & set("<>=)\"'"):
+            return "Inside { }, put the whole of `where` in single quotes."
         if key in Limits.model_fields:
             return "It belongs under `limits`."
         if key.startswith(("min_", "max_")) and ":" not in key:
@@ -135,12 +165,11 @@ class Strategy(Terms):
 
 
 def grouped(strategies: Mapping[str, Strategy]) -> list[dict[str, Strategy]]:
-    """Strategies that differ only in limits, or in the float options of rules that broadcast."""
+    """Strategies that differ only in limits, in numbers under `params`, or in float options of rules that broadcast."""
     groups: dict[Hashable, dict[str, Strategy]] = {}
     for name, each in strategies.items():
-        key = (
-            (each.forecast, each.price_terms, _shape(each.pick), _shape(each.stake)) if each.stake.broadcasts else name
-        )
+        rules = _shape(each.pick), each.where, shape_of(each.params), _shape(each.stake)
+        key = (each.forecast, each.price_terms, *rules) if each.stake.broadcasts else name
         groups.setdefault(key, {})[name] = each
     return list(groups.values())
 

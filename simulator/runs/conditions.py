@@ -1,0 +1,132 @@
+"""The names and the text in a strategy's `where`, held against the data before any long work."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.arrays import Bools
+from ..core.conditions.condition import Condition
+from ..core.conditions.kinds import checked
+from ..core.conditions.tokens import ConditionError
+from ..core.conditions.vocabulary import BUILT_IN, WEEKDAYS, for_each_side
+from ..core.dataset import Dataset
+from ..core.errors import nearest, suggest
+from ..core.matches import FeatureColumns
+from ..engine.betting.strategy import Strategy
+from ..engine.betting.where import NEITHER, teams_of
+from ..engine.forecasting.features import FeatureRequest, RecordedFeatures
+from .features import FeatureCatalogue
+
+Reads = Mapping[str, FeatureRequest]  # each feature of a condition, under its name there
+_AFTER_THE_MATCH = re.compile(
+    r"(?i)(half_time_)?((home|away|total)_)?(goals|score|won|lost|result|outcome|winner)"
+    r"|[fh]t([ha]g|r)|played|awarded|status|profit|payout|clv|clos(e|ing)(_\w+)?"
+)
+_REMEDIES = {
+    "market": "It is not among this strategy's `markets`.",
+    "selection": "It is not in this strategy's `markets`.",
+    "side": "Set the strategy's `side`.",
+}
+
+
+def features_read(strategy: Strategy, catalogue: FeatureCatalogue) -> Reads:
+    """What `where` needs of the feature sets. A name that none of them has is an error."""
+    if (condition := strategy.where) is None:
+        return {}
+    reads = {}
+    for name, at in condition.names.items():
+        if name in strategy.params or name in BUILT_IN:
+            continue
+        sides = None if catalogue.find(name) else for_each_side(name)
+        for each in sides or [name]:
+            if each in BUILT_IN:
+                continue
+            found = catalogue.find(each)
+            if len(found) != 1:
+                problem = _ambiguous(name, found) if found else _unknown(name, each, strategy, catalogue)
+                raise condition.error(ConditionError(problem, at))
+            reads[each] = found[0]
+    return reads
+
+
+def check_text(strategy: Strategy, data: Dataset) -> None:
+    """A misspelt team or selection would silently select nothing, or after != everything."""
+    if (condition := strategy.where) is None:
+        return
+    markets = [data.markets[name] for name in strategy.markets or ()]
+    for kind, text, at in checked(condition.tree, strategy.params):
+        known = _known(kind, strategy, data)
+        if text.casefold() not in {each.casefold() for each in known}:
+            problem = f"there is no {kind} '{text}'. {_REMEDIES.get(kind, '')} {suggest(text, known)}"
+            raise condition.error(ConditionError(problem.replace("  ", " "), at))
+    if all((teams_of(market) == NEITHER).all() for market in markets):
+        for name in _about_a_team(condition, strategy, data):
+            home, away = sorted(for_each_side(name) or (), reverse=True)
+            problem = f"no selection in {' or '.join(strategy.markets or ())} is about one team. Write {home} or {away}"
+            raise condition.error(ConditionError(problem, condition.names[name]))
+
+
+def columns_of(reads: Reads, features: RecordedFeatures) -> FeatureColumns:
+    return replace(features.columns(reads.values()), names=tuple(reads))
+
+
+def never_known(name: str, strategy: Strategy, reads: Reads, catalogue: FeatureCatalogue, bet: Bools) -> Iterator[str]:
+    """Warnings of features that leave a condition undecided in every match."""
+    for used in strategy.where.names if strategy.where else ():
+        requests = [reads[each] for each in (used, *(for_each_side(used) or ())) if each in reads]
+        if requests and all(np.isnan(catalogue.values(each.key, *each.names)[bet]).all() for each in requests):
+            yield (
+                f"The `where` of '{name.partition('[')[0]}' reads {used}, which is not known for any match of the "
+                "betting seasons. A comparison with it selects nothing."
+            )
+
+
+def _about_a_team(condition: Condition, strategy: Strategy, data: Dataset) -> list[str]:
+    own = {*strategy.params, *data.extra}
+    return [name for name in condition.names if for_each_side(name) and name not in own]
+
+
+def _known(kind: str, strategy: Strategy, data: Dataset) -> set[str]:
+    match kind:
+        case "market":
+            return set(strategy.markets or ())
+        case "selection":
+            return {name for market in strategy.markets or () for name in data.markets[market].selections}
+        case "side":
+            return set(strategy.sides)
+        case "league":
+            return set(data.league)
+        case "team":
+            return {*data.home, *data.away}
+    return set(WEEKDAYS)
+
+
+def _ambiguous(name: str, found: list[FeatureRequest]) -> str:
+    first, second = (each.key for each in found[:2])
+    return f"the sets '{first}' and '{second}' both have '{name}'. Write `{first}.{name}` or `{second}.{name}`"
+
+
+def _unknown(written: str, name: str, strategy: Strategy, catalogue: FeatureCatalogue) -> str:
+    features = [name for each in catalogue.offered() for name in each.names]
+    sided = [name for name in (*BUILT_IN, *features) if name.startswith("home_")]
+    known = {*BUILT_IN, *strategy.params, *features}
+    known |= {whose + name.removeprefix("home") for name in sided for whose in ("team", "opponent")}
+    statistics = catalogue.timeline.labels["stats"]
+    if name in statistics:
+        return (
+            f"'{written}' is known only after the match, so no bet can depend on it. Use its `recent_` feature, or "
+            "list it in data.known_before if it really is known before"
+        )
+    if f"home_{name}" in known and name not in ("goals", "result"):
+        return f"'{name}' belongs to a team. Write team_{name}, opponent_{name}, home_{name} or away_{name}"
+    if _AFTER_THE_MATCH.fullmatch(name):
+        return (
+            f"'{written}' is known only after the match, so no bet can depend on it. For earlier matches, "
+            "`simulator features --list` shows names such as team_last_goals_for"
+        )
+    awkward = [each for each in sorted(known) if not each.isidentifier() and each.startswith(name)]
+    if close := awkward or nearest(written, known):
+        return f"there is no '{written}'. Did you mean {close[0] if close[0].isidentifier() else f'`{close[0]}`'}?"
+    return f"there is no '{written}'. Set it under `params`, or see `simulator features --list`"
