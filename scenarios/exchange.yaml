@@ -1,6 +1,6 @@
 name: Goals markets, lays and the time to bet, in a synthetic league
 data:
-  synthetic: {leagues: 2, seasons: 5, seed: 1}
+  synthetic: {leagues: 1, seasons: 5, seed: 1}
 betting:
   at: 24h
   odds: betfair-exchange
@@ -17,8 +17,8 @@ strategies:
   every-line:
     markets: [totals, home-totals, away-totals]
     lines: all
-    pick: {type: value, min_edge: 0.1}
-    stake: {type: flat, amount: 1}
+    pick: {type: value, min_edge: 0.15}
+    stake: {type: flat, amount: 0.5}
   my-accounts:
     odds: [bet365, william-hill, betfair-exchange]
     markets: [btts, correct-score]

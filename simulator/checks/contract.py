@@ -46,7 +46,9 @@ def checks(plugin: Plugin, registry: Registry) -> Iterator[Check]:
 def _source_checks(source: Source, registry: Registry) -> Iterator[Check]:
     """On its `example`, as written and as a spreadsheet might save it again."""
     if isinstance(source, InventedSource):
-        yield Check("valid output", len(invented(source, registry.markets)) == source.size)
+        first, second = (invented(source, registry.markets) for _ in range(2))
+        yield Check("valid output", len(first) == source.size)
+        yield Check("repeatable", np.array_equal(first.home_goals, second.home_goals, equal_nan=True))
         return
     header, *rows = source.example.strip().splitlines() or [""]
     forms = {

@@ -71,6 +71,8 @@ def trial(
     plugin: Plugin, registry: Registry, newcomers: bool = False, seasons: str = USUAL_SEASONS, observed: bool = False
 ) -> Trial:
     betting = {"seasons": seasons, "warmup": 0, "odds": "best"}
+    if getattr(plugin, "uses_prices", False):
+        betting["at"] = "close"  # by when prices have moved
     scenario = RawScenario.of({"betting": betting, **_around(plugin, registry.markets)}).scenario(registry)
     markets = [name for strategy in scenario.strategies.values() for name in strategy.markets or ()]
     scope = BacktestScope.of(league(registry, markets, newcomers), scenario.betting)

@@ -143,10 +143,13 @@ class Registry:
     def _add(self, module: object, origin: str) -> None:
         """Its hooks are called once by themselves, so that a fault is laid at the right door."""
         self._check_hook_names(module)
-        others = self.manager.get_plugins()
         self.manager.register(module, origin)
         for kind in KINDS:
-            for name, _ in _presets(kind, self.manager.subset_hook_caller(f"register_{kind}", others)()):
+            own = [
+                each for each in getattr(self.manager.hook, f"register_{kind}").get_hookimpls() if each.plugin is module
+            ]
+            answers = (each.function() for each in own if not (each.wrapper or each.hookwrapper))
+            for name, _ in _presets(kind, (answer for answer in answers if answer is not None)):
                 self.origins[kind, name].append(origin)
 
     def _collect(self, kind: str) -> None:

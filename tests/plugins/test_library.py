@@ -20,7 +20,7 @@ LEARNERS = [name for name in NAMES["models"] if name not in (*NEED_OPTIONS, "mar
 @pytest.mark.parametrize("name", [name for names in NAMES.values() for name in names if name not in NEED_OPTIONS])
 def test_every_plugin_keeps_the_contract(name, command):
     done = command("plugin", "check", name)
-    assert done.status == 0 and "ok   repeatable" in done.out, done
+    assert done.status == 0 and ("ok   repeatable" in done.out or "ok   its example" in done.out), done
 
 
 def test_the_models_that_need_an_option_keep_it_too(command, season_table):
@@ -106,7 +106,7 @@ def test_base_rates_and_the_market(season_table):
     assert first["b"] == pytest.approx(((table["FTHG"] > table["FTAG"])[:132].sum() + 1) / 135)
     implied = 1 / table.loc[132, ["BWH", "BWD", "BWA"]]
     assert first["m"] == pytest.approx(implied["BWH"] / implied.sum())
-    with pytest.raises(SimulatorError, match="Did you mean 'pinnacle'"):
+    with pytest.raises(SimulatorError, match=r"from 'pinacle'. It has: .*pinnacle"):
         simulator.run({"models": {"m": {"type": "market", "odds": "pinacle"}}}, data=table)
 
 

@@ -69,7 +69,8 @@ def test_features_are_written_for_every_match(command):
 
 def test_plugins_are_listed(command):
     names = json.loads(command("plugin", "list", "--json").out)
-    assert list(names) == ["models", "features", "rankers", "fusions", "picks", "stakes"] and len(names["fusions"]) == 8
+    assert list(names) == ["models", "features", "rankers", "fusions", "picks", "stakes", "markets", "sources"]
+    assert len(names["fusions"]) == 8
     assert "min_edge" in command("plugin", "list", "value").out
 
 
@@ -77,8 +78,9 @@ def test_plugins_are_listed(command):
 def test_a_new_plugin_of_any_kind_passes_its_checks_and_runs(command, kind):
     assert command("plugin", "new", "my-own", "--kind", kind).status == 0
     assert command("plugin", "check", "my-own.py").status == 0
-    done = command("run", "my-own.yaml", "--no-report", "--set", "data.synthetic.teams=12")
-    assert done.status == 0 and ("SYN1 2020 {" if kind == "observer" else "\nmine") in done.out
+    small = [] if kind == "source" else ["--set", "data.synthetic.teams=12"]
+    done = command("run", "my-own.yaml", "--no-report", *small)
+    assert done.status == 0 and {"observer": "SYN1 2020 {", "source": "\nfavourites"}.get(kind, "\nmine") in done.out
 
 
 def test_scenario_names_are_completed():

@@ -152,3 +152,17 @@ def test_a_name_of_digits_reads_back_and_no_run_is_dropped_for_its_name(tmp_path
         "r: 1",
         "r (3): 1",
     ]
+
+
+@pytest.mark.parametrize("kind", ["sweep", "comparison"])
+def test_a_stored_sweep_or_comparison_of_format_1_always_opens(tmp_path, kind):
+    folder = STORED.with_name(f"format-1-{kind}")
+    stored, bets = json.loads((folder / "summary.json").read_text()), pd.read_csv(folder / "bets.csv")
+    simulator.compare(folder, out=tmp_path / "migrated")
+    run = simulator.compare(tmp_path / "migrated")
+    assert list(run.summary.index) == list(stored["strategies"]) and list(run.scores.index) == list(stored["forecasts"])
+    for name, figures in stored["strategies"].items():
+        keys = ["bets", "staked", "profit", "yield", "final_bankroll", "max_drawdown", "clv"]
+        assert run.summary.loc[name, keys].fillna(0).tolist() == pytest.approx([figures[key] or 0 for key in keys])
+    assert run.bets["risk"].tolist() == bets["stake"].tolist() and set(run.bets["side"]) == {"back"}
+    assert run.selection is not None and (kind == "comparison" or len(run.sweep) == 4)

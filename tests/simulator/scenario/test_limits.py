@@ -10,7 +10,7 @@ SMALL = {"data": {"synthetic": {"teams": 4, "seasons": 2}}, "strategies": {"s": 
 
 @pytest.fixture(autouse=True)
 def no_matches_are_made(monkeypatch):
-    monkeypatch.setattr("simulator.runs.scope.generate", lambda _: pytest.fail("the work began"))
+    monkeypatch.setattr("simulator.runs.backtest.load", lambda *_: pytest.fail("the work began"))
 
 
 def varied(**sizes):

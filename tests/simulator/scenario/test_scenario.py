@@ -39,7 +39,7 @@ def load(tmp_path):
         ("models:\n  m: {type: tsk, select: {by: gain}}", "line 2: models.m.select.by: unknown ranker"),
         ("models:\n  m: {type: file, path: none.csv}", "line 2: .*there is no file"),
         ("models: [tsk]", "line 1: models: keys and values are needed"),
-        (MODEL + "  m: elo", "line 3: 'm' is already set on line 2"),
+        (MODEL + "  m: elo", "line 3: 'm' is already set in this block"),
         (MODEL + "\tx: 1", "line 3: broken YAML"),
         ("models: {m: tsk\nname: x", "line 2: broken YAML"),
         (MODEL + "betting: {seasons: 2020-2015}", "line 3: .*such as 2015 or 2015-2024"),
