@@ -8,6 +8,7 @@ from simulator import Bools, Floats, Ints, Market, over_and_under
 
 MOST_LISTED = 3  # goals for a side, in a correct score that has a price of its own
 SCORES = list(itertools.product(range(MOST_LISTED + 1), repeat=2))
+OVER_UNDER = {"o": "over", "u": "under"}
 
 
 class Totals(Market):
@@ -17,6 +18,7 @@ class Totals(Market):
     selections = ("over", "under")
     usual_line = 2.5
     spellings = {"total": "totals"}
+    nicknames, typed = ("", "over or under", "over under", "o or u", "ou", "asian", "line"), OVER_UNDER
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Floats, ...]:
         return over_and_under(home + away - line)
@@ -28,6 +30,7 @@ class HomeTotals(Market):
     cacheable = has_line = True
     selections = ("over", "under")
     usual_line = 1.5
+    nicknames, typed = ("home",), OVER_UNDER
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Floats, ...]:
         return over_and_under(home - line)
@@ -42,6 +45,7 @@ class AwayTotals(Market):
     cacheable = has_line = True
     selections = ("over", "under")
     usual_line = 1.5
+    nicknames, typed = ("away",), OVER_UNDER
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Floats, ...]:
         return over_and_under(away - line)
@@ -56,6 +60,7 @@ class BothScore(Market):
     cacheable = True
     selections = ("yes", "no")
     spellings = {"bts": "btts"}
+    nicknames, typed = ("bts", "both teams to score", "both to score", "gg"), {"": "yes", "y": "yes", "n": "no"}
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Bools, ...]:
         both = np.minimum(home, away) > 0
@@ -71,6 +76,7 @@ class CorrectScore(Market):
     cacheable = True
     selections = (*(f"{home}-{away}" for home, away in SCORES), "any-other-home", "any-other-draw", "any-other-away")
     spellings = {"cs": "correct-score"}
+    nicknames = ("", "cs", "score", "exact score")
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Bools, ...]:
         listed = ((home == ours) & (away == theirs) for ours, theirs in SCORES)

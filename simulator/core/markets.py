@@ -29,6 +29,8 @@ class Market(Plugin):
     has_line: ClassVar[bool] = False
     usual_line: ClassVar[float | None] = None  # the main line is the nearest to this, or else the evenest
     spellings: ClassVar[Mapping[str, str]] = {}  # other words in price headings, for a selection or the market's name
+    nicknames: ClassVar[tuple[str, ...]] = ()  # what logs of bets call it; "" if they may leave its name out
+    typed: ClassVar[Mapping[str, str]] = {}  # what they write for each selection, in lower case
 
     @abstractmethod
     def payoff(self, home: Ints, away: Ints, line: Any) -> Sequence[ArrayLike]:
@@ -37,6 +39,10 @@ class Market(Plugin):
     def describe(self, selection: str, line: float) -> str:
         """A bet as it is printed on a slip."""
         return f"{selection} {line:g}" if self.has_line else selection
+
+    def line_of(self, selection: str, typed: float) -> float:
+        """The market's line, from the number that a bettor writes after a selection."""
+        return typed
 
     def settle(self, home: Ints, away: Ints, line: Floats | float) -> Floats:
         """The payoff as shares, [score, selection]."""
