@@ -70,7 +70,7 @@ def staking_variants() -> Row:
     forecasts = replayed(GOALS, data).forecasts
     data = data[data.season >= 2019]
     edges, fractions = np.linspace(0, 0.195, 40).round(3).tolist(), np.linspace(0.001, 0.025, 25).round(3).tolist()
-    with tempfile.TemporaryDirectory() as folder, mock.patch("simulator.runs.sweep.dataset", return_value=data):
+    with tempfile.TemporaryDirectory() as folder, mock.patch("simulator.runs.sweep.scenario_data", return_value=data):
         write_csv(forecasts, Path(folder, "forecasts.csv"))
         scenario = {
             "betting": GOALS["betting"] | {"bankroll": 1e9, "histories": 0},

@@ -2,8 +2,9 @@
 
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -56,19 +57,19 @@ def measure() -> Iterator[Row]:
 
 def _in_the_model(values: dict, first: int) -> tuple[float, object]:
     """All the time from gathering the window to checking the forecast, cold starts and the link included."""
-    spent, forecast = [], ModelRunner.forecast
+    spent = []
 
-    def clocked(*arguments: object) -> object:
-        start = time.perf_counter()
-        opinion = forecast(*arguments)
-        spent.append(time.perf_counter() - start)
-        return opinion
+    def clocked(method: Callable) -> Callable:
+        def timed_method(*arguments: object) -> object:
+            start = time.perf_counter()
+            answer = method(*arguments)
+            spent.append(time.perf_counter() - start)
+            return answer
 
-    ModelRunner.forecast = clocked
-    try:
+        return timed_method
+
+    with mock.patch.multiple(ModelRunner, learn=clocked(ModelRunner.learn), forecast=clocked(ModelRunner.forecast)):
         run = replayed(values, matches(["E0"], first, 2024))
-    finally:
-        ModelRunner.forecast = forecast
     return sum(spent), run
 
 

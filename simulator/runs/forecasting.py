@@ -1,4 +1,4 @@
-"""Getting every forecaster's recorded: from the cache where it is there, else by replaying."""
+"""Getting every forecaster's forecasts: from the cache where it is there, else by replaying."""
 
 import math
 from collections import Counter

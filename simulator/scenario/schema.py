@@ -44,7 +44,7 @@ def json_schema(registry: Registry) -> dict[str, Any]:
     committee = definitions["Committee"]["properties"]
     committee["members"] = {"anyOf": [committee["members"], {"type": "object", "required": ["type", "vary"]}]}
     linked: dict[str, Any] = _linked(
-        {"$schema": "https://json-schema.org/raw/2020-12/schema", **scenario, "$defs": definitions}
+        {"$schema": "https://json-schema.org/draft/2020-12/schema", **scenario, "$defs": definitions}
     )
     return linked
 

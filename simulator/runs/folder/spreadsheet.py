@@ -1,7 +1,7 @@
 """Tables as CSV files in which text stays text, even in a spreadsheet."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -27,13 +27,14 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
         pyarrow.csv.write_csv(pa.table(columns, names=header), file, options)
 
 
-def read_csv(path: Path, text: Iterable[str]) -> pd.DataFrame:
+def read_csv(path: Path, text: Collection[str]) -> pd.DataFrame:
     """`text` names the columns of text, which become categories."""
-    kinds = dict.fromkeys(text, "object")
-    blanks = {str(name): [""] for name in pd.read_csv(path, nrows=0) if name not in kinds}
-    table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=blanks, float_precision="round_trip")
-    for name in kinds.keys() & set(table.columns):
-        table[name] = table[name].astype(str).astype("category").cat.rename_categories(_unguarded)
+    options = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys([*text, "date"], pa.string()), null_values=[""])
+    cells = pyarrow.csv.read_csv(path, None, pyarrow.csv.ParseOptions(newlines_in_values=True), options)
+    kinds = [each.with_type(pa.float64()) if pa.types.is_null(each.type) else each for each in cells.schema]
+    table: pd.DataFrame = cells.cast(pa.schema(kinds)).to_pandas()
+    for name in set(text) & set(table.columns):
+        table[name] = table[name].astype("category").cat.rename_categories(_unguarded)
     return table.assign(date=table["date"].to_numpy("datetime64[D]")) if "date" in table else table
 
 
