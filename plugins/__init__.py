@@ -2,11 +2,10 @@
 
 from simulator import Preset, Registered, hookimpl
 
-from . import features, fusion, markets, sources
+from . import features, fusion, goals, markets, sources
 from .baselines import BaseRates, Market, Rating
 from .closing_line import ClosingLine
 from .fuzzy import Mamdani, Tsk
-from .goals import DixonColes, Poisson
 from .learners import PRESETS, Sklearn
 from .ranking import ChiSquared, GainRatio, InfoGain
 from .regressor import Regressor
@@ -23,8 +22,7 @@ def register_models() -> Registered:
         "mamdani": Mamdani,
         "epsilon-svr": EpsilonSvr,
         "nu-svr": NuSvr,
-        "poisson": Poisson,
-        "dixon-coles": DixonColes,
+        **goals.MODELS,
         "closing-line": ClosingLine,
         "sklearn": Sklearn,
         **PRESETS,

@@ -12,6 +12,7 @@ from .sides import clubs_of, grown
 
 OUTSIDE = -1  # where a club comes from if it was not in the data last season
 ARRIVAL_RATE = 0.12
+LARGEST_DIVISION = 40  # clubs
 
 
 @dataclass
@@ -30,6 +31,9 @@ class Clubs:
     column. A `centred` state is a rating: every league's mean returns to `start`.
 
     A club that was not in the data last season keeps nothing, and neither does a league.
+
+    A team `roams` if it plays in several leagues in one season, or in one too large to be a division, as national
+    teams do. It meets others rarely and in no fixed company, so it keeps its state as it is, however long it is away.
     """
 
     def __init__(
@@ -45,8 +49,10 @@ class Clubs:
         self.state = np.empty((0, len(self._start)))
         self.arrived = np.empty(0, bool)  # new to its league this season
         self.unknown = np.empty(0, bool)  # not in the data last season
+        self.roams = np.empty(0, bool)
         self.starters = np.empty(0, int)  # the clubs whose season began with the last fixtures met
         self._league, self._season = np.empty(0, int), np.empty(0, int)
+        self._sizes: Counter[tuple[int, int]] = Counter()  # of each league and season, so far
         self._endings: dict[tuple[int, int], Ending] = {}
         self._latest: dict[int, tuple[int, Ending | None]] = {}  # each league's season, and how the one before ended
         self._shifts: dict[tuple[int, int], Floats] = {}
@@ -60,6 +66,7 @@ class Clubs:
         if size > len(self.state):
             self.state = grown(self.state, size, self._start)
             self.arrived, self.unknown = grown(self.arrived, size, False), grown(self.unknown, size, False)
+            self.roams = grown(self.roams, size, False)
             self._league, self._season = grown(self._league, size, OUTSIDE), grown(self._season, size, -1)
         starting = self._season[clubs] < fixtures.season
         self.starters = clubs[starting]
@@ -67,6 +74,8 @@ class Clubs:
             leagues, seasons = fixtures.league_id, fixtures.season
             for match, side in np.argwhere(starting.T).tolist():
                 self._enter(int(clubs[side, match]), int(leagues[match]), int(seasons[match]))
+        if np.count_nonzero(elsewhere := self._league[clubs] != fixtures.league_id):
+            self.roams[clubs[elsewhere]] = True
         return clubs
 
     def _enter(self, club: int, league: int, season: int) -> None:
@@ -80,7 +89,13 @@ class Clubs:
         level = self._start if self._centred or before is None else before.mean
         left = self._ending(origin, last) if last == season - 1 else None
         stayed = left is not None and left is before
-        if left is not None and stayed:
+        self._sizes[league, season] += 1
+        if self._sizes[league, season] == LARGEST_DIVISION + 1:
+            self.roams[(self._league == league) & (self._season == season)] = True
+        roamed, self.roams[club] = self.roams[club], self._sizes[league, season] > LARGEST_DIVISION
+        if roamed:
+            distance, stayed = self.state[club] - level, True
+        elif left is not None and stayed:
             distance = self._carry * (self.state[club] - left.mean)
         elif left is not None:
             kept = self._moved * (self.state[club] - left.mean)
@@ -92,7 +107,7 @@ class Clubs:
         else:
             distance = 0 * level
         self.state[club], self.arrived[club] = level + distance, not stayed
-        self.unknown[club] = left is None
+        self.unknown[club] = left is None and not roamed
         self._league[club], self._season[club] = league, season
 
     def _arrive(self, club: int, origin: int, league: int, season: int, kept: Floats, guess: Floats) -> Floats:

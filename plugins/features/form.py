@@ -6,7 +6,7 @@ from pydantic import Field
 from simulator import FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import OVERALL, VENUE, Sides, clubs_of, grown, tally_of
+from .sides import PARTS, Sides, clubs_of, grown, parts_of, tally_of
 from .standings import NEUTRAL
 
 _TALLY = ("points", "goals_for", "goals_against")
@@ -45,8 +45,8 @@ class Form(FeatureSet):
     half_life: float = Field(default=12, gt=0, description="In matches, of the weighted averages.")
 
     def start(self) -> None:
-        self.weighted = Clubs(np.tile(NEUTRAL, 3), better=[1, 1, -1] * 3, carry=0.85)
-        self.recent = np.empty((0, 3, self.matches, 3))  # [club, overall/home/away, match, tally]
+        self.weighted = Clubs(np.tile(NEUTRAL, PARTS), better=[1, 1, -1] * PARTS, carry=0.85)
+        self.recent = np.empty((0, PARTS, self.matches, 3))  # [club, part, match, tally]
         self.streaks, self.last_day = np.empty((0, 3)), np.empty(0, int)
         self.listed = NONE_LISTED  # the fixtures that have been read, and whose results are still to come
         self.round: tuple[int, bool] | None = None
@@ -59,16 +59,15 @@ class Form(FeatureSet):
         starters = self.weighted.starters
         absent = starters[self.weighted.unknown[starters]]
         self.recent[absent], self.streaks[absent] = np.nan, 0
-        weighted = [self._weighted()[clubs, part] for part in (OVERALL, VENUE)]
-        recent = [
-            _mean(self.recent[clubs, part], prior) for part, prior in zip((OVERALL, VENUE), weighted, strict=True)
-        ]
+        parts = parts_of(fixtures)
+        weighted = [self._weighted()[clubs, part] for part in parts]
+        recent = [_mean(self.recent[clubs, part], prior) for part, prior in zip(parts, weighted, strict=True)]
         rest = self._rest(clubs, fixtures.date.astype(int))
         return Sides(NAMES, np.concatenate([*recent, *weighted, self.streaks[clubs], rest[..., None]], axis=2))
 
     def update(self, results: Results) -> None:
         clubs, tally, weighted = clubs_of(results), tally_of(results), self._weighted()
-        for part in (OVERALL, VENUE):
+        for part in parts_of(results):
             self.recent[clubs, part] = np.concatenate([self.recent[clubs, part, 1:], tally[:, :, None]], axis=2)
             weighted[clubs, part] += (1 - 0.5 ** (1 / self.half_life)) * (tally - weighted[clubs, part])
         points = tally[..., 0]
@@ -77,7 +76,7 @@ class Form(FeatureSet):
         self.listed = NONE_LISTED
 
     def _weighted(self) -> Floats:
-        return self.weighted.state.reshape(-1, 3, 3)
+        return self.weighted.state.reshape(-1, PARTS, 3)
 
     def _rest(self, clubs: Ints, days: Ints) -> Floats:
         """A second match in one round is counted from the first, which the fixture list shows."""

@@ -64,7 +64,7 @@ class PastPrices(FeatureSet):
         self.clubs.state[self.clubs.starters, GAMES] = 0
         self.levels = grown(self.levels, int(leagues.max()) + 1, [0.5, -0.25])
         state = self.clubs.state[clubs]
-        lean, draw = self._expected(state, self.levels[leagues])
+        lean, draw = self._expected(state, fixtures)
         return Sides(
             NAMES,
             state,
@@ -77,7 +77,7 @@ class PastPrices(FeatureSet):
         priced = ~np.isnan(close[:, 0])
         results, early, close = results[priced], early[priced], close[priced]
         clubs, leagues = clubs_of(results), results.league_id
-        state, (lean, draw) = self.clubs.state[clubs], self._expected(self.clubs.state[clubs], self.levels[leagues])
+        state, (lean, draw) = self.clubs.state[clubs], self._expected(self.clubs.state[clubs], results)
         errors = np.column_stack([close[:, :1] - lean, close[:, 1] - draw])
         # Little is known at a season's start, so the first prices count for more.
         haste = 1 + 0.8 * 0.7 ** state[..., GAMES, None]
@@ -86,10 +86,12 @@ class PastPrices(FeatureSet):
         state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, early, close) - state[..., AVERAGES])
         state[..., GAMES] += 1
         self.clubs.state[clubs] = state
+        errors[results.neutral, 1] = 0
         np.add.at(self.levels, leagues, 0.01 * errors[:, 1:])
 
-    def _expected(self, state: Floats, level: Floats) -> tuple[Floats, Floats]:
-        lean = level[:, :1] + state[0, :, RATINGS] - state[1, :, RATINGS]
+    def _expected(self, state: Floats, matches: Fixtures) -> tuple[Floats, Floats]:
+        level = self.levels[matches.league_id]
+        lean = level[:, :1] * ~matches.neutral[:, None] + state[0, :, RATINGS] - state[1, :, RATINGS]
         return lean, level[:, 1] + state[0, :, DRAWS] + state[1, :, DRAWS]
 
     def _news(self, results: Results, early: Floats, close: Floats) -> Floats:

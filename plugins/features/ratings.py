@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from simulator import FeatureSet, Fixtures, Floats, Ints, Results
+from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
 from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, statistics_of
@@ -19,6 +19,8 @@ ELO, PI, ATTACK, DEFENCE = 0, slice(1, 3), slice(3, 3 + len(RATED)), slice(3 + l
 # A statistic with less noise can be followed more closely.
 PACE = np.array([1.0, 2.0, 1.5, 1.3, 1.4])
 HOME_EDGE = np.log(TYPICAL) + HOME_AND_AWAY * 0.12
+ELO_AT_HOME = 70
+ROAMING_DOUBT = 1.0  # national teams play rarely, so each match counts for more
 SIDE = np.array([[0], [1]])
 
 
@@ -26,6 +28,7 @@ class Ratings(FeatureSet):
     """Elo, pi-ratings, and attack and defence ratings for goals, shots, shots on target, corners and xG."""
 
     cacheable = True
+    rests_on = {"xg": "home_xg"}
     meanings = {
         "elo": "Elo rating, from 1500",
         "pi": "The mean of its home and away pi-ratings",
@@ -67,7 +70,7 @@ class Ratings(FeatureSet):
         self.draws = grown(self.draws, size, 0.27)
         state, (home_level, away_level) = self.clubs.state[clubs], self.levels[leagues, :, 0].T
         attack, defence, pi = state[..., ATTACK], state[..., DEFENCE], state[..., PI]
-        venue = np.array([pi[0, :, :1], pi[1, :, 1:]])
+        venue = _at_venue(pi, fixtures.neutral)[..., None]
         values = [state[..., :1], (pi[..., :1] + pi[..., 1:]) / 2, venue, attack + defence, state[..., 3:]]
         others = dict(zip(TOTALS, (attack - defence).sum(axis=0).T, strict=True))
         others |= {"league_home_advantage": home_level - away_level, "league_goals": home_level + away_level}
@@ -77,31 +80,35 @@ class Ratings(FeatureSet):
     def update(self, results: Results) -> None:
         clubs, made = clubs_of(results), statistics_of(results)
         state, leagues, margin = self.clubs.state[clubs], results.league_id, made[0, :, 0] - made[1, :, 0]
-        change = np.empty_like(state)
-        change[..., ELO] = HOME_AND_AWAY * self._elo(state[0, :, ELO] - state[1, :, ELO], margin)
-        change[..., PI] = self._pi(state[0, :, 1], state[1, :, 2], margin)
-        surprise = self._surprise(state, leagues, made)
+        change, neutral = np.empty_like(state), results.neutral
+        change[..., ELO] = HOME_AND_AWAY * self._elo(
+            state[0, :, ELO] - state[1, :, ELO] + ELO_AT_HOME * ~neutral, margin
+        )
+        change[..., PI] = self._pi(_at_venue(state[..., PI], neutral), margin, neutral)
+        surprise = self._surprise(state, leagues, made, neutral)
         change[..., ATTACK], change[..., DEFENCE] = self.steps * surprise, -self.steps * surprise[::-1]
-        doubt = self.doubt[clubs]
+        doubt = np.maximum(self.doubt[clubs], ROAMING_DOUBT * self.clubs.roams[clubs])
         self.clubs.state[clubs], self.doubt[clubs] = state + change * (1 + doubt[..., None]), 0.9 * doubt
         self._follow_leagues(leagues, surprise[..., : len(STATISTICS)])
         np.add.at(self.draws, leagues, ((margin == 0) - self.draws[leagues]) / 1500)
 
     def _elo(self, lead: Floats, margin: Floats) -> Floats:
         """The home side's gain: k (1 + |margin|) (result − expected), as in Hvattum and Arntzen (2010)."""
-        expected = 1 / (1 + 10 ** ((-lead - 70) / 400))
+        expected = 1 / (1 + 10 ** (-lead / 400))
         return np.asarray(self.elo_k * (1 + np.abs(margin)) * ((1 + np.sign(margin)) / 2 - expected))
 
-    def _pi(self, home: Floats, away: Floats, margin: Floats) -> Floats:
+    def _pi(self, ratings: Floats, margin: Floats, neutral: Bools) -> Floats:
         """Constantinou and Fenton (2013): r is worth 10^(|r|/3) − 1 goals; an error e counts 3 log10(1 + e)."""
-        error = margin - _goals(home) + _goals(away)
+        error = margin - np.subtract(*_goals(ratings))
         step = self.pi_rate * 3 * np.copysign(np.log10(1 + np.abs(error)), error)
-        return np.asarray(step[:, None] * np.array([[[1, self.pi_spill]], [[-self.pi_spill, -1]]]))
+        shares = np.where(neutral[:, None], (1 + self.pi_spill) / 2, [[[1, self.pi_spill]], [[self.pi_spill, 1]]])
+        return np.asarray(HOME_AND_AWAY[..., None] * step[:, None] * shares)
 
-    def _surprise(self, state: Floats, leagues: Ints, made: Floats) -> Floats:
+    def _surprise(self, state: Floats, leagues: Ints, made: Floats, neutral: Bools) -> Floats:
         """The Poisson gradient for log E[made] = league level + attack − opponent's defence, per average match."""
         level = np.exp(self.levels[leagues, SIDE])
         average = (level[0] + level[1]) / 2
+        level[:, neutral] = average[neutral]
         made, level = (np.concatenate([each / average] * 2, axis=2) for each in (made, level))
         surprise: Floats = made - level * np.exp(state[..., ATTACK] - state[::-1, :, DEFENCE])
         return np.minimum(np.maximum(surprise, -3), 3)
@@ -111,6 +118,11 @@ class Ratings(FeatureSet):
         count = np.bincount(leagues, minlength=len(self.matches))
         self.matches = np.maximum(np.minimum(self.matches + count, 300), count)
         np.add.at(self.levels, (leagues, SIDE), surprise / self.matches[leagues, None])
+
+
+def _at_venue(pi: Floats, neutral: Bools) -> Floats:
+    """From pi-ratings [side, match, at home or away]. On neutral ground a side has the mean of its two."""
+    return np.where(neutral, (pi[..., 0] + pi[..., 1]) / 2, [pi[0, :, 0], pi[1, :, 1]])
 
 
 def _goals(rating: Floats) -> Floats:

@@ -15,6 +15,7 @@ class Shots(FeatureSet):
     """Shots, shots on target, corners and xG per match, for and against, exponentially weighted."""
 
     cacheable = True
+    rests_on = {"xg": "home_xg"}
     meanings = {
         "*_for": "Its own, per match, recent matches counting more",
         "*_against": "Its opponents', per match, recent matches counting more",

@@ -8,7 +8,8 @@ import numpy as np
 from simulator import Fixtures, Floats, Ints, Results
 
 HOME_AND_AWAY = np.array([[1.0], [-1.0]])
-OVERALL, VENUE = np.array([[0], [0]]), np.array([[1], [2]])  # where each side finds its part of overall/home/away
+# A club's record has four parts: overall, at home, away and on neutral ground.
+PARTS, OVERALL, HOME_OR_AWAY, NEUTRAL_GROUND = 4, np.array([[0], [0]]), np.array([[1], [2]]), 3
 STATISTICS = ("goals", "shots", "shots_on_target", "corners", "xg")
 TYPICAL = np.array([1.33, 12.0, 4.6, 5.1, 1.33])  # of each statistic, for one side in one match
 POINTS = np.array([[3.0, 1, 0], [0, 1, 3]])  # [side, outcome]
@@ -16,6 +17,11 @@ POINTS = np.array([[3.0, 1, 0], [0, 1, 3]])  # [side, outcome]
 
 def clubs_of(fixtures: Fixtures) -> Ints:
     return np.array([fixtures.home_id, fixtures.away_id])
+
+
+def parts_of(fixtures: Fixtures) -> tuple[Ints, Ints]:
+    """Where each side finds its overall record, and its record at this kind of venue."""
+    return OVERALL, np.where(fixtures.neutral, NEUTRAL_GROUND, HOME_OR_AWAY)
 
 
 def goals_of(results: Results) -> Floats:

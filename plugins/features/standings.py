@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import Fixtures, Ints, Results
 
-from .sides import OVERALL, VENUE, clubs_of, grown, tally_of
+from .sides import PARTS, clubs_of, grown, parts_of, tally_of
 
 NEUTRAL = np.array([1.37, 1.33, 1.33])  # points, goals for and goals against per game, before a first game
 
@@ -18,7 +18,7 @@ class Standings:
     """A club joins its table at its first fixture of the season, so no table shows who is still to come."""
 
     def __init__(self) -> None:
-        self.totals = np.zeros((0, 3, 4))  # [club, overall/home/away, played/points/for/against]
+        self.totals = np.zeros((0, PARTS, 4))  # [club, part, played/points/for/against]
         self.table = np.empty(0, int)  # the one that each club is in
 
     def meet(self, fixtures: Fixtures) -> Ints:
@@ -32,6 +32,6 @@ class Standings:
 
     def count(self, results: Results) -> None:
         clubs, tally = clubs_of(results), tally_of(results)
-        for part in (OVERALL, VENUE):
+        for part in parts_of(results):
             self.totals[clubs, part, 0] += 1
             self.totals[clubs, part, 1:] += tally

@@ -4,7 +4,7 @@ import numpy as np
 
 from simulator import FeatureSet, Fixtures, Floats, Results
 
-from .sides import OVERALL, VENUE, Sides
+from .sides import Sides, parts_of
 from .standings import NEUTRAL, Standings, tables_of
 
 _COLUMNS = ("played", "points", "points_per_game", "goals_for_per_game", "goals_against_per_game", "position")
@@ -35,7 +35,7 @@ class Table(FeatureSet):
         merit = points * 1e7 + (scored - conceded) * 1e3 + scored
         rivals = self.standings.table == tables_of(fixtures)[:, None]
         parts: list[Floats] = []
-        for part in (OVERALL, VENUE):
+        for part in parts_of(fixtures):
             totals = self.standings.totals[clubs, part]
             played = totals[..., :1]
             per_game = np.where(played > 0, totals[..., 1:] / np.maximum(played, 1), NEUTRAL)

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from simulator import FeatureSet, Fixtures, Floats, Results
 
-from .sides import OVERALL, VENUE, Sides, clubs_of, goals_of, grown
+from .sides import PARTS, Sides, clubs_of, goals_of, grown, parts_of
 
 LAST = {
     "last_won": "1 if it won its last match, else 0",
@@ -53,7 +53,7 @@ class Trends(FeatureSet):
 
     def start(self) -> None:
         self.last, self.streaks = np.empty((0, len(LAST))), np.empty((0, len(STREAKS)))
-        self.recent = np.empty((0, 3, self.matches, len(SHARES)))  # [club, overall/home/away, match, share]
+        self.recent = np.empty((0, PARTS, self.matches, len(SHARES)))  # [club, part, match, share]
         self.season = np.empty(0, int)  # of each club's last match
 
     def read(self, fixtures: Fixtures) -> Sides:
@@ -63,18 +63,19 @@ class Trends(FeatureSet):
         self.recent, self.season = grown(self.recent, size, np.nan), grown(self.season, size, -1)
         absent = clubs[self.season[clubs] < fixtures.season - 1]
         self.last[absent] = self.streaks[absent] = self.recent[absent] = np.nan
-        shares = [self.recent[clubs, part].sum(axis=2) / self.matches for part in (OVERALL, VENUE)]
+        shares = [self.recent[clubs, part].sum(axis=2) / self.matches for part in parts_of(fixtures)]
         return Sides(NAMES, np.concatenate([self.last[clubs], self.streaks[clubs], *shares], axis=2))
 
     def update(self, results: Results) -> None:
         clubs, scored = clubs_of(results), goals_of(results)
         conceded = scored[::-1]
         won, drew, lost = scored > conceded, scored == conceded, scored < conceded
+        at_home = (clubs == clubs[0]) & ~results.neutral
         blank, clean = scored == 0, conceded == 0
-        self.last[clubs] = _columns(won, drew, lost, 3 * won + drew, scored, conceded, clubs == clubs[0])
+        self.last[clubs] = _columns(won, drew, lost, 3 * won + drew, scored, conceded, at_home)
         self.streaks[clubs] = np.fmax(self.streaks[clubs] + 1, 1) * _columns(drew, ~won, ~blank, blank, clean)
         newest = _columns(won, drew, lost, ~blank & ~clean, scored + conceded > self.line, clean, blank)
-        for part in (OVERALL, VENUE):
+        for part in parts_of(results):
             self.recent[clubs, part] = np.concatenate([self.recent[clubs, part, 1:], newest[:, :, None]], axis=2)
         self.season[clubs] = results.season
 

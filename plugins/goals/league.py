@@ -1,41 +1,83 @@
-"""The fitted ratings of one league."""
+"""The fitted ratings of clubs that meet each other."""
 
 import numpy as np
 
-from simulator import Fixtures, Floats
+from simulator import Bools, Floats, Ints
 
+from .distributions import SIZE, Distribution
 from .newton import maximise
-from .posterior import Posterior
-from .prior import Prior
-from .tally import Tally
+from .posterior import Design, Posterior
+from .prior import RATINGS_PRECISION, Prior
+
+USUAL_SPREAD, USUAL_SPREAD_RATINGS = 0.25, 20  # and how many well-known ratings that is worth
+# Gauss–Hermite nodes and weights for a standard normal in two dimensions.
+NODES = np.sqrt(3) * (np.indices((3, 3)).reshape(2, -1) - 1)
+NODE_WEIGHTS = np.outer([1, 4, 1], [1, 4, 1]).ravel() / 36
 
 
 class League:
-    """`earlier` is only where the search starts: the answer depends on the tally alone."""
+    """Each fit starts from the one before, but its answer depends on the matches alone.
 
-    _theta: Floats  # in the prior's order
-    _inverse: Floats | None
+    `sides` is always the clubs' ids as [side, match], and `covariates` is [match, covariate].
+    """
 
-    def __init__(self, tally: Tally, spread: float, low_scores: bool, earlier: "League | None") -> None:
-        clubs, prior = tally.clubs.tolist(), Prior(tally.played, spread)
-        self._position = dict(zip(clubs, range(len(clubs)), strict=True))
-        if earlier is None:
-            start, inverse = prior.mean, None
-        elif earlier._position == self._position:
-            start, inverse = earlier._theta, earlier._inverse
-        else:
-            start, inverse = np.append(earlier.ratings(clubs), earlier._theta[-3:]), None
-        self._theta, self._inverse = maximise(Posterior(tally, prior, low_scores), start, inverse)
-        ratings = self._theta[:-3].reshape(2, -1)
-        self.log_rates, self.rho, self.newcomer = self._theta[-3:-1], float(self._theta[-1]), prior.newcomer(ratings)
-        self._ratings = np.concatenate([ratings, self.newcomer[:, None]], axis=1)
+    def __init__(self, distribution: type[Distribution], spread: float) -> None:
+        self.distribution, self.spread = distribution, spread
+        self.ratings, self.constants = np.zeros((2, 1)), np.empty(0)  # [attack or leakiness, club], a newcomer first
+        self._position = np.zeros(1, np.intp)  # by id. The last entry serves all higher ids
+        self._inverse: Floats | None = None
 
-    def ratings(self, clubs: list[int]) -> Floats:
-        """[attack or leakiness, club]; a club with no match in the window is rated as a newcomer."""
-        return self._ratings.take([self._position.get(club, -1) for club in clubs], axis=1)
+    def fit(
+        self, sides: Ints, neutral: Bools, covariates: Floats, goals: Ints, weight: Floats, luck: Floats | None
+    ) -> None:
+        positions = self._admitted(sides)
+        clubs = self.ratings.shape[1]
+        played = np.asarray(np.bincount(positions[0], weight, clubs) + np.bincount(positions[1], weight, clubs), float)
+        prior = Prior(played, self.spread, 2 * covariates.shape[1], self.distribution.shapes)
+        design = Design.of(positions, clubs, 1.0 - neutral, covariates)
+        self._posterior = Posterior(design, self.distribution(goals), weight, luck, prior)
+        start = np.concatenate([*self.ratings, self.constants if len(self.constants) else prior.constants])
+        self._theta, self._inverse = maximise(self._posterior, start, self._inverse)
+        self.ratings, self.constants = self._theta[: 2 * clubs].reshape(2, -1), self._theta[2 * clubs :]
 
-    def expected_goals(self, fixtures: Fixtures) -> Floats:
-        """[side, match]"""
-        ratings = self.ratings(fixtures.home_id.tolist() + fixtures.away_id.tolist()).reshape(2, 2, -1)
-        means: Floats = np.exp(self.log_rates[:, None] + ratings[0] + ratings[1, ::-1])
-        return means
+    def learn_spread(self) -> None:
+        """One step toward the spread under which the results are likeliest (MacKay, 1992, "Bayesian interpolation")."""
+        own, clubs = self._posterior.prior.own_ratings(self._theta), self.ratings.shape[1]
+        blocks = self._covariance()[: 2 * clubs, : 2 * clubs].reshape(2, clubs, 2, clubs)[:, 1:, :, 1:]
+        well_known = 2 * (clubs - 1) - np.einsum("ab,aibi", RATINGS_PRECISION, blocks) / self.spread**2
+        squares = (own * (RATINGS_PRECISION @ own)).sum() + USUAL_SPREAD_RATINGS * USUAL_SPREAD**2
+        self.spread, self._inverse = float(np.sqrt(squares / (max(well_known, 0) + USUAL_SPREAD_RATINGS))), None
+
+    def knows(self, sides: Ints) -> Bools:
+        return np.asarray(self._position.take(sides, mode="clip") > 0)
+
+    def grid(self, sides: Ints, neutral: Bools, covariates: Floats, uncertainty: bool) -> Floats:
+        """With `uncertainty`, the mean of the grids over a normal approximation of the two log rates' posterior."""
+        design = Design.of(self._position.take(sides, mode="clip"), self.ratings.shape[1], 1.0 - neutral, covariates)
+        rates, shape = design.rates(self._theta), self._posterior.shape(self._theta)
+        if not uncertainty:
+            return self.distribution.grid(rates, shape)
+        covariance = design.covariance(self._covariance())
+        # A newcomer's own ratings are as unknown as the prior says.
+        unknown, own = ~self.knows(sides)[..., None, None], self.spread**2 * np.linalg.inv(RATINGS_PRECISION)
+        covariance += unknown[0] * own + unknown[1] * own[::-1, ::-1]
+        variances, axes = np.linalg.eigh(covariance)
+        shifts = (axes * np.sqrt(np.maximum(variances, 0))[:, None]) @ NODES
+        shifts -= covariance.diagonal(axis1=1, axis2=2)[..., None] / 2  # so that each rate keeps its mean
+        grids = self.distribution.grid((rates[..., None] * np.exp(shifts.swapaxes(0, 1))).reshape(2, -1), shape)
+        return np.asarray(np.einsum("k,nkha->nha", NODE_WEIGHTS, grids.reshape(-1, len(NODE_WEIGHTS), SIZE, SIZE)))
+
+    def _covariance(self) -> Floats:
+        self._inverse = np.linalg.inv(self._posterior.curvature(self._theta))
+        return self._inverse
+
+    def _admitted(self, sides: Ints) -> Ints:
+        """The clubs' positions. One that is new starts with a newcomer's ratings."""
+        positions = self._position.take(sides, mode="clip")
+        if positions.all():
+            return positions
+        new = np.unique(sides[positions == 0])
+        self._position = np.pad(self._position, (0, max(new[-1] + 2 - len(self._position), 0)))
+        self._position[new] = self.ratings.shape[1] + np.arange(len(new))
+        self.ratings, self._inverse = np.hstack([self.ratings, self.ratings[:, :1].repeat(len(new), axis=1)]), None
+        return self._position.take(sides)

@@ -1,65 +1,102 @@
 """How probable a league's ratings are, given its results: the first two derivatives."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from simulator import Floats
+from simulator import Floats, Ints
 
+from .distributions import Distribution
 from .prior import Prior
-from .tally import Tally
 
-_LEAST_TAU = 0.1
+NUDGE = 1e-3
 
 
-class Posterior:
-    """Σ weight · [h log λ − λ + a log μ − μ + log τ(h, a)] over matches that ended h–a, plus the log prior.
+@dataclass(frozen=True)
+class Design:
+    """log rate = attack of the side + leakiness of its opponent + Σ constant × term, for each side of each match.
 
-    log λ = home rate + attack[home] + leakiness[away], and log μ likewise. τ = 1 + ρz, with z = −λμ, λ, μ and −1 for
-    0–0, 0–1, 1–0 and 1–1, and 0 for other scores. Dixon and Coles (1997), "Modelling association football scores and
-    inefficiencies in the football betting market".
+    Attributes:
+        attack, leakiness: Positions in θ, for the home sides and then the away sides.
+        terms: [constant, side and match]. The constants follow the ratings in θ.
     """
 
-    def __init__(self, tally: Tally, prior: Prior, low_scores: bool) -> None:
-        self._tally, self._prior, self._low_scores = tally, prior, low_scores
-        size = len(tally.clubs)
-        self._attack, self._leakiness, self._ones = slice(size), slice(size, 2 * size), np.ones(size)
-        self._z = np.full((4, size, size), -1.0)
-        self._means = self._z[1:3]  # λ and μ: [side, home, away]
+    attack: Ints
+    leakiness: Ints
+    terms: Floats
+    rated: int
+
+    @classmethod
+    def of(cls, sides: Ints, clubs: int, at_home: Floats, covariates: Floats) -> "Design":
+        """`sides` is [side, match], and `covariates` [match, covariate]. Each has an effect on either side's goals."""
+        count = covariates.shape[1]
+        terms = np.zeros((2 + 2 * count, *sides.shape))
+        terms[0], terms[1, 0], terms[1, 1] = 1, 0.5 * at_home, -0.5 * at_home
+        if count:
+            terms[2 : 2 + count, 0] = terms[2 + count :, 1] = covariates.T
+        return cls(sides.ravel(), (sides[::-1] + clubs).ravel(), terms.reshape(len(terms), -1), 2 * clubs)
+
+    def rates(self, theta: Floats) -> Floats:
+        """[side, match]"""
+        log_rates = theta[self.rated : self.rated + len(self.terms)].dot(self.terms)
+        log_rates += theta.take(self.attack)
+        log_rates += theta.take(self.leakiness)
+        return np.asarray(np.exp(log_rates).reshape(2, -1))
+
+    def by_rating(self, values: Floats) -> Floats:
+        """The sum, for each rating, of the values of the sides whose rate it enters."""
+        sums = np.bincount(self.attack, values, self.rated) + np.bincount(self.leakiness, values, self.rated)
+        return np.asarray(sums, float)
+
+    def covariance(self, of_theta: Floats) -> Floats:
+        """That of the two log rates: [match, side, side]."""
+        slopes, rows = np.zeros((len(self.attack), len(of_theta))), np.arange(len(self.attack))
+        slopes[rows, self.attack] = slopes[rows, self.leakiness] = 1
+        slopes[:, self.rated : self.rated + len(self.terms)] = self.terms.T
+        slopes = slopes.reshape(2, -1, len(of_theta)).swapaxes(0, 1)
+        return np.asarray(slopes @ of_theta @ slopes.swapaxes(1, 2))
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Σ weight × the log chance of each match's score, plus the log prior.
+
+    `luck` is the goals less the target, [side, match]. Taking it off the slopes fits the rates to the target, as in a
+    quasi-likelihood, while the distribution's shape is still learned from the real scores.
+    """
+
+    design: Design
+    scores: Distribution
+    weight: Floats
+    luck: Floats | None
+    prior: Prior
+
+    def shape(self, theta: Floats) -> Floats:
+        return theta[self.design.rated + len(self.design.terms) :]
 
     def gradient(self, theta: Floats) -> Floats:
-        tally, z, means, rho = self._tally, self._z, self._means, theta[-1]
-        factors = np.exp(theta)
-        strength = factors[self._attack, None].dot(factors[None, self._leakiness])
-        np.multiply(strength, factors[-3], out=means[0])
-        np.multiply(strength.T, factors[-2], out=means[1])
-        surplus = tally.goals - tally.matches * means
-        gradient: Floats = self._prior.precision.dot(self._prior.mean - theta)
-        if self._low_scores:
-            np.multiply(means[0], -means[1], out=z[0])
-            # Below the floor log τ goes on as a straight line, so that no step can leave the function's domain.
-            self._by_rho = z / np.maximum(1 + rho * z, _LEAST_TAU)
-            pull = tally.low_scores * self._by_rho
-            surplus += rho * (pull[1:3] + pull[0])
-            gradient[-1] += pull.sum()
-        at_home, away = surplus @ self._ones, self._ones @ surplus  # [side, club]
-        gradient[self._attack] += at_home[0] + away[1]
-        gradient[self._leakiness] += at_home[1] + away[0]
-        gradient[-3:-1] += at_home.dot(self._ones)
-        return gradient
+        design = self.design
+        by_rate, by_shape = self.scores.slopes(design.rates(theta), self.shape(theta))
+        pull = (self.weight * (by_rate if self.luck is None else by_rate - self.luck)).ravel()
+        parts = design.by_rating(pull), design.terms.dot(pull), by_shape.dot(self.weight)
+        return np.concatenate(parts) + self.prior.gradient(theta)
 
-    def curvature(self) -> Floats:
-        """Minus the Hessian where the gradient was last taken.
-
-        It leaves out τ's small effect on the ratings, which keeps it positive definite.
-        """
-        attack, leakiness = self._attack, self._leakiness
-        home, away = self._tally.matches * self._means
-        above = np.zeros_like(self._prior.precision)
-        above[attack, leakiness] = home + away.T
-        above[attack, -3], above[leakiness, -3] = home.sum(axis=1), home.sum(axis=0)
-        above[attack, -2], above[leakiness, -2] = away.sum(axis=0), away.sum(axis=1)
-        beside = above + above.T
-        diagonal = beside.sum(axis=1) / 2  # each mean has three parameters, so it is met twice beside the diagonal
-        if self._low_scores:
-            diagonal[-1] = (self._tally.low_scores * self._by_rho**2).sum()
-        curvature: Floats = self._prior.precision + beside + np.diag(diagonal)
+    def curvature(self, theta: Floats) -> Floats:
+        """Close to minus the Hessian, and positive definite. It takes the two sides' goals to be independent."""
+        design, rated, rates, shape = self.design, self.design.rated, self.design.rates(theta), self.shape(theta)
+        slopes, faster = (self.scores.slopes(each, shape)[0] for each in (rates, rates * (1 + NUDGE)))
+        bend = (self.weight * np.maximum((slopes - faster) / NUDGE, 0.1 * rates)).ravel()
+        size, half = rated + len(design.terms), np.zeros((len(theta), len(theta)))
+        pairs = np.bincount(design.attack * rated + design.leakiness, bend, rated**2)
+        half[:rated, :rated] = pairs.reshape(rated, rated) + np.diag(design.by_rating(bend) / 2)
+        half[rated:size, :rated] = [design.by_rating(bend * term) for term in design.terms]
+        half[rated:size, rated:size] = (design.terms * bend) @ design.terms.T / 2
+        curvature: Floats = half + half.T + self.prior.curvature()
+        for at, each in enumerate(self.scores.shapes, size):
+            nudge = NUDGE * (np.arange(len(theta)) == at)
+            row = (self.gradient(theta - nudge) - self.gradient(theta + nudge))[: at + 1] / (2 * NUDGE)
+            # Far from the maximum a shape can bend the wrong way. It keeps at least half of its prior's curvature.
+            explained = row[:at] @ np.linalg.solve(curvature[:at, :at], row[:at])
+            row[at] = max(row[at], explained + 0.5 / each.deviation**2)
+            curvature[at, : at + 1] = curvature[: at + 1, at] = row
         return curvature

@@ -56,8 +56,10 @@ class Sklearn(Regressor):
                 f"'{self.estimator}' is neither a classifier nor a regressor, so it cannot learn from results. "
                 "Name one that is, such as sklearn.linear_model.Ridge"
             )
-        if kind == "classifier" and self.target == "closing":
-            raise ValueError("a classifier learns results. For `target: closing`, name a regressor as `estimator`")
+        if kind == "classifier" and self.target in ("closing", "xg", "blend"):
+            raise ValueError(
+                f"a classifier learns results. For `target: {self.target}`, name a regressor as `estimator`"
+            )
         if not self.calibrate and not (kind == "classifier" and hasattr(learner, "predict_proba")):
             raise ValueError(
                 f"'{self.estimator}' gives no probabilities of its own, so it needs calibrating. "
@@ -83,7 +85,7 @@ class Sklearn(Regressor):
         return Calibration() if self.classifies else OrderedLogit()
 
     def targets(self, results: Results) -> Floats:
-        return results.outcome * 1.0 if self.classifies else super().targets(results)
+        return self.outcomes(results) * 1.0 if self.classifies else super().targets(results)
 
     def solve(self, x: Floats, y: Floats) -> None:
         from sklearn.exceptions import ConvergenceWarning

@@ -19,6 +19,8 @@ class FeatureSet(Stateful):
 
     kind, noun = "features", "feature set"
     counts_awarded: ClassVar[bool] = False  # whether `update` also gets matches that were awarded and not played
+    # A word in features' names, and the statistic without which it is an error to ask for them by that word.
+    rests_on: ClassVar[Mapping[str, str]] = {}
     uses_prices: ClassVar[bool] = False  # if so, it is used only when asked for by name
     allows_missing: ClassVar[bool] = False  # if so, `read` may give NaN for a value that is not known
     # If so, no pattern matches its features, and another set's feature of the same name is used in place of its own.

@@ -46,15 +46,17 @@ def test_attack_and_defence_take_a_poisson_step(games, read):
     assert second[names].tolist() == approx([attack, defence, -attack, 2 * (attack + defence)])
 
 
-@pytest.mark.parametrize("seen", [[0, 1, 2, 3], [0, 1], [0]])
+@pytest.mark.parametrize("seen", [[0, 1, 2, 3, 4], [0, 1, 2, 3], [0, 1], [0, 4], [0]])
 def test_strength_is_the_posterior_of_the_margins_that_were_recorded(games, read, seen):
     counts = {1: {"HS": 18, "AS": 7}, 2: {"HST": 8, "AST": 2}, 3: {"HC": 4, "AC": 6}}
     matches = games(("2010-08-07", "A", "B", 2, 0), ("2010-08-14", "A", "B", 0, 0))
-    second = read(matches.assign(**{name: n for each in seen[1:] for name, n in counts[each].items()})).iloc[1]
+    columns = counts | {4: {"HxG": 2.2, "AxG": 0.7}}
+    second = read(matches.assign(**{name: n for each in seen[1:] for name, n in columns[each].items()})).iloc[1]
     margins = [2] + [
         2 * ((home + 0.5) ** 0.5 - (away + 0.5) ** 0.5) / (usual + 0.5) ** 0.5
         for (home, away), usual in zip((each.values() for each in counts.values()), (12, 4.6, 5.1), strict=True)
     ]
+    margins.append(2 * (2.5**0.5 - 1) * 1.63**0.5)
     # Both clubs at once, in the information form, which shares no step with the filter's.
     shows, precision = (
         np.hstack([strength.SHOWS, -strength.SHOWS])[seen],
@@ -62,9 +64,9 @@ def test_strength_is_the_posterior_of_the_margins_that_were_recorded(games, read
     )
     covariance = np.linalg.inv(np.linalg.inv(np.kron(np.eye(2), strength.AT_FIRST)) + shows.T @ precision @ shows)
     mean = covariance @ shows.T @ precision @ (margins - strength.HOME_EDGE)[seen]
-    kept = np.array([1, 0.98, 0])
-    assert (second["home_strength"], second["away_strength"]) == approx((kept @ mean[:3], kept @ mean[3:]))
-    assert second["home_strength_doubt"] ** 2 == approx(kept @ covariance[:3, :3] @ kept + 0.005**2 + 0.05**2)
+    kept = np.array([1, 0.98, 0, 1])
+    assert (second["home_strength"], second["away_strength"]) == approx((kept @ mean[:4], kept @ mean[4:]))
+    assert second["home_strength_doubt"] ** 2 == approx(kept @ covariance[:4, :4] @ kept + 0.005**2 + 0.05**2)
 
 
 def club(found, name, season, feature):

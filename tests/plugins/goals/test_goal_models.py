@@ -10,7 +10,7 @@ from scipy.stats import poisson
 import simulator
 from simulator.core.matches import Fixtures, KnownFacts, Results
 from simulator_plugins.goals import DixonColes, Poisson
-from simulator_plugins.goals.scores import score_grid
+from simulator_plugins.goals.distributions import LowScores
 
 COLUMNS = ("date", "league_id", "home_id", "away_id", "home_goals", "away_goals")
 BOTH = pytest.mark.parametrize("kind", [Poisson, DixonColes])
@@ -18,7 +18,9 @@ BOTH = pytest.mark.parametrize("kind", [Poisson, DixonColes])
 
 def known(rows):
     columns = dict(zip(COLUMNS, np.array(rows).T, strict=True))
-    return KnownFacts(columns | {"date": columns["date"].astype("datetime64[D]"), "id": np.arange(len(rows))}, {}, {})
+    days, count = columns["date"], len(rows)
+    columns |= {"date": days.astype("datetime64[D]"), "id": np.arange(count), "season": days // 365}
+    return KnownFacts(columns | {"neutral": np.zeros(count, bool)}, {}, {})
 
 
 def results(rows):
@@ -100,12 +102,12 @@ def test_the_grid_is_dixon_and_coles_formula(rho):
     lam, mu = 3.1, 0.9
     expected = np.outer(*([*poisson.pmf(range(10), mean), poisson.sf(9, mean)] for mean in (lam, mu)))
     expected[:2, :2] *= [[1 - lam * mu * rho, 1 + lam * rho], [1 + mu * rho, 1 - rho]]
-    assert score_grid(np.array([[lam], [mu]]), rho)[0] == pytest.approx(expected)
+    assert LowScores.grid(np.array([[lam], [mu]]), [rho])[0] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("rho", [-0.5, 0.5, 1.5])
 def test_the_grid_stays_a_distribution_in_lopsided_matches(rho):
-    grid = score_grid(np.array([[15, 4, 0.001], [0.01, 4, 0.001]]), rho)
+    grid = LowScores.grid(np.array([[15, 4, 0.001], [0.01, 4, 0.001]]), [rho])
     assert grid.min() > 0
     assert grid.sum(axis=(1, 2)) == pytest.approx(1)
 
@@ -144,10 +146,10 @@ def test_five_rounds_with_one_club_yet_to_concede(kind):
     assert 0.05 < said.probabilities.min() < said.probabilities.max() < 0.8
 
 
-def test_abstains_before_three_rounds():
-    model = fitted(DixonColes, season(0, dict.fromkeys(range(20), 0))[:20])
-    assert forecast(model, (0, 1)).abstain.all()
-    assert model.explain() == {}
+def test_thin_data_is_forecast_from_the_prior():
+    rows = [[day, 0, 2 * day, 2 * day + 1, 2 - day % 2, 1] for day in range(12)]
+    assert forecast(fitted(DixonColes, rows[:9]), (0, 1)).abstain.all()
+    assert forecast(fitted(DixonColes, rows), (70, 71)).probabilities[0] == pytest.approx([0.46, 0.26, 0.28], abs=0.05)
 
 
 @BOTH
@@ -205,12 +207,6 @@ def test_beats_the_stored_dixon_coles_forecasts(shared):
     misses = (ours[["p_home", "p_draw", "p_away"]].to_numpy() - happened).cumsum(axis=1)[:, :2]
     assert len(ours) == 1890
     assert np.mean(misses**2) < 0.203786
-
-
-@pytest.mark.parametrize("options", [{"features": ["elo_diff"]}, {"select": {"by": "info-gain"}}])
-def test_features_are_refused(options):
-    with pytest.raises(simulator.SimulatorError, match="learns from scores alone"):
-        simulator.run({"data": {"synthetic": {"seasons": 2}}, "models": {"goals": {"type": "poisson", **options}}})
 
 
 def test_no_heavy_library_is_loaded():
