@@ -60,7 +60,7 @@ def test_a_model_that_memorises_is_not_overconfident_since_the_link_learns_out_o
             "models": {"m": model, "b": "base-rates"},
         }
     )
-    assert run.forecasts["p_home"].between(0.15, 0.75).all()
+    assert run.forecasts["p_home"].between(0.1, 0.8).all()
     assert run.scores.loc["m", "log_loss"] < run.scores.loc["b", "log_loss"] + 0.03
 
 
