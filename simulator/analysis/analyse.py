@@ -1,21 +1,22 @@
 """The one way into analysis: bets, their matches and the matches' quotes go in, and a run comes out."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Ints
+from ..core.arrays import Bools, Ints
 from ..core.bets import VOID, Bets, labels
 from ..core.dataset import MATCH_COLUMNS, Dataset
 from ..core.forecasts import CheckedForecast
 from ..engine.timeline import market_probabilities
 from .bankrolls import Account, Bankrolls
-from .closing import closing_line_value
+from .closing import valued
+from .endings import with_ends
 from .forecasts import OUTCOMES
 from .run import Run
+from .suspicion import suspect, too_good
 
 
 def analyse(
@@ -25,20 +26,22 @@ def analyse(
     accounts: Mapping[str, Account],
     closing: str,
     forecasts: Mapping[str, CheckedForecast],
+    old_closes: Bools | bool = False,
     **about: Any,
 ) -> Run:
-    """`matchday` and `forecasts` have a row for each match, and `about` holds the run's other fields."""
+    """`matchday`, `forecasts` and `old_closes` have a row for each match, and `about` holds the run's other fields."""
     matches = matches_table(data, matchday, closing)
     bankrolls = [Bankrolls.of(bets, accounts, matches)] if accounts else []
-    busts = bankrolls[0].busts(accounts) if accounts else {}
-    return Run(
+    run = Run(
         matches=matches,
         forecasts=forecasts_table(forecasts, matches),
-        all_bets=replace(bets, clv=closing_line_value(bets, data, accounts, closing)),
-        accounts={name: replace(account, bust=busts[name]) for name, account in accounts.items()},
+        all_bets=valued(bets, data, accounts, closing, old_closes),
+        accounts=with_ends(accounts, bankrolls[0], bets, matches) if accounts else {},
         bankrolls=bankrolls,
         **about,
     )
+    suspect(run, too_good(run.totals))
+    return run
 
 
 def matches_table(data: Dataset, matchday: Ints, closing: str) -> pd.DataFrame:

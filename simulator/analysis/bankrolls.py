@@ -11,6 +11,8 @@ from ..core.arrays import Dates, Floats, Ints, starts_of_runs
 from ..core.bets import Bets
 from ..core.money import round_down
 
+LOGGED = "logged"  # the `at` of real bets, which were placed whenever they were
+
 
 @dataclass(frozen=True)
 class Account:
@@ -30,6 +32,9 @@ class Account:
     partial: bool = False  # in a comparison: its bankroll was lost, or also moved, on matches that are left out
     side: str = "back"
     lay_spread: float | None = None  # if its lay prices were made from the sharpest back prices
+    frozen: float | None = None  # the bankroll with which it went bust by having every stake refused as too small
+    sealed: bool = False  # it bet on invented matches and knew only what the engine showed, so it cannot have cheated
+    suspicion: str | None = None  # why its bets are thought to have been picked with hindsight
 
     @property
     def start(self) -> float:
@@ -44,6 +49,8 @@ class Account:
     @property
     def prices(self) -> str:
         """What it bet at, in a few words."""
+        if self.at == LOGGED:
+            return LOGGED
         when = {"early": "early", "close": "closing"}.get(self.at, f"{self.at} before")
         if self.lay_spread is None:
             return f"{self.odds}, {when}" + {"back": "", "lay": ", laid", "both": ", backed and laid"}[self.side]
@@ -66,27 +73,22 @@ class Bankrolls:
         dates, first = last_dates(matches), next(iter(accounts.values()))
         cells = bets.matchday * len(accounts) + bets.strategy.codes
         profit = np.bincount(cells, bets.profit, len(dates) * len(accounts)).reshape(len(dates), -1)
-        resets = []
-        if first.reset == "season":
-            matchday = matches["matchday"].to_numpy()
-            resets = matchday[starts_of_runs(matchday_seasons(matchday, matches["season"].to_numpy()))][1:].tolist()
-        spans = [first.start + span.cumsum(axis=0) for span in np.split(profit, resets)]
+        spans = [first.start + span.cumsum(axis=0) for span in np.split(profit, resets(first, matches))]
         peak = np.concatenate([np.maximum.accumulate(span) for span in spans])
         return cls(
             list(accounts), dates, np.concatenate(spans), 1 - np.concatenate(spans) / np.maximum(peak, first.start)
         )
 
-    def busts(self, accounts: Mapping[str, Account]) -> dict[str, str | None]:
-        """When each strategy was first left with less than the least stake, or than a thousandth of its start."""
-        # A few cents shared among a matchday's bets round down to nothing, and would never be lost.
-        broke = self.balance < [max(round(each.min_stake * 100, 6), each.start / 1000) for each in accounts.values()]
-        return {
-            name: str(self.dates[days.argmax()]) if days.any() else None
-            for name, days in zip(self.names, broke.T, strict=True)
-        }
-
     def on(self, matchdays: Ints, dates: Dates) -> Self:
         return replace(self, dates=dates, balance=self.balance[matchdays], drawdown=self.drawdown[matchdays])
+
+
+def resets(account: Account, matches: pd.DataFrame) -> list[int]:
+    """The matchdays, after the first, on which its bankroll starts afresh."""
+    if account.reset != "season":
+        return []
+    matchday = matches["matchday"].to_numpy()
+    return list(matchday[starts_of_runs(matchday_seasons(matchday, matches["season"].to_numpy()))][1:])
 
 
 def matchday_seasons(matchday: Ints, season: Ints) -> Ints:

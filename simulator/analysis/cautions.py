@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from ..core.quotes import AVERAGE, BEST
+from .verdicts import DOUBTFUL, UNSCORED
 
 if TYPE_CHECKING:
     from .run import Run
 
 MOST_MATCHES = 0.95
+MOST_LEAKS = 8  # named
 SYNTHETIC = "The league is synthetic: these figures say nothing about real betting."
 
 
@@ -16,18 +20,56 @@ def cautions(run: "Run") -> Iterator[str]:
     if run.manifest["synthetic"]:
         yield SYNTHETIC
     yield from run.manifest["gaps"]
+    yield from _on_leaks(run)
     yield from _on_forecasts(run)
+    yield from _on_verdicts(run)
     yield from _on_strategies(run)
 
 
+def _on_leaks(run: "Run") -> Iterator[str]:
+    leaks = run.leaks()
+    for leak in leaks[:MOST_LEAKS]:
+        yield f"{leak} Its bets get no edge, and it wins no comparison."
+    if len(leaks) > MOST_LEAKS:
+        yield f"{len(leaks) - MOST_LEAKS:,} more are suspected of having seen the future: see summary.json."
+
+
 def _on_forecasts(run: "Run") -> Iterator[str]:
-    scores, played = run.scores, (run.matches["result"] != "void").sum()
-    for name, reason in run.suspicions.items():
-        yield f"'{name}' {reason}. Its bets get no edge, and it wins no comparison."
-    if len(few := scores["matches"][scores["matches"] < MOST_MATCHES * played]):
+    made = run.scores["matches"]
+    played = pd.Series((run.matches["result"] != "void").sum(), made.index)
+    if run.variants is not None:  # each may have been given only some of the leagues and seasons
+        sizes = run.matches[run.matches["result"] != "void"].groupby(["league", "season"], observed=True).size()
+        given = run.forecasts[["forecaster", "league", "season"]].drop_duplicates()
+        own = given.join(sizes.rename("played"), on=["league", "season"]).groupby("forecaster", observed=True)
+        played.update(own["played"].sum().rename(str).astype(int))
+    if len(few := made[made < MOST_MATCHES * played]):
         yield (
-            f"{_some(list(few.index))} forecast as few as {few.min():,} of the {played:,} played matches. The cause is "
-            "too little history, missing prices or features, or other dates or names in a file of forecasts."
+            f"{_some(list(few.index))} forecast as few as {few.min():,} of the {played[few.idxmin()]:,} played "
+            "matches. The cause is too little history, missing prices or features, or other dates or names in a file "
+            "of forecasts."
+        )
+
+
+def _on_verdicts(run: "Run") -> Iterator[str]:
+    table = run.verdicts[run.verdicts["bets"] > 0]
+    if len(rows := table[table["barred"] == UNSCORED]):
+        most = (rows["unscored_bets"] / (rows["bets"] + rows["unscored_bets"])).max()
+        yield (
+            f"{_some(list(rows.index))} can get no edge: up to {most:.1%} of the bets are void because a past match "
+            "has no score. If certain scores were left blank, such as 0-0, the rest are flattered. Fill them in."
+        )
+    if len(rows := table[table["barred"] == DOUBTFUL]):
+        yield (
+            f"{_some(list(rows.index))} can get no edge: up to {(rows['doubtful_bets'] / rows['bets']).max():.0%} of "
+            "the bets beat the close by more than real prices do. Look in bets.csv, by `expected`, for stale or "
+            "mistyped prices."
+        )
+    if names := list(table.index[table["judged_share"] == 0]):
+        yield f"The bets of {_some(names)} have no closing prices to go by, so they are judged by their results alone."
+    if frozen := [name for name, each in run.accounts.items() if each.frozen is not None]:
+        yield (
+            f"{_some(frozen)} can no longer bet: the bankroll has shrunk until every stake falls under `min_stake`. "
+            "That counts as bust, and as ruin."
         )
 
 

@@ -2,58 +2,112 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats, Ints
-from ..core.bets import Bets
+from ..core.arrays import Bools, Floats, Ints
+from ..core.bets import SHARP, WEAK, Bets, labels
 from ..core.dataset import Dataset
 from ..core.devig import devig
 from ..core.grid import outcome_probabilities
 from ..core.implied import implied_grid
-from ..core.markets import SHARES, Market, as_backed, stake_won_and_lost
-from ..core.quotes import CLOSE, LAY
+from ..core.markets import SHARES, Market, as_backed, result_market, stake_won_and_lost
+from ..core.prices import TIGHT_BOOK
+from ..core.quotes import AVERAGE, BEST, CLOSE, EARLY, EXCHANGE, LAY, PINNACLE, SHARPEST
 from .bankrolls import Account
 
 CHUNK = 2000  # grids fitted at a time
+OLDEST_CLOSE = 3 * 3600  # seconds before kick-off, of a close that is sharp
+_NONE, _WEAK, _SHARP = range(3)
 
 
-def closing_line_value(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: str) -> Floats:
-    """The return that the margin-free closing prices expected. NaN for a void bet, and one struck at the close."""
-    before_close = np.array([each.at != "close" for each in accounts.values()], bool)[bets.strategy.codes]
-    valued, clv = before_close & data.played[bets.match], np.full(len(bets), np.nan)
+def valued(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: str, old: Bools | bool = False) -> Bets:
+    """With `clv`, `expected` and `reference`. `old` marks the matches whose close was quoted long before kick-off."""
+    value = expected_returns(bets, data, CLOSE, closing)
+    at_close = np.array([each.at == "close" for each in accounts.values()], bool)[bets.strategy.codes]
+    judges = np.zeros((len(bets.market.categories), len(data)), np.int8)
+    for row, name in zip(judges, bets.market.categories, strict=True):
+        row[:] = np.minimum(_judges(data, closing, data.markets[name]), np.where(old, _WEAK, _SHARP))
+    judge = judges[bets.market.codes, bets.match] * ~np.isnan(value)
+    # A bet that was picked with the close in view is picked where the close errs.
+    judge = np.where(at_close, np.minimum(judge, _WEAK), judge)
+    return replace(
+        bets,
+        clv=np.where(at_close, np.nan, value),
+        expected=np.where(judge > _NONE, value, np.nan),
+        reference=labels(judge, ["", WEAK, SHARP]),
+    )
+
+
+def old_closes(data: Dataset, closing: str) -> Bools:
+    """Of data with timed quotes: the matches whose last sharp quote came hours before kick-off."""
+    last = np.full(len(data), np.inf)
+    for listing, quotes in data.quotes.items():
+        if listing.bookmaker in _sharp_bookmakers(closing):
+            np.minimum.at(last, quotes.match, quotes.moment)
+    return np.asarray(last > OLDEST_CLOSE)
+
+
+def _sharp_bookmakers(closing: str) -> list[str]:
+    """Those whose close may be sharp, in the order of preference."""
+    return {SHARPEST: [PINNACLE, EXCHANGE], AVERAGE: [], BEST: []}.get(closing, [closing])
+
+
+def _judges(data: Dataset, closing: str, market: Market) -> Ints:
+    """How good a judge each match's close is of bets in a market.
+
+    It is sharp if it is Pinnacle's or has a tight book, and is not just the price from before the bet again.
+    """
+    close = data.reference(CLOSE, closing, market.type)
+    judge, unquoted = np.full(len(data), _WEAK), np.isnan(close.sum(axis=1))
+    tight = (1 / close[:, : len(market.selections)]).sum(axis=1) <= TIGHT_BOOK * market.winners
+    for bookmaker in _sharp_bookmakers(closing):
+        theirs, early = ((data.reference(at, bookmaker, market.type) == close).all(axis=1) for at in (CLOSE, EARLY))
+        judge[theirs & ~early & (tight | (bookmaker == PINNACLE))] = _SHARP
+    if closing == EXCHANGE:
+        judge[~tight] = _NONE
+    if not market.is_result:  # it is then valued by a grid that is fitted to other markets
+        by_result = _judges(data, closing, result_market(data.markets))
+        judge[unquoted] = np.minimum(by_result, _SHARP if market.depends_on == "result" else _WEAK)[unquoted]
+    return judge
+
+
+def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -> Floats:
+    """On each bet's risk, by a bookmaker's margin-free prices of a moment. NaN for a void bet."""
+    played, returns = data.played[bets.match], np.full(len(bets), np.nan)
     for code, name in enumerate(bets.market.categories):
-        market, rows = data.markets[name], np.flatnonzero(valued & (bets.market.codes == code))
+        market, rows = data.markets[name], np.flatnonzero(played & (bets.market.codes == code))
         if not len(rows):
             continue
         # Many bets share a match and line, which are valued once.
         line_of, lines = pd.factorize(np.nan_to_num(bets.line[rows]))
         which, keys = pd.factorize(bets.match[rows] * len(lines) + line_of)
         won, lost = stake_won_and_lost(
-            closing_chances(data, closing, market, keys // len(lines), lines[keys % len(lines)])
+            _chances(data, moment, bookmaker, market, keys // len(lines), lines[keys % len(lines)])
         )
         selection = pd.Index(market.selections).get_indexer(bets.selection.categories)[bets.selection.codes[rows]]
         won, lost, lay = won[which, selection], lost[which, selection], np.asarray(bets.side[rows] == LAY)
         winnings = (as_backed(bets.odds[rows], lay) - 1) * (1 - bets.commission[rows])
-        clv[rows] = np.where(lay, lost * winnings - won, won * winnings - lost)
-    return clv
+        returns[rows] = np.where(lay, lost * winnings - won, won * winnings - lost)
+    return returns
 
 
-def closing_chances(data: Dataset, closing: str, market: Market, matches: Ints, lines: Floats) -> Floats:
-    """As `Market.chances`: from the market's own close if that says all, else from a grid fitted to the close."""
+def _chances(data: Dataset, moment: float, bookmaker: str, market: Market, matches: Ints, lines: Floats) -> Floats:
+    """As `Market.chances`: from the market's own prices if they say all, else from a grid fitted to the prices."""
     found = np.full((len(matches), len(market.selections), len(SHARES)), np.nan)
-    own = data.reference(CLOSE, closing, market.type)[matches]
+    own = data.reference(moment, bookmaker, market.type)[matches]
     if market.wins_or_loses and not market.has_line and not math.isnan(market.winners):
         fair = devig(own, winners=market.winners)[..., None]
         found = fair * (SHARES == 1) + (1 - fair) * (SHARES == -1)
     if market.is_result:
         return found
     anchors = [each for each in data.markets.values() if each.is_result or each is market or _is_anchor(each)]
-    quotes = [(each, data.reference(CLOSE, closing, each.type)[matches]) for each in anchors]
+    quotes = [(each, data.reference(moment, bookmaker, each.type)[matches]) for each in anchors]
     if market.has_line:
         quotes = [
-            (each, _at_own_lines(data, closing, each, matches, lines, main) if each is market else main)
+            (each, _at_own_lines(data, moment, bookmaker, each, matches, lines, main) if each is market else main)
             for each, main in quotes
         ]
     # With no line on the goals, a grid from the result's prices alone would show its own error as value.
@@ -66,12 +120,14 @@ def closing_chances(data: Dataset, closing: str, market: Market, matches: Ints, 
     return found
 
 
-def _at_own_lines(data: Dataset, closing: str, market: Market, matches: Ints, lines: Floats, main: Floats) -> Floats:
-    """The closing quote at each bet's own line where there is one, and otherwise that at the main line."""
+def _at_own_lines(
+    data: Dataset, moment: float, bookmaker: str, market: Market, matches: Ints, lines: Floats, main: Floats
+) -> Floats:
+    """The quote at each bet's own line where there is one, and otherwise that at the main line."""
     found = main.copy()
     for line in np.unique(lines[lines != main[:, -1]]):
         rows = np.flatnonzero(lines == line)
-        own = data.reference(CLOSE, closing, market.type, np.full(len(data), line))[matches[rows]]
+        own = data.reference(moment, bookmaker, market.type, np.full(len(data), line))[matches[rows]]
         there = ~np.isnan(own.sum(axis=1))
         found[rows[there]] = own[there]
     return found

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..core.arrays import Bools, Floats
-from ..core.bets import VOID, Bets
+from ..core.bets import VOID, WEAK, Bets
 from ..core.quotes import LAY
 
 # A bet that beats the close by more of its own standard deviations has a wrong price or a wrong close, as a rule.
@@ -47,8 +47,8 @@ class LevelTotals:
         """`unscored` has a row for each match, and `total` sums a value of each bet by matchday and strategy."""
         counted, profit = np.asarray(bets.result != VOID), bets.level_profit
         winnings = np.where(bets.side == LAY, 1 / (bets.odds - 1), bets.odds - 1)
-        doubtful = bets.clv > MOST_VALUE * np.sqrt(winnings)
-        judged = ~np.isnan(bets.clv) & ~doubtful
+        doubtful = bets.expected > MOST_VALUE * np.sqrt(winnings)
+        judged = ~np.isnan(bets.expected) & ~doubtful
         return cls(
             bets=total(counted),
             wins=total(profit > 0),
@@ -57,10 +57,10 @@ class LevelTotals:
             winnings=total(winnings * counted),
             judged=total(judged),
             judged_profit=total(profit * judged),
-            expected=total(np.where(judged, bets.clv, 0)),
-            weak=total(judged & False),
+            expected=total(np.where(judged, bets.expected, 0)),
+            weak=total(judged & (bets.reference == WEAK)),
             doubtful=total(doubtful),
-            unscored=total(unscored[bets.match]),
+            unscored=total(unscored[bets.match] & ~counted),
         )
 
     def __getitem__(self, cells: Any) -> "LevelTotals":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.arrays import Dates, Floats, Ints
-from ..engine.betting.restaking import Picks, Staking, staking
+from ..engine.betting.restaking import Staking
 from .bootstrap import MIN_MATCHDAYS
 
 RUIN = 0.1  # of the starting bankroll: stakes that shrink with the bankroll never quite reach 0
@@ -24,27 +24,28 @@ class Risk:
     bands: Floats  # [5th, 50th and 95th percentile, matchday] of the bankroll
 
 
-def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, yields: Floats, frozen: float) -> Risk | None:
+def risk(
+    rule: Staking, counts: Ints, start: float, spans: Sequence[Ints], dates: Dates, yields: Floats, frozen: float = 0
+) -> Risk | None:
     """None with too few matchdays.
 
     Args:
+        counts: The picks of each matchday. The rule is given the matchday after the last for one with no picks.
         start: The bankroll, in cents, at the first matchday of each span.
         yields: The true yield in each history. The real matchdays lend their swings, and not their luck.
-        frozen: A bankroll with which the real run could bet no more, or 0.
+        frozen: A bankroll with which the real run could bet no more.
     """
-    if np.count_nonzero(picks.counts) < MIN_MATCHDAYS:
+    if np.count_nonzero(counts) < MIN_MATCHDAYS:
         return None
     # The idle matchdays of a season without prices would water down the others.
-    drawn = np.concatenate([span for span in spans if picks.counts[span].any()])
-    rule = staking(picks, start, len(yields))
-    least = min(max(picks.least_bankroll, rule.least_bankroll), start)
-    ruin, yields = max(RUIN * start, np.ceil(least) - 1, frozen), yields[: rule.histories]
-    days = np.full((len(dates), rule.histories), picks.idle)
+    drawn, idle = np.concatenate([span for span in spans if counts[span].any()]), len(dates)
+    ruin = max(RUIN * start, np.ceil(min(rule.least_bankroll, start) - 1e-6) - 1, frozen)
+    days, yields = np.full((len(dates), rule.histories), idle), yields[: rule.histories]
     days[drawn] = np.random.default_rng(0).choice(drawn, (len(drawn), rule.histories))
-    real = _real_yield(rule, picks, start)
-    bankrolls = without_edge = _histories(rule, picks.idle, start, ruin, spans, days, real - yields)
+    real = _real_yield(rule, np.flatnonzero(counts), idle, start)
+    bankrolls = without_edge = _histories(rule, idle, start, ruin, spans, days, real - yields)
     if (yields > 0).any():
-        without_edge = _histories(rule, picks.idle, start, ruin, spans, days, real - np.minimum(yields, 0))
+        without_edge = _histories(rule, idle, start, ruin, spans, days, real - np.minimum(yields, 0))
     happened = (
         bankrolls.min(axis=0) <= ruin,
         without_edge.min(axis=0) <= ruin,
@@ -57,10 +58,10 @@ def risk(picks: Picks, start: float, spans: Sequence[Ints], dates: Dates, yields
     )
 
 
-def _real_yield(rule: Staking, picks: Picks, start: float) -> float:
+def _real_yield(rule: Staking, busy: Ints, idle: int, start: float) -> float:
     """Of all the picks, were each matchday staked from the starting bankroll."""
-    busy, sums = np.flatnonzero(picks.counts), np.zeros(2)
-    for days in np.pad(busy, (0, -len(busy) % rule.histories), constant_values=picks.idle).reshape(-1, rule.histories):
+    sums = np.zeros(2)
+    for days in np.pad(busy, (0, -len(busy) % rule.histories), constant_values=idle).reshape(-1, rule.histories):
         rule.restart()
         sums += np.sum(rule.play(days, np.full(rule.histories, start)), axis=1)
     return float(sums[0] / sums[1]) if sums[1] else 0.0

@@ -78,16 +78,16 @@ class Run:
     def figures(self) -> pd.DataFrame:
         """`summary` without the resampling."""
         table = pd.concat(map(figures, self._own_matchdays)).loc[list(self.accounts)]
-        return table.assign(
-            suspicious=np.array([each.forecast in self.suspicions for each in self.accounts.values()], bool)
-        )
+        suspected = [bool(each.suspicion) or each.forecast in self.suspicions for each in self.accounts.values()]
+        return table.assign(suspicious=np.array(suspected, bool))
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """`summary` without the risks."""
         table = self.figures.join(pd.concat(map(doubts, self._own_matchdays)))
         stale = np.array([each.stale_prices for each in self.accounts.values()], bool)
-        return with_verdicts(table, self.totals.level, stale, np.full(len(table), self.manifest["synthetic"]))
+        sealed = np.array([each.sealed for each in self.accounts.values()], bool)
+        return with_verdicts(table, self.totals.level, stale, sealed)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -148,6 +148,14 @@ class Run:
             if self.variants is None or self.variants.empty
             else bool(self.variants["strategy"].count())
         )
+
+    def leaks(self, strategies: bool = True) -> list[str]:
+        """A sentence on each forecaster, and on any other `strategies`, thought to have seen the future."""
+        found = list(self.suspicions.items())
+        for name, each in self.accounts.items():
+            if strategies and each.suspicion and each.forecast not in self.suspicions:
+                found.append((name, each.suspicion))
+        return [f"'{name}' {reason}." for name, reason in found]
 
     @cached_property
     def warnings(self) -> list[str]:

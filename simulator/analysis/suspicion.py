@@ -1,18 +1,34 @@
-"""Forecasts that are too good to have been made before the match."""
+"""Forecasts and bets that are too good to have been made before the match."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from statistics import NormalDist
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Floats, Ints
+from ..core.dataset import Dataset
+from ..core.quotes import EARLY, SHARPEST
+from .closing import expected_returns
+from .expected import ExpectedYield
 from .forecasts import OUTCOMES, ForecastScores
+from .totals import MatchdayTotals
+from .verdicts import MOST_GAP, MOST_GAP_Z, lacks_scores
+
+if TYPE_CHECKING:
+    from .run import Run
 
 SUSPICIOUS_Z = 3
 # Of the variance of the move to the close, in home against away and in the draw. The best honest model that we know
 # explains 14% and 34%, and a copy of any bookmaker's closing prices over 75% of the first.
 MOST_EXPLAINED = np.array([0.4, 0.6])
 FEWEST_MATCHES = 30
+FALSE_ALARMS = 0.01  # the most runs in which luck gets any strategy suspected
+# Of the bets of picks that know the close, the price then shortens on nine in ten, and by over 6% on average.
+MOST_SHORTENED, MOST_MOVE = 0.8, 0.05
+LEAST_MOVEMENT = 0.02  # the standard deviation of real moves is 7% or more, so even ones are not a market's
 _LEANS = np.array([[1, -0.5], [0, 1], [-1, -0.5]])  # ln(home / away), and ln(draw / √(home · away))
 
 
@@ -28,13 +44,72 @@ def suspicions(scores: ForecastScores, matches: pd.DataFrame, before_close: bool
     return found
 
 
-def with_committees(suspected: Mapping[str, str], committees: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    """A committee shares the suspicion of any member. Each must be listed after those that sit in it."""
-    found = dict(suspected)
-    for name, members in committees.items():
-        if tainted := [member for member in members if member in found]:
-            found[name] = f"has the suspected '{tainted[0]}' among its members"
-    return found
+def too_good(totals: MatchdayTotals) -> dict[str, str]:
+    """The strategies whose results beat the close by more than a real edge does, or the luck of so many tries."""
+    expected = ExpectedYield.of(totals.level)
+    gap, z = expected.gap.value, expected.gap_z
+    least = max(MOST_GAP_Z, -NormalDist().inv_cdf(FALSE_ALARMS / max(len(totals.names), 1)))
+    enough = totals.level.judged.sum(axis=0) >= FEWEST_MATCHES
+    return {
+        totals.names[at]: (
+            f"yields {100 * gap[at]:.0f} points more than the closing odds expected, with z = {z[at]:.1f}, which "
+            "neither luck nor a real edge does. Look for results that leak into its picks, or a model fitted on them"
+        )
+        for at in np.flatnonzero((z > least) & (gap > MOST_GAP) & enough & ~lacks_scores(totals.level))
+    }
+
+
+def with_hindsight(totals: MatchdayTotals, data: Dataset) -> dict[str, str]:
+    """The strategies whose prices nearly always shorten, in any market and however they pick."""
+    expected, covered = (each.sum(axis=0) for each in totals.closing)
+    candidates = np.flatnonzero(expected > 0.01 * covered)  # the others would get no edge by it
+    if not len(candidates):
+        return {}
+    bets = totals.placed[np.concatenate([totals.rows[at] for at in candidates.tolist()])]
+    move = pd.Series(bets.clv - expected_returns(bets, data, EARLY, SHARPEST), bets.strategy.codes).dropna()
+    table = move.groupby(level=0).agg(["size", "mean", "std"]).assign(shortened=(move > 0).groupby(level=0).mean())
+    surely = MOST_SHORTENED + 2 * np.sqrt(MOST_SHORTENED * (1 - MOST_SHORTENED) / table["size"])
+    table = table[(table["shortened"] > surely) & (table["mean"] > MOST_MOVE) & (table["std"] > LEAST_MOVEMENT)]
+    return {
+        totals.names[at]: (
+            f"sees the market move its way on {share:.0%} of its bets. That takes hindsight: look for closing prices "
+            "among what it picks by"
+        )
+        for at, share in zip(table.index, table["shortened"], strict=True)
+    }
+
+
+def suspect(run: "Run", strategies: Mapping[str, str], committees: Mapping[str, Sequence[str]] | None = None) -> None:
+    """Mark the strategies that are not sealed, and pass suspicion on: to their forecasts, and to twins and committees.
+
+    Call it before any of the run's figures is asked for.
+    """
+    for name, reason in strategies.items():
+        if not (account := run.accounts[name]).sealed:
+            run.accounts[name] = replace(account, suspicion=reason)
+            if account.forecast:
+                run.suspicions.setdefault(account.forecast, f"is the forecast of '{name}', which {reason}")
+    known = 0
+    while len(run.suspicions) > known:
+        known = len(run.suspicions)
+        for name, members in (committees or {}).items():
+            if tainted := [member for member in members if member in run.suspicions]:
+                run.suspicions.setdefault(name, f"has the suspected '{tainted[0]}' among its members")
+    run.suspicions.update(twins(run.forecasts, run.suspicions))
+
+
+def twins(forecasts: pd.DataFrame, suspected: Mapping[str, str]) -> dict[str, str]:
+    """The forecasters that say just what a suspected one says, perhaps on too few matches to be caught themselves."""
+    if not suspected:
+        return {}
+    said = forecasts[["forecaster", "match", "p_home", "p_draw"]].round(9)
+    keys, tainted = list(said.columns[1:]), said["forecaster"].isin(list(suspected))
+    same = said[~tainted].merge(said[tainted].drop_duplicates(keys), on=keys, suffixes=("", "_twin"))
+    return {
+        str(name): f"gives the same forecasts as the suspected '{rows.iloc[0]}' on {len(rows):,} matches"
+        for name, rows in same.groupby("forecaster", observed=True)["forecaster_twin"]
+        if len(rows) >= FEWEST_MATCHES
+    }
 
 
 def _copies_of_the_close(scores: ForecastScores, matches: pd.DataFrame) -> Iterator[tuple[str, str]]:

@@ -62,7 +62,7 @@ class MatchdayTotals:
     @property
     def open_bets(self) -> Floats:
         """Those on matches that are still to be played."""
-        return self.total(_without_score(self._matches)[1][self.placed.match])
+        return self.total(_without_score(self._matches)[1][self.placed.match] & ~self._counted)
 
     @cached_property
     def closing(self) -> tuple[Floats, Floats]:

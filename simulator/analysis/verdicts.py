@@ -62,13 +62,19 @@ def p_values(level: LevelTotals) -> Floats:
     return np.asarray(np.maximum(found, expected.chance_of_no_edge * (expected.share > 0)))
 
 
+def lacks_scores(level: LevelTotals) -> Bools:
+    """Whether so many bets are void for a missing score that the rest may be flattered, as if 0-0 was left blank."""
+    unscored = level.unscored.sum(axis=0)
+    return np.asarray(unscored > MOST_UNSCORED * (level.bets.sum(axis=0) + unscored))
+
+
 def with_verdicts(table: pd.DataFrame, level: LevelTotals, stale: Bools, sealed: Bools) -> pd.DataFrame:
     """`table` has `expectations`, `bets` and `suspicious`. The prices and results of a `sealed` strategy are right."""
     bets, p_value = table["bets"], p_values(level)
     bars: dict[str, Any] = {
         LEAK: table["suspicious"],
         STALE: stale,
-        UNSCORED: table["unscored_bets"] > MOST_UNSCORED * (bets + table["unscored_bets"]),
+        UNSCORED: lacks_scores(level),
         DOUBTFUL: (table["doubtful_bets"] > np.maximum(MOST_DOUBTFUL * bets, 2)) & ~sealed,
         TOO_GOOD: (table["results_gap_z"] > MOST_GAP_Z) & (table["results_gap"] > MOST_GAP) & ~sealed,
     }

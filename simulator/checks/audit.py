@@ -52,8 +52,8 @@ def _audit(scenario: Scenario, scope: BacktestScope, registry: Registry, cuts: i
             )
             break
     findings += islice(_shown_too_soon(scope, moments), 1)
-    leaks = analysed(scenario, scope, real).suspicions
-    return Audit(dates, [*findings, *(f"'{name}' {reason}." for name, reason in leaks.items())])
+    # A strategy's good fortune adds nothing once the cause has been found.
+    return Audit(dates, [*findings, *analysed(scenario, scope, real).leaks(strategies=not findings)])
 
 
 def _price_moments(scope: BacktestScope) -> Ints:

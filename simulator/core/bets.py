@@ -12,6 +12,7 @@ from .arrays import Floats, Ints, Rows, Times
 from .dataset import MATCH_COLUMNS
 
 VOID = "void"
+SHARP, WEAK = "sharp", "weak"
 Labels: TypeAlias = "pd.Categorical[str]"
 _MONEY = ("stake", "profit", "wanted", "risk")
 
@@ -31,6 +32,8 @@ class Bets:
         match: The row in the run's matches.
         risk: What can be lost: the stake of a back bet, and the liability of a lay.
         commission: The rate. `profit` is after it.
+        expected: As `clv`, but also for a bet struck at the close, and never by a thin exchange's prices.
+        reference: How good a judge those closing prices are: `SHARP`, `WEAK`, or "" where `expected` is NaN.
     """
 
     strategy: Labels
@@ -54,6 +57,8 @@ class Bets:
     settled_at: Times
     matchday: Ints
     commission: Floats
+    expected: Floats
+    reference: Labels
 
     def __len__(self) -> int:
         return len(self.match)
@@ -93,6 +98,11 @@ class Bets:
             else:
                 columns[each.name] = values.to_numpy(_dtype(each.type))
         return Bets(**columns | {name: np.rint(columns[name] * 100) for name in _MONEY})
+
+
+def unvalued(bets: int) -> dict[str, Any]:
+    """The columns of `Bets` that analysis fills in from the closing prices."""
+    return {"clv": np.full(bets, np.nan), "expected": np.full(bets, np.nan), "reference": labels(np.zeros(bets), [""])}
 
 
 def labels(codes: ArrayLike, names: Iterable[str]) -> Labels:

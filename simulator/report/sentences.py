@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 
 from ..analysis import verdicts
-from ..analysis.bankrolls import Account
+from ..analysis.bankrolls import LOGGED, Account
 from ..analysis.expected import MOST_BETS
 from ..analysis.verdicts import MIN_BETS, NEXT
 from ..analysis.walk_forward import WalkForward
-from ..core.quotes import AVERAGE, BEST
+from ..core.quotes import AVERAGE, BACK, BEST
 from .figures import counted, known, money, number, share, signed
 
 Row = dict[str, Any]  # of `Run.summary`
@@ -62,6 +62,10 @@ def story(row: Row, account: Account, tried: int) -> str:
 
 
 def _prices(account: Account) -> str:
+    if account.at == LOGGED:
+        return "at the logged prices"
+    if account.side != BACK or account.lay_spread is not None:
+        return f"({account.prices})"
     whose = f"the {account.odds}" if account.odds in (AVERAGE, BEST) else f"{account.odds}'s"
     if account.at in ("early", "close"):
         return f"at {whose} {'closing' if account.at == 'close' else 'early'} prices"

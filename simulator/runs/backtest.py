@@ -11,8 +11,9 @@ import numpy as np
 
 from ..analysis.analyse import analyse
 from ..analysis.bankrolls import Account
+from ..analysis.closing import old_closes
 from ..analysis.run import Run
-from ..analysis.suspicion import suspicions, with_committees
+from ..analysis.suspicion import suspect, suspicions, with_hindsight
 from ..core.bets import Bets
 from ..core.dataset import Dataset, Note
 from ..core.options import File
@@ -24,6 +25,7 @@ from ..engine.betting.strategy import Strategy
 from ..engine.forecasting.recording import RecordedForecasts
 from ..engine.forecasting.tables import LEFT_OUT
 from ..plugin.registry import Registry
+from ..plugin.rules import Rule
 from ..scenario.model import Betting, Scenario
 from .betting import Replayed, bets_of, replayed
 from .compare import merged
@@ -77,16 +79,18 @@ def _run_at_one_time(scenario: Scenario, data: Dataset, registry: Registry, how:
 
 def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
     data, first_day = scope.data, str(scope.data.date[scope.bet][0])
-    accounts = {name: each for batch in replay.batches for name, each in _accounts(batch, scope)}
+    accounts = {name: each for batch in replay.batches for name, each in _accounts(scenario, batch, scope)}
+    bet_on = data[scope.bet]
     run = analyse(
         Bets.concatenate(
             [bets_of(batch, scope) for batch in replay.batches if batch.entries], list(scenario.strategies)
         ),
-        data[scope.bet],
+        bet_on,
         scope.matchdays,
         {name: accounts[name] for name in scenario.strategies},
         scope.betting.closing,
         {name: recorded.whole[scope.bet] for name, recorded in replay.forecasts.items()},
+        old_closes(scope.whole, scope.betting.closing)[scope.bet],
         name=scenario.name or "Scenario",
         explain={
             name: [each for each in recorded.explanations if each["date"] >= first_day] or recorded.explanations[-1:]
@@ -98,10 +102,10 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
         manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": _versions()},
     )
     found = suspicions(run.forecast_scores, run.matches, before_close=scope.betting.at != "close")
-    found = {name: reason for name, reason in found.items() if not (data.synthetic and _sealed(scenario, name))}
     run.suspicions.update(
-        with_committees(found, {name: scenario.committees[name].members for name in scenario.in_order()})
+        {name: why for name, why in found.items() if not (data.synthetic and _sealed(scenario, name))}
     )
+    suspect(run, with_hindsight(run.totals, bet_on), {name: each.members for name, each in scenario.committees.items()})
     return run
 
 
@@ -111,9 +115,10 @@ def _notes_of(forecasts: Iterable[RecordedForecasts]) -> list[Note]:
     return list(dict.fromkeys(Note(*note) for each in facts for note in each.get(LEFT_OUT, ())))
 
 
-def _accounts(batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str, Account]]:
+def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str, Account]]:
     betting, terms = scope.betting, batch.terms
     priced = float(np.isfinite(batch.prices.odds[scope.bet]).any(axis=1).mean())
+    sealed = scope.data.synthetic and _sealed(scenario, terms.forecast) and _built_in(terms.pick, terms.stake)
     for name, strategy in zip(batch.names, batch.strategies, strict=True):
         yield (
             name,
@@ -130,6 +135,7 @@ def _accounts(batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str,
                 priced=priced,
                 side=terms.side or BACK,
                 lay_spread=terms.lay_spread if batch.prices.made_up else None,
+                sealed=sealed,
             ),
         )
 
@@ -139,16 +145,23 @@ def _versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
-def _sealed(scenario: Scenario, name: str) -> bool:
-    """Whether all that a forecaster knows comes from the engine. On invented matches it then cannot have hindsight."""
+def _sealed(scenario: Scenario, name: str | None) -> bool:
+    """Whether all that a forecaster knows comes from the engine. On invented matches it then cannot have hindsight.
+
+    With no name, it is asked of the features alone.
+    """
     if scenario.plugins:
         return False
-    if committee := scenario.committees.get(name):
+    if committee := scenario.committees.get(name or ""):
         return is_cacheable(committee.fusion) and all(_sealed(scenario, member) for member in committee.members)
-    plugins = [scenario.models[name], *scenario.features.values()]
+    plugins = [*([scenario.models[name]] if name else []), *scenario.features.values()]
     return all(
         is_cacheable(each) and not any(isinstance(option, File) for option in vars(each).values()) for each in plugins
     )
+
+
+def _built_in(*rules: Rule) -> bool:
+    return all(type(each).__module__.startswith(("simulator.", "simulator_strategies.")) for each in rules)
 
 
 def written_out(scenario: Scenario) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis.bankrolls import matchday_seasons
 from ..core.arrays import Ints
-from ..core.bets import VOID, Bets, labels
+from ..core.bets import VOID, Bets, labels, unvalued
 from ..core.errors import SimulatorError
 from ..core.forecasts import CheckedForecast
 from ..core.markets import RESULTS
@@ -138,7 +138,6 @@ def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
         probability=entries.probability,
         stake=entries.stake,
         profit=entries.profit,
-        clv=np.full(len(match), np.nan),
         result=labels(np.where(scope.data.played[match], 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
         level_profit=prices.level_profits(entries.offer),
         wanted=entries.wanted,
@@ -151,4 +150,5 @@ def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
         settled_at=clock.over_at[match],
         matchday=scope.matchdays[row],
         commission=prices.rates(entries.offer),
+        **unvalued(len(match)),
     )

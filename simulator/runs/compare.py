@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..analysis.bankrolls import Account, Bankrolls
 from ..analysis.run import Run
+from ..analysis.suspicion import twins
 from ..core.bets import Bets
 from ..core.errors import SimulatorError
+from ..core.quotes import SHARPEST
 from ..engine.clock import periods
 
 KEY = ["date", "league", "home", "away"]
@@ -111,16 +114,22 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
             "Compare runs that were made on the same data."
         )
     number = np.where(kept, kept.cumsum() - 1, -1)[key]
-    numbers = np.split(number, np.cumsum([len(run.matches) for run in runs])[:-1])
+    ends = np.cumsum([len(run.matches) for run in runs])[:-1]
+    numbers = np.split(number, ends)
     matches = matches.iloc[first[kept]].reset_index(drop=True)
     by_date = all(run.matches.groupby("matchday")["date"].nunique().max() == 1 for run in runs)
     matchday = periods(matches["date"].to_numpy("datetime64[D]"), "date" if by_date else "round")
 
     pairs = list(zip(runs, numbers, strict=True))
     forecasts = _stacked([run.forecasts.assign(match=new[run.forecasts["match"].to_numpy()]) for run, new in pairs])
+    suspicions = {name: reason for run in runs for name, reason in run.suspicions.items()}
+    anywhere = np.concatenate(
+        [own[run.forecasts["match"].to_numpy()] for run, own in zip(runs, np.split(key, ends), strict=True)]
+    )
+    suspicions |= twins(forecasts.assign(match=anywhere), suspicions)
     strategies = [name for run in runs for name in run.accounts]
     bets = Bets.concatenate([replace(run.all_bets, match=new[run.all_bets.match]) for run, new in pairs], strategies)
-    closings = {run.scenario.get("betting", {}).get("closing") for run in runs}
+    closings = {each for run in runs for each in _closings(run.scenario)}
     remarks = [] if shared else [remark for run in runs for remark in run.remarks]
     if len(closings) > 1:
         remarks.append("Different closing prices were used. CLV is each strategy's own; forecasts use the first.")
@@ -132,7 +141,7 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
         all_bets=bets[bets.match >= 0],
         accounts={name: each for run in runs for name, each in run.accounts.items()},
         bankrolls=[each for run in runs for each in run.bankrolls],
-        suspicions={name: reason for run in runs for name, reason in run.suspicions.items()},
+        suspicions=suspicions,
         risks={name: each for run in runs for name, each in run.risks.items()},
         explain={name: each for run in runs for name, each in run.explain.items()},
         notes=list(dict.fromkeys(note for run in runs for note in run.notes)),
@@ -144,6 +153,12 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
             "data": {file: digest for run in runs for file, digest in run.manifest["data"].items()},
         },
     )
+
+
+def _closings(scenario: dict[str, Any]) -> set[str]:
+    """Whose closing prices a run used, or the runs of a comparison."""
+    inner = {each for run in scenario.get("runs", {}).values() for each in _closings(run)}
+    return inner or {scenario.get("betting", {}).get("closing", SHARPEST)}
 
 
 def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -54,7 +54,7 @@ def predict_fixtures(raw: RawScenario, source: Any, bankroll: float | None, how:
     matches = matches_table(fixtures, scope.timeline.clock.matchday[coming], scope.betting.closing)
     forecasts = forecasts_table({name: each.whole[coming] for name, each in replay.forecasts.items()}, matches)
     slip = slip_table(replay, list(scenario.strategies), np.flatnonzero(coming))
-    suspected = [f"'{name}' {why}." for name, why in analysed(scenario, scope, replay).suspicions.items()]
+    suspected = analysed(scenario, scope, replay).leaks()
     warnings = [*suspected, *replay.remarks, *_doubts(past, fixtures), *_gaps(matches, forecasts, slip)]
     return Prediction(forecasts.drop(columns="match"), slip, bankroll, warnings, registry.markets)
 

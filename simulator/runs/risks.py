@@ -22,19 +22,21 @@ FEW, LEADERS = 50, 20  # every one of a few strategies is resampled; of more, th
 def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions) -> None:
     chosen = set(run.accounts) if len(run.accounts) <= FEW else _featured(run.verdicts)
     strategies = _picks(replay, chosen, scope)
-    totals = run.totals
+    totals, start = run.totals, run.totals.start[0]
     spans = totals.spans if scope.betting.reset == "season" else [np.arange(len(totals.dates))]
     found: dict[str, Risk | None] = {}
     for name, picks in how.progress(strategies, "Risk of ruin", len(chosen)):
         try:
-            yields = _yields(run, name, scope.betting.histories)
-            found[name] = risk(picks, totals.start[0], spans, totals.dates, yields, 0)
+            yields = true_yields(run, name, scope.betting.histories)
+            found[name] = risk(
+                picks, totals.start[0], spans, totals.dates, yields, round(100 * (run.accounts[name].frozen or 0))
+            )
         except PluginError as error:
             run.remarks.append(f"'{name}' has no risk of ruin, since its stake rule cannot be resampled. {error}")
     run.risks.update({name: each for name in run.accounts if (each := found.get(name))})
 
 
-def _yields(run: Run, name: str, histories: int) -> Floats:
+def true_yields(run: Run, name: str, histories: int) -> Floats:
     """The true yield in each history. A strategy whose profit cannot be trusted is given none."""
     level = run.totals.level[:, [run.totals.names.index(name)]]
     yields = ExpectedYield.of(level).draws(0, histories)

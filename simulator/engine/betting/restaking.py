@@ -10,7 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from ...core.arrays import Bools, Floats, Ints, read_only
-from ...core.money import in_cents, round_up
+from ...core.money import in_cents
 from ...core.offers import Offers
 from ...core.plugin_errors import PluginError, call_plugin
 from ...plugin.rules import Stake
@@ -31,12 +31,10 @@ class Picks:
         self._prices, self._offer = batch.prices, np.flatnonzero(picked)
         self.counts = np.array([*map(np.count_nonzero, self.picked), 0])
         self.starts, self.idle = self.counts.cumsum() - self.counts, len(offers)
-
-    @property
-    def least_bankroll(self) -> float:
-        """With less, the limits would refuse any stake."""
         limits = self.strategy.limits
-        return float(round_up(np.array(limits.min_stake * 100)) / min(limits.max_bet or 1, limits.max_exposure))
+        self.least_stake = float(LimitChecker([limits]).min_stake[0])
+        # With less, the limits would refuse any stake.
+        self.least_bankroll = self.least_stake / min(limits.max_bet or 1, limits.max_exposure)
 
     def ask(self, rule: Any, day: int, bankroll: float) -> Floats:
         """The amounts that a rule wants on one matchday's picks, in units."""
@@ -120,8 +118,10 @@ class Tabulated:
     def __init__(self, picks: Picks, start: float, fixed: Floats, slope: Floats, histories: int) -> None:
         self.histories, self._levels = histories, np.floor(LEVELS * start) + np.arange(len(LEVELS)) * (start < 100)
         days, growing = np.arange(picks.idle + 1), slope > 1e-12
-        needed = (picks.strategy.limits.min_stake - fixed[growing]) / slope[growing]
-        self.least_bankroll = float(min(needed.min(), start)) if growing.any() else 0.0
+        needed = (picks.least_stake / 100 - fixed[growing]) / slope[growing]
+        self.least_bankroll = picks.least_bankroll
+        if growing.any() and (growing | (fixed < picks.strategy.limits.min_stake)).all():
+            self.least_bankroll = max(self.least_bankroll, float(needed.min()))
         columns = [picks.settle(days, np.full(len(days), level), fixed + slope * level) for level in self._levels]
         self._table = np.transpose(columns).swapaxes(0, 1).reshape(2, -1)  # [profit and stakes, matchday × level]
         self._slopes = np.diff(self._table, append=0) / np.tile(np.diff(self._levels, append=np.inf), len(days))
@@ -139,10 +139,8 @@ class Tabulated:
 class AllAtOnce:
     """One call for all the histories. They are on different matchdays, so this suits a rule that reads no offers."""
 
-    least_bankroll = 0.0
-
     def __init__(self, picks: Picks, histories: int) -> None:
-        self._picks, self.histories = picks, histories
+        self._picks, self.histories, self.least_bankroll = picks, histories, picks.least_bankroll
         self.restart()
 
     def restart(self) -> None:
@@ -161,10 +159,10 @@ class OneByOne:
     """Each history has a rule of its own. This is slow, so there are fewer histories."""
 
     MOST_HISTORIES = 400
-    least_bankroll = 0.0
 
     def __init__(self, picks: Picks, histories: int) -> None:
         self._picks, self.histories = picks, min(histories, self.MOST_HISTORIES)
+        self.least_bankroll = picks.least_bankroll
 
     def restart(self) -> None:
         self._rules: list[Any] = [self._picks.strategy.stake.fresh() for _ in range(self.histories)]

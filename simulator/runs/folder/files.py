@@ -34,6 +34,7 @@ TEXT = (
     "limit",
     "side",
     "bookmaker",
+    "reference",
 )
 _CHANCES = [f"{moment}_{outcome}" for moment in ("close", "early") for outcome in OUTCOMES]
 _FORECAST = ["p_home", "p_draw", "p_away", "score"]

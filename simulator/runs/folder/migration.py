@@ -8,19 +8,21 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.run import Run
-from ...analysis.suspicion import suspicions, with_committees
-from ...core.bets import labels
+from ...analysis.suspicion import suspect, suspicions, too_good
+from ...core.bets import WEAK, labels
 from ...core.quotes import BACK
 
 
 def bets_of_format_1(bets: pd.DataFrame, matches: pd.DataFrame, strategies: dict[str, Any]) -> pd.DataFrame:
-    """They were all back bets, at their strategy's prices. Their times were not kept."""
+    """They were all back bets, at their strategy's prices. Their times, and whose close valued them, were not kept."""
     return bets.assign(
         side=labels(np.zeros(len(bets)), [BACK]),
         risk=bets["stake"],
         bookmaker=labels(
             bets["strategy"].cat.codes, [strategies[name]["odds"] for name in bets["strategy"].cat.categories]
         ),
+        expected=bets["clv"],
+        reference=labels(bets["clv"].notna(), ["", WEAK]),
         placed_at=None,
         settled_at=None,
         commission=np.array([strategies[name]["commission"] for name in bets["strategy"].cat.categories], float)[
@@ -41,9 +43,9 @@ def from_format_1(run: Run) -> Run:
         for committee, options in scenario.get("committees", {}).items():
             members = [name for name, own in variants.items() if any(_is_variant(own, m) for m in options["members"])]
             committees |= {name: members for name, own in variants.items() if _is_variant(own, committee)}
-    for _ in committees:  # they are in the order of writing, and may sit in one another
-        found = with_committees(found, committees)
-    return replace(run, suspicions=found)
+    run.suspicions.update(found)
+    suspect(run, too_good(run.totals), committees)
+    return replace(run)  # whose figures are worked out afresh
 
 
 def _scenarios(scenario: dict[str, Any], label: str) -> Iterator[tuple[str, dict[str, Any]]]:
