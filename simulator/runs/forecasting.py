@@ -52,6 +52,9 @@ def forecast(
 
 
 def _needing_grids(scenario: Scenario, scope: BacktestScope) -> set[str]:
+    """Those that strategies bet with, and everyone if `betting.markets` has a market on goals, to be scored on it."""
+    if Selections([scope.data.markets[name] for name in scope.betting.markets or ()]).need_grid:
+        return set(scenario.forecasters)
     names = set()
     for strategy in scenario.strategies.values():
         markets = [scope.data.markets[name] for name in strategy.markets or scope.betting.markets or ()]
