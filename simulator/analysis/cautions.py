@@ -44,7 +44,7 @@ def _on_forecasts(run: "Run") -> Iterator[str]:
         played.update(own["played"].sum().rename(str).astype(int))
     if len(few := made[made < MOST_MATCHES * played]):
         yield (
-            f"{_some(list(few.index))} forecast as few as {few.min():,} of the {played[few.idxmin()]:,} played "
+            f"{_some(list(few.index))} forecast as few as {few.min():,} of the {played[str(few.idxmin())]:,} played "
             "matches. The cause is too little history, missing prices or features, or other dates or names in a file "
             "of forecasts."
         )

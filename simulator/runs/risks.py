@@ -11,7 +11,7 @@ from ..analysis.run import Run
 from ..analysis.strategies import ranked
 from ..core.arrays import Floats
 from ..core.plugin_errors import PluginError
-from ..engine.betting.restaking import Picks
+from ..engine.betting.restaking import Picks, staking
 from .betting import Replayed
 from .options import RunOptions
 from .scope import BacktestScope
@@ -28,9 +28,8 @@ def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions)
     for name, picks in how.progress(strategies, "Risk of ruin", len(chosen)):
         try:
             yields = true_yields(run, name, scope.betting.histories)
-            found[name] = risk(
-                picks, totals.start[0], spans, totals.dates, yields, round(100 * (run.accounts[name].frozen or 0))
-            )
+            rule, frozen = staking(picks, start, len(yields)), round(100 * (run.accounts[name].frozen or 0))
+            found[name] = risk(rule, picks.counts, start, spans, totals.dates, yields, frozen)
         except PluginError as error:
             run.remarks.append(f"'{name}' has no risk of ruin, since its stake rule cannot be resampled. {error}")
     run.risks.update({name: each for name in run.accounts if (each := found.get(name))})
