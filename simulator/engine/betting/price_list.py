@@ -33,7 +33,7 @@ class PriceList:
         quotes = {key: each for market in markets for key, each in quotes_for(data, moment, market, terms).items()}
         lines = [(market, line) for market in markets for line in lines_of(market, quotes, terms.lines, len(data))]
         self.selections = Selections([market for market, _ in lines], terms.sides)
-        self._lines = np.column_stack([line for _, line in lines])[:, self.selections.span]
+        self._lines = np.column_stack([line for _, line in lines]).take(self.selections.span, axis=1)
         self.line = np.where([data.markets[name].has_line for name in self.selections.market], self._lines, np.nan)
         self._names = list(dict.fromkeys([*terms.bookmakers, *(listing.bookmaker for listing in quotes)]))
         self.made_up = SPREAD in self._names
