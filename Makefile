@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint lint-script bench
 
 demo: $(VENV)/.run
 	$(BIN)/simulator run demo
@@ -16,8 +16,15 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-script: node_modules
+	npx biome check --error-on-warnings
+
 bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/run.py
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

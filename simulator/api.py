@@ -1,6 +1,5 @@
 """What the commands do, for use from Python."""
 
-import os
 from collections.abc import Mapping
 from itertools import chain, count
 from numbers import Integral
@@ -15,7 +14,7 @@ from .core.dataset import MATCH_COLUMNS
 from .core.errors import SimulatorError
 from .engine.timeline import Timeline
 from .runs.backtest import run_scenario, scenario_data
-from .runs.compare import compared
+from .runs.compare import compared, folder_labels
 from .runs.conditions import features_read
 from .runs.features import FeatureCatalogue
 from .runs.folder.destination import Destination
@@ -76,10 +75,11 @@ def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, re
     folders = [Path(each) for each in runs if isinstance(each, str | Path)]
     destination = None if out is None else Destination.of(out, "", force, "comparison", folders)
     labelled: dict[str, Run] = {}
+    names = folder_labels(folders)
     for each in runs:
         if not isinstance(each, str | Path | Run):
             raise SimulatorError("Give each run or run folder as an argument of its own: compare(first, second).")
-        name = each.name if isinstance(each, Run) else Path(os.path.realpath(each)).name
+        name = each.name if isinstance(each, Run) else names[Path(each)]
         label = next(label for label in chain([name], (f"{name} ({n})" for n in count(2))) if label not in labelled)
         labelled[label] = each if isinstance(each, Run) else read_run(Path(each))
     return saved(compared(labelled), destination, report)

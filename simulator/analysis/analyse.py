@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.arrays import Bools, Ints
 from ..core.bets import VOID, Bets, labels
-from ..core.dataset import MATCH_COLUMNS, Dataset
+from ..core.dataset import MATCH_COLUMNS, Dataset, Note
 from ..core.forecasts import CheckedForecast
 from ..engine.timeline import market_probabilities
 from .bankrolls import Account, Bankrolls
@@ -32,6 +32,7 @@ def analyse(
     """`matchday`, `forecasts` and `old_closes` have a row for each match, and `about` holds the run's other fields."""
     matches = matches_table(data, matchday, closing)
     bankrolls = [Bankrolls.of(bets, accounts, matches)] if accounts else []
+    about["notes"] = _with_matches(about["notes"], data)
     run = Run(
         matches=matches,
         forecasts=forecasts_table(forecasts, matches),
@@ -42,6 +43,15 @@ def analyse(
     )
     suspect(run, too_good(run.totals))
     return run
+
+
+def _with_matches(notes: list[Note], data: Dataset) -> list[Note]:
+    rows = np.flatnonzero(np.isin(data.line, [note.line for note in notes]))
+    row_at = dict(zip(zip(data.file[rows], data.line[rows].tolist(), strict=True), rows, strict=True))
+    found = [row_at.get((note.file, note.line)) for note in notes]
+    return [
+        note if at is None else note._replace(match=data.describe(at)) for note, at in zip(notes, found, strict=True)
+    ]
 
 
 def matches_table(data: Dataset, matchday: Ints, closing: str) -> pd.DataFrame:

@@ -1,7 +1,7 @@
 """The terms that each strategy bet on, and its bankroll as the ledger recorded it. Money is in cents."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -35,6 +35,7 @@ class Account:
     frozen: float | None = None  # the bankroll with which it went bust by having every stake refused as too small
     sealed: bool = False  # it bet on invented matches and knew only what the engine showed, so it cannot have cheated
     suspicion: str | None = None  # why its bets are thought to have been picked with hindsight
+    coverage: dict[str, float] = field(default_factory=dict)  # `priced` for each of its markets
 
     @property
     def start(self) -> float:

@@ -95,11 +95,18 @@ def _on_strategies(run: "Run") -> Iterator[str]:
             f"The lay prices of {_some(made)} are not from the data: they are `lay_spread` above the sharpest "
             "margin-free price. An exchange's real ones may have been worse."
         )
-    for odds, share in {each.odds: each.priced for each in accounts if each.priced < MOST_MATCHES}.items():
+    coverage = {
+        (market, each.odds, each.at, round(share, 2))
+        for each in accounts
+        for market, share in (each.coverage or {"": each.priced}).items()
+        if share < MOST_MATCHES
+    }
+    for market, odds, at, share in sorted(coverage):
         remedy = (
             "`simulator data` shows who priced what." if odds in (AVERAGE, BEST) else "`odds: average` may cover more."
         )
-        yield f"Only {share:.0%} of the matches have prices from {odds}. {remedy}"
+        when = {"early": "", "close": " at the close"}.get(at, f" {at} before kick-off")
+        yield f"Only {share:.0%} of the matches have {f'{market} prices'.strip()} from {odds}{when}. {remedy}"
 
 
 def _some(names: list[str]) -> str:

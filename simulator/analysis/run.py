@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,9 @@ from .strategies import bankroll_table, doubts, figures, ranked
 from .totals import MatchdayTotals
 from .verdicts import with_verdicts
 from .walk_forward import Candidates, Choosing, WalkForward, select
+
+if TYPE_CHECKING:
+    from ..report.notebook import Charts
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -161,6 +164,22 @@ class Run:
     def warnings(self) -> list[str]:
         """What a reader must know before trusting the figures."""
         return [*cautions(self), *self.remarks]
+
+    def plot(self, strategy: str | None = None, beside: str | None = None) -> "Charts":
+        """The report's charts, which a notebook displays. Elsewhere, `save` them as a page.
+
+        Args:
+            strategy: The name of the one to open on. Default: the first in the league table.
+            beside: The name of a second, to draw with it.
+        """
+        from ..report.notebook import Charts
+
+        return Charts(self, strategy, beside)
+
+    def _repr_html_(self) -> str:
+        from ..report.notebook import verdict_table
+
+        return verdict_table(self)
 
     def __repr__(self) -> str:
         strategies = self.summary[

@@ -1,31 +1,103 @@
 """Bets counted by where they fell, and by what limited them."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 
-BANDS = {"under 1.5": 1.5, "1.5 to 2": 2, "2 to 3": 3, "3 to 5": 5, "5 to 10": 10, "10 and over": np.inf}
+from ..core.arrays import Floats
+from ..core.bets import VOID, Bets, Labels, labels
+from ..core.quotes import BACK
+from ..engine.clock import HOUR, RESULT_AFTER
+
+ODDS = (1.5, 2, 3, 5, 10)
+HOURS = (1, 6, 24, 48, 72)
+EDGES = (0, 1, 2, 3, 5, 7.5, 10, 15, 25)  # in per cent
 
 
-def splits(bets: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """For each way to split: `bets`, `level_yield` and `profit` by group and strategy. No bet may be void."""
-    band = pd.cut(bets["odds"], [0, *BANDS.values()], right=False, labels=list(BANDS))
-    ways = {"season": bets["season"], "league": bets["league"], "market": bets["market"], "odds": band}
-    return {
-        way: bets.groupby([groups, "strategy"], observed=True).agg(
-            bets=("profit", "size"), level_yield=("level_profit", "mean"), profit=("profit", "sum")
-        )
-        for way, groups in ways.items()
-    }
+class Splits:
+    """Each bet's group in each way of splitting. A bet counts for both clubs of its match.
+
+    Attributes:
+        groups: The group of each bet, by way. Clubs are under `home` and `away`, with the same categories.
+    """
+
+    def __init__(self, bets: Bets, matches: pd.DataFrame) -> None:
+        claimed = claimed_edge(bets)
+        clubs = sorted({*matches["home"], *matches["away"]})
+        hours = ((bets.settled_at - bets.placed_at) / np.timedelta64(1, "s") - RESULT_AFTER) / HOUR
+        self.groups: dict[str, Labels] = {
+            "season": pd.Categorical(matches["season"]).take(bets.match),
+            "league": pd.Categorical(matches["league"].astype(str)).take(bets.match),
+            "market": bets.market,
+            "selection": _selections(bets),
+            "side": bets.side,
+            "bookmaker": bets.bookmaker,
+            "odds": _bands(bets.odds, ODDS, ""),
+            "time": _bands(hours, HOURS, " h"),
+            "edge": _bands(100 * claimed, EDGES, "%"),
+            "home": pd.Categorical(matches["home"].astype(str), clubs).take(bets.match),
+            "away": pd.Categorical(matches["away"].astype(str), clubs).take(bets.match),
+        }
+        counted = np.asarray(bets.result != VOID, float)
+        covered = bets.risk * np.isfinite(bets.clv)
+        self._values = {
+            "bets": counted,
+            "staked": bets.risk * counted,
+            "profit": bets.profit,
+            "covered": covered,
+            "expected": np.nan_to_num(bets.clv) * covered,
+            "claimed": np.nan_to_num(claimed) * covered,
+        }
+        self._codes = [each.codes for each in self.groups.values()]
+        self._sizes = [len(each.categories) for each in self.groups.values()]
+
+    def sums(self, rows: slice) -> dict[str, Floats]:
+        """For each `way` and `group` with bets among the rows, by their positions: `bets`, `staked` and `profit`; the
+        stakes that are `covered` by a closing price; and on those, the profit `expected` by it and `claimed` by the
+        forecast. Money is in cents. Both clubs' sums are under the way `home`."""
+        sums = []
+        for codes, size in zip(self._codes, self._sizes, strict=True):
+            groups = codes[rows].astype(np.intp)
+            sums.append(np.array([np.bincount(groups, values[rows], size) for values in self._values.values()], float))
+        away = sums.pop()
+        sums[-1] += away
+        way = np.repeat(np.arange(len(sums)), self._sizes[:-1])
+        table = np.vstack([way, np.arange(len(way)) - way.searchsorted(way), np.hstack(sums)])
+        return dict(zip(["way", "group", *self._values], table[:, table[2] > 0], strict=True))
 
 
-def limited(bets: pd.DataFrame, refused: pd.DataFrame) -> pd.DataFrame:
+def claimed_edge(bets: Bets) -> Floats:
+    """The return on the risk that the forecast expected. Where a push is possible, it is that of the part at stake."""
+    back = np.asarray(bets.side == BACK)
+    chance = np.where(back, bets.probability, 1 - bets.probability)
+    winnings = np.where(back, bets.odds - 1, 1 / np.maximum(bets.odds - 1, 1e-9))
+    return np.asarray(chance * winnings * (1 - bets.commission) - (1 - chance))
+
+
+def _selections(bets: Bets) -> Labels:
+    names = [f"{market}: {each}" for market in bets.market.categories for each in bets.selection.categories]
+    return labels(bets.market.codes.astype(int) * len(bets.selection.categories) + bets.selection.codes, names)
+
+
+def _bands(values: Floats, edges: Sequence[float], unit: str) -> Labels:
+    between = [f"{low} to {high}{unit}" for low, high in pairwise(edges)]
+    names = [f"under {edges[0]}{unit}", *between, f"{edges[-1]}{unit} and over", "not known"]
+    return labels(np.where(np.isnan(values), len(edges) + 1, np.searchsorted(edges, values, "right")), names)
+
+
+def limited(bets: Bets) -> pd.DataFrame:
     """A row for each strategy, fate (`cut` or `refused`) and limit: how many bets, and their stakes wanted and got."""
-    columns = ["strategy", "limit", "wanted", "risk"]
-    fates = {"cut": bets.loc[bets["limit"] != "", columns], "refused": refused[columns]}
-    tables = {
-        fate: table.groupby(["strategy", "limit"], observed=True).agg(
-            bets=("risk", "size"), wanted=("wanted", "sum"), staked=("risk", "sum")
-        )
-        for fate, table in fates.items()
-    }
-    return pd.concat(tables, names=["fate"]).reset_index()
+    rows = np.flatnonzero(np.asarray(bets.limit != ""))
+    table = pd.DataFrame(
+        {
+            "strategy": bets.strategy[rows],
+            "fate": labels(bets.risk[rows] == 0, ["cut", "refused"]),
+            "limit": bets.limit[rows],
+            "bets": 1,
+            "wanted": bets.wanted[rows] / 100,
+            "staked": bets.risk[rows] / 100,
+        }
+    )
+    return table.groupby(["strategy", "fate", "limit"], observed=True).sum().reset_index()

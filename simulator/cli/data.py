@@ -50,7 +50,7 @@ def data(paths: tuple[str, ...], as_json: bool, in_full: bool, no_cache: bool, *
     matches = load(*_options([Path(path) for path in paths], given), cache=not no_cache)
     seasons = coverage(matches)
     if as_json:
-        notes = [note._asdict() for note in matches.notes]
+        notes = [{key: value for key, value in note._asdict().items() if key != "match"} for note in matches.notes]
         click.echo(json.dumps({"seasons": seasons, "joins": matches.joins, "notes": notes}, indent=1))
         return
     _show_seasons(seasons, next(iter(matches.early.shapes)))
@@ -128,14 +128,11 @@ def _nearby(path: str) -> str:
 
 def _show_table(header: list[str], rows: list[list[Any]], names: int = 1) -> None:
     """The first columns hold `names`, and the others numbers."""
-    if not rows:
-        return
-    table = [header, *([str(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        cells = [*map(str.ljust, row[:names], widths), *map(str.rjust, row[names:], widths[names:])]
-        click.echo("  ".join(cells).rstrip())
-    click.echo()
+    from .terminal import say, show_table
+
+    if rows:
+        show_table(header, ([str(cell) for cell in row] for row in rows), names)
+        say()
 
 
 def _show_notes(notes: Sequence["Note"], most: int | None) -> None:

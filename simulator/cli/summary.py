@@ -1,5 +1,7 @@
 """The tables that close a run."""
 
+from rich.text import Text
+
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
 from ..core.quotes import BEST
@@ -9,6 +11,15 @@ from .terminal import number, plain, say, show_table
 
 MOST = 25  # rows of a table
 COLOURS = {"edge": "green", "losing": "red", "unclear": "yellow"}
+FIGURES = {
+    "bets": ("bets", ","),
+    "yield": ("yield", "+.1%"),
+    "ROI": ("roi", "+.1%"),
+    "bankroll": ("final_bankroll", ",.2f"),
+    "drawdown": ("max_drawdown", ".0%"),
+    "CLV": ("clv", "+.1%"),
+    "expected": ("expected_yield", "+.1%"),
+}
 
 
 def show_run(run: Run) -> None:
@@ -35,30 +46,24 @@ def show_run(run: Run) -> None:
 
 
 def _strategies(run: Run) -> None:
-    summary, forms = (
-        run.summary,
-        {"bets": ",", "yield": "+.1%", "roi": "+.1%", "final_bankroll": ",.2f", "max_drawdown": ".0%", "clv": "+.1%"},
-    )
+    summary = run.summary
     shown = summary if len(summary) <= MOST else ranked(summary)[:MOST]
+    rows: list[list[str | Text]] = []
+    for prices, group in shown.groupby("prices", sort=False):
+        rows.append([plain(f"prices: {prices}", "dim")])
+        for name, row in group.iterrows():
+            figures = (number(row[key], form) for key, form in FIGURES.values())
+            rows.append([str(name), *figures, plain(row["verdict"], COLOURS[row["verdict"]])])
     say()
-    show_table(
-        ["strategy", "bets", "yield", "ROI", "bankroll", "drawdown", "CLV", "prices", "verdict"],
-        (
-            [
-                str(name),
-                *(number(row[key], form) for key, form in forms.items()),
-                row["prices"].removesuffix(", early"),
-                plain(row["verdict"], COLOURS[row["verdict"]]),
-            ]
-            for name, row in shown.iterrows()
-        ),
-    )
+    show_table(["strategy", *FIGURES, "verdict"], rows)
     if len(shown) < len(summary):
         say(
             f"These are the best {MOST} of {len(summary):,}, chosen with hindsight. "
             f"The median yield is {number(summary['yield'].median(), '+.1%')}."
         )
-    say("yield = profit / staked. ROI = profit / starting bankroll. CLV = expected return at the closing odds.", "dim")
+    say("yield = profit / staked. ROI = profit / starting bankroll.", "dim")
+    say("CLV = the yield that the closing odds expected.", "dim")
+    say("expected = the yield to expect of more such bets, from both results and CLV.", "dim")
     if any(run.accounts[name].odds == BEST for name in shown.index[shown["verdict"] == "edge"]):
         say(
             "An edge at the best price needs an account with every bookmaker, and that price is the first to go.",

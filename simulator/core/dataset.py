@@ -25,6 +25,7 @@ class Note(NamedTuple):
     file: str
     line: int
     reason: str
+    match: str = ""  # in a run, the match that the line holds, if it is one of the run's own
 
 
 class Fact(NamedTuple):

@@ -4,6 +4,8 @@ from ..analysis.run import Run
 
 
 def render(run: Run) -> str:
-    from .page import filled  # on use, since the terminal shares the report's sentences and needs no templates
+    # On use, since the terminal shares the report's sentences and needs no templates.
+    from .contents import Contents
+    from .page import filled
 
-    return filled(run)
+    return filled("report.html", run=run, page=Contents(run))

@@ -1,119 +1,119 @@
-"""What the templates show of a run."""
+"""What the templates and the page's script are given of a run."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..analysis.pairs import forecaster_pairs, strategy_pairs
-from ..analysis.ruin import Risk
+from ..analysis.pairs import Pairs, forecaster_pairs, strategy_pairs
 from ..analysis.run import Run
-from ..analysis.splits import limited, splits
+from ..analysis.splits import limited
 from ..analysis.strategies import ranked
-from ..data.coverage import set_aside
+from ..analysis.verdicts import MIN_BETS
 from ..scenario.yaml_text import as_yaml
-from . import forecast_charts, money_charts
-from .explanations import Explanation, explanation
-from .heat_maps import heat_maps
-from .plots import Chart
-from .series import MOST, SeriesStyle, featured
+from . import sentences
+from .archive import Archive, Json
+from .forecaster_data import add_forecasters, market
+from .names import league_name, season_names
+from .notes import notes_by_weight
+from .strategy_data import add_bets, add_matchdays
 
-ROWS, SENTENCES, NOTES, SCENARIO_LENGTH = 2000, 25, 200, 20_000  # the most shown
-Row = dict[Any, Any]
+MOST_FEATURED, LEADERS = 6, 4
+SCENARIO_LENGTH = 20_000
+TERMS = ["forecast", "commission", "haircut", "starting_bankroll", "reset", "priced"]
 
 
 class Contents:
-    """Every strategy is in the league table. Those with a style are shown in detail, and so it is with forecasters."""
+    """Strategies and forecasters are best first. The featured ones open the page, and are set head to head."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._totals, self._forecast_scores = run, run.totals, run.forecast_scores
-        summary, scores = ranked(run.summary), run.scores.sort_values(["suspicious", "rps_gap", "rps"])
-        self.strategy_styles = featured(list(run.accounts), list(summary.index[summary["bets"] > 0]))
-        self.forecaster_styles = featured(self._forecast_scores.names, list(scores.index[scores["matches"] > 0]))
-        self.strategies, self.forecasters = _rows(summary, self.strategy_styles), _rows(scores, self.forecaster_styles)
-        self.crowded = len(summary) > (SENTENCES if run.variants is None else MOST)
-        self.leagues = sorted(run.matches["league"].unique())
-        self.set_aside, self.notes = set_aside(run.notes), run.notes[:NOTES]
-        self.heat_maps = [] if run.variants is None or run.sweep is None else heat_maps(run.variants, run.sweep)
-        self.strategy_pairs = strategy_pairs(
-            self._totals, [style.column for style in self.strategy_styles], _suspected(run.summary)
-        )
-        self.forecaster_pairs = forecaster_pairs(
-            self._forecast_scores, [style.column for style in self.forecaster_styles], _suspected(run.scores)
-        )
+        self._run = run
+        self.summary, self.scores = ranked(run.summary), run.scores.sort_values(["suspicious", "rps_gap", "rps"])
+        self.featured = featured(self.summary, "bets")
+        self.featured_forecasters = featured(self.scores, "matches")
+        self.rows: dict[Any, dict[Any, Any]] = self.summary.to_dict("index")
+        self.leagues = list(map(league_name, sorted(run.matches["league"].unique())))
+        self.seasons = season_names(run.matches)
+        self.notes = notes_by_weight(run)
+
+    def story(self, name: str) -> str:
+        return sentences.story(self.rows[name], self._run.accounts[name], len(self.rows))
 
     @cached_property
-    def charts(self) -> dict[str, Chart]:
-        run, styles, charts = self._run, self.strategy_styles, {}
-        if styles:
-            charts["bankroll"] = money_charts.bankrolls(self._totals, styles)
-            charts["yield"] = money_charts.intervals(run.summary, styles, "level_yield", "Yield at level stakes")
-        if run.summary["clv"].count():
-            charts["clv"] = money_charts.intervals(run.summary, styles, "clv", "Closing line value (CLV)")
-        if styles and styles[0].role:
-            charts["funnel"] = money_charts.funnel(run.summary)
-        if self.forecaster_styles:
-            charts["calibration"] = forecast_charts.calibration(self._forecast_scores, self.forecaster_styles)
-        if run.scores["market_matches"].any():
-            charts["skill"] = forecast_charts.skill(self._forecast_scores, self._totals.dates, self.forecaster_styles)
-        return charts
+    def strategy_pairs(self) -> dict[tuple[str, str], Any]:
+        run = self._run
+        columns = [run.totals.names.index(name) for name in self.featured]
+        return _by_name(strategy_pairs(run.totals, columns, _suspected(run.summary)), run.totals.names)
 
     @cached_property
-    def closing_charts(self) -> list[Chart]:
-        covered = self._totals.closing[1].sum(axis=0)
-        return [
-            money_charts.against_the_close(self._totals, style)
-            for style in self.strategy_styles
-            if covered[style.column]
-        ]
-
-    @cached_property
-    def risks(self) -> dict[SeriesStyle, Risk | None]:
-        return {style: self._run.risks.get(style.name) for style in self.strategy_styles}
-
-    @cached_property
-    def fans(self) -> list[Chart]:
-        return [money_charts.fan(self._totals, style, each) for style, each in self.risks.items() if each]
-
-    @cached_property
-    def splits(self) -> dict[str, dict[Any, Row]]:
-        """Way, group, strategy, figure."""
-        rows = np.concatenate([self._totals.rows[style.column] for style in self.strategy_styles])
-        return {
-            way: {group: part.droplevel(0).to_dict("index") for group, part in table.groupby(level=0, observed=True)}
-            for way, table in splits(self._run.bets.iloc[rows]).items()
-        }
-
-    @cached_property
-    def limits(self) -> list[Row]:
-        table = limited(self._run.bets, self._run.refused)
-        shown = [row["name"] for row in self.strategies if row["style"] or not self.crowded]
-        names = table["strategy"].astype(str).where(table["strategy"].isin(shown), "all the others")
-        sums = table.groupby([names, "fate", "limit"], observed=True)[["bets", "wanted", "staked"]].sum()
-        return sums.reset_index().to_dict("records")
-
-    @cached_property
-    def explanations(self) -> list[Explanation]:
-        first = {style.name for style in self.forecaster_styles}
-        names = [name for name, entries in self._run.explain.items() if entries]
-        shown = names if len(names) <= 2 * MOST else [name for name in names if name in first]
-        return [explanation(name, self._run.explain[name]) for name in shown]
+    def forecaster_pairs(self) -> dict[tuple[str, str], Any]:
+        scores = self._run.forecast_scores
+        columns = [scores.names.index(name) for name in self.featured_forecasters]
+        return _by_name(forecaster_pairs(scores, columns, _suspected(self._run.scores)), scores.names)
 
     @cached_property
     def scenario(self) -> str:
         text = as_yaml(_without_paths(self._run.scenario))
         return text if len(text) <= SCENARIO_LENGTH else text[:SCENARIO_LENGTH] + "…"
 
+    def archived(self) -> tuple[str, int]:
+        """Everything that the script draws: see `Archive.closed`."""
+        run, archive = self._run, Archive()
+        index: Json = {
+            "least_bets": MIN_BETS,
+            "featured": list(self.featured),
+            "strategies": archive.json(self._strategies()),
+            "forecasters": archive.json(self.scores.reset_index(names="name")),
+            "descriptions": archive.json(_without_paths(run.manifest.get("forecasters", {}))),
+            "plugins": run.manifest.get("plugins", {}),
+            "limits": archive.json(limited(run.all_bets)),
+            "variants": archive.json(_variants(run.variants)),
+            "market": market(archive, run.forecast_scores),
+        }
+        choices = [each.variant for each in run.selection.choices] if run.selection else []
+        names = _first([*self.featured, *choices], self.summary.index)
+        forecasts = [run.accounts[name].forecast for name in self.featured]
+        forecasters = _first([*self.featured_forecasters, *forecasts, *choices], self.scores.index)
+        index["of_forecasters"] = dict(zip(forecasters, add_forecasters(archive, run, forecasters), strict=True))
+        matchdays = add_matchdays(archive, run, names, len(self.featured))
+        bets, index["labels"] = add_bets(archive, run, names, len(self.featured))
+        index["of_strategies"] = {name: own | more for name, own, more in zip(names, matchdays, bets, strict=True)}
+        return archive.closed(index)
+
+    def _strategies(self) -> pd.DataFrame:
+        accounts = [self._run.accounts[name] for name in self.summary.index]
+        terms = pd.DataFrame(list(map(vars, accounts)), self.summary.index, TERMS)
+        outlooks = pd.Series(list(map(sentences.outlook, self.rows.values(), accounts)), self.summary.index, object)
+        table = self.summary.join(terms).assign(story=list(map(self.story, self.rows)), outlook=outlooks)
+        return table.reset_index(names="name")
+
+
+def featured(best_first: pd.DataFrame, count: str) -> dict[str, str]:
+    """Names, each with why it is shown when not all are. The best of many would flatter without the median and last."""
+    if len(best_first) <= MOST_FEATURED:
+        return dict.fromkeys(best_first.index, "")
+    names = best_first.index[best_first[count] > 0] if best_first[count].any() else best_first.index
+    roles = {len(names) // 2: "median", len(names) - 1: "last"} | {rank: f"no. {rank + 1}" for rank in range(LEADERS)}
+    return {names[rank]: roles[rank] for rank in sorted(roles) if rank < len(names)}
+
+
+def _first(wanted: Iterable[str | None], names: pd.Index) -> list[str]:
+    """All the names, with the wanted ones in front."""
+    return list(dict.fromkeys([*(name for name in wanted if name and name in names), *names]))
+
+
+def _variants(variants: pd.DataFrame | None) -> pd.DataFrame:
+    return pd.DataFrame() if variants is None else variants.map(str, na_action="ignore")
+
 
 def _suspected(table: pd.DataFrame) -> list[int]:
     return np.flatnonzero(table["suspicious"]).tolist()
 
 
-def _rows(table: pd.DataFrame, styles: list[SeriesStyle]) -> list[Row]:
-    by_name = {style.name: style for style in styles}
-    shown = table[(np.arange(len(table)) < ROWS) | table.index.isin(by_name)]
-    return [row | {"name": name, "style": by_name.get(str(name))} for name, row in shown.to_dict("index").items()]
+def _by_name(pairs: Pairs, names: Sequence[str]) -> dict[tuple[str, str], Any]:
+    return {(names[first], names[second]): gap for (first, second), gap in pairs.items()}
 
 
 def _without_paths(value: Any) -> Any:

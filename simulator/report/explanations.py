@@ -1,89 +1,99 @@
-"""What the forecasters said about themselves. A plugin may say anything, so whatever has no known shape is text."""
+"""What a forecaster said about itself. A plugin may say anything, so whatever has no known shape becomes text."""
 
 import json
 import re
-from dataclasses import dataclass
 from typing import Any
 
-from .plots import Chart, axis, line
-from .series import style
+from .archive import Json
+from .names import league_name
 
-ENTRIES, LINES, LENGTH, LEAGUES = 12, 30, 600, 4  # the most shown; explain.json has the rest
+FITS, LINES, LENGTH = 40, 60, 600  # the most shown; explain.json has the rest
 WHEN = ("date", "league", "season")
 
 
-@dataclass(frozen=True)
-class Entry:
-    when: str
-    rules: list[str]
-    ranking: list[tuple[str, float, bool]]
-    facts: list[tuple[str, str]]
-    cut: bool
+def explanations(entries: list[Json]) -> Json:
+    """By league, its `fits` with the latest first, and a committee's `weights` over time. The latest is always kept."""
+    leagues: dict[str, Json] = {}
+    kept, cut = 0, False
+    for entry in reversed(entries):
+        name = league_name(_text(entry.get("league") or "All leagues"))
+        league, facts = leagues.setdefault(name, {"name": name, "fits": [], "weights": []}), dict(entry)
+        if re.fullmatch(r"\d{4}-\d\d-\d\d", str(entry.get("date"))) and _are_numbers(entry.get("weights")):
+            league["weights"].insert(0, [entry["date"], facts.pop("weights")])
+        if not facts.keys() - WHEN:
+            continue
+        if league["fits"] and kept >= FITS:
+            cut = True
+        else:
+            league["fits"].append(_fit(facts))
+            kept += 1
+    return {"leagues": [leagues[name] for name in sorted(leagues)], "cut": cut}
 
 
-@dataclass(frozen=True)
-class Explanation:
-    name: str
-    weights: list[Chart]
-    entries: list[Entry]  # the latest first
-    cut: bool
+def _fit(entry: Json) -> Json:
+    shapes = {
+        "rules": lambda value: isinstance(value, list),
+        "sets": _are_sets,
+        "ranking": _is_ranking,
+        "importances": _are_numbers,
+        "importance": lambda value: isinstance(value, str),
+        **dict.fromkeys(["settings", "searched", "meanings"], lambda value: isinstance(value, dict)),
+    }
+    known = {key: entry[key] for key, fits in shapes.items() if fits(entry.get(key))}
+    others = {key: value for key, value in entry.items() if key not in (*known, *WHEN)}
+    settings = [*known.get("settings", {}).items(), *others.items()]
+    rules, ranking, importances = known.get("rules", []), known.get("ranking", []), known.get("importances", {})
+    return {
+        "date": _text(entry.get("date")),
+        "settings": [_setting(name, value, known) for name, value in settings[:LINES]],
+        "rules": list(map(_text, rules[:LINES])),
+        "sets": known.get("sets", [])[:LINES],
+        "ranking": [[_text(row["feature"]), row["merit"], bool(row.get("used"))] for row in ranking[:LINES]],
+        "importances": sorted(importances.items(), key=lambda item: -abs(item[1]))[:LINES],
+        "importance": _text(known.get("importance", "")),
+        "cut": max(map(len, (settings, rules, ranking, importances))) > LINES,
+    }
 
 
-def explanation(name: str, entries: list[dict[str, Any]]) -> Explanation:
-    weighed: dict[str, list[dict[str, Any]]] = {}
-    rest = []
-    for entry in entries:
-        if _has_weights(entry):
-            weighed.setdefault(_shown(entry.get("league") or "all leagues"), []).append(entry)
-            entry = {key: value for key, value in entry.items() if key != "weights"}
-        if entry.keys() - WHEN:
-            rest.append(entry)
-    charts = [_weights(league, each) for league, each in list(weighed.items())[:LEAGUES]]
-    shown = [_entry(each) for each in rest[::-1][:ENTRIES]]
-    cut = len(weighed) > LEAGUES or len(rest) > ENTRIES or any(each.cut for each in shown)
-    return Explanation(name, charts, shown, cut or any(len(chart.legend) == LINES for chart in charts))
+def _setting(name: str, value: Any, known: Json) -> Json:
+    tried = known.get("searched", {}).get(name)
+    meaning = _text(known.get("meanings", {}).get(name, ""))
+    return {"name": name, "value": _text(value), "meaning": meaning, "tried": tried and _text(tried)}
 
 
-def _has_weights(entry: dict[str, Any]) -> bool:
-    weights, dated = entry.get("weights"), re.fullmatch(r"\d{4}-\d\d-\d\d", str(entry.get("date")))
-    return bool(dated and weights and isinstance(weights, dict) and all(map(_is_number, weights.values())))
-
-
-def _weights(league: str, entries: list[dict[str, Any]]) -> Chart:
-    members = list(dict.fromkeys(member for each in entries for member in each["weights"]))[:LINES]
-    styles, dates = [style(member, place) for place, member in enumerate(members)], [each["date"] for each in entries]
-    data = [line(member, dates, [each["weights"].get(member.name) for each in entries]) for member in styles]
-    layout = {"height": 260, "yaxis": axis("Weight", ".3f", rangemode="tozero")}
-    return Chart(f"Weights over time, {league}", data, layout, styles)
-
-
-def _entry(entry: dict[str, Any]) -> Entry:
-    facts = {key: value for key, value in entry.items() if key not in WHEN}
-    rules = facts.pop("rules") if isinstance(facts.get("rules"), list) else []
-    ranking = facts.pop("ranking") if _is_ranking(facts.get("ranking")) else []
-    settings = facts.pop("settings") if isinstance(facts.get("settings"), dict) else {}
-    pairs = [*settings.items(), *facts.items()]
-    return Entry(
-        when=f"{_shown(entry.get('league') or 'All leagues')}, season {_shown(entry.get('season'))}",
-        rules=[_shown(rule) for rule in rules[:LINES]],
-        ranking=[(_shown(row["feature"]), row["merit"], bool(row.get("used"))) for row in ranking[:LINES]],
-        facts=[(_shown(key), _shown(value)) for key, value in pairs[:LINES]],
-        cut=max(len(rules), len(ranking), len(pairs)) > LINES,
+def _are_sets(inputs: Any) -> bool:
+    return _rows_with(inputs, "input", "x", "sets") and all(
+        _is_curve(each["x"])
+        and _rows_with(each["sets"], "name", "grades")
+        and all(_is_curve(one["grades"]) and len(one["grades"]) == len(each["x"]) for one in each["sets"])
+        for each in inputs
     )
 
 
 def _is_ranking(rows: Any) -> bool:
-    return isinstance(rows, list) and all(
-        isinstance(row, dict) and "feature" in row and _is_number(row.get("merit")) for row in rows
-    )
+    return _rows_with(rows, "feature", "merit") and all(_is_number(row["merit"]) for row in rows)
+
+
+def _rows_with(rows: Any, *keys: str) -> bool:
+    return isinstance(rows, list) and all(isinstance(row, dict) and row.keys() >= set(keys) for row in rows)
+
+
+def _is_curve(values: Any) -> bool:
+    return isinstance(values, list) and len(values) > 1 and all(map(_is_number, values))
+
+
+def _are_numbers(named: Any) -> bool:
+    return isinstance(named, dict) and bool(named) and all(map(_is_number, named.values()))
 
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float) and abs(value) < 1e100
 
 
-def _shown(value: Any) -> str:
+def _text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4g}"
+    if isinstance(value, list):
+        value = ", ".join(map(_text, value))
     whole = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return whole if len(whole) <= LENGTH else whole[:LENGTH] + "…"

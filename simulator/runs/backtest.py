@@ -29,6 +29,7 @@ from ..plugin.rules import Rule
 from ..scenario.model import Betting, Scenario
 from .betting import Replayed, bets_of, replayed
 from .compare import merged
+from .descriptions import described
 from .options import RunOptions
 from .risks import add_risks
 from .scope import BacktestScope
@@ -72,6 +73,7 @@ def _run_at_one_time(scenario: Scenario, data: Dataset, registry: Registry, how:
     scope = BacktestScope.of(data, scenario.betting)
     replay = replayed(scenario, scope, registry, how, observed=True)
     run = analysed(scenario, scope, replay)
+    run.manifest.update(described(scenario, run.scenario, registry))
     if replay.batches and scope.betting.histories:
         add_risks(run, replay, scope, how)
     return run
@@ -117,7 +119,9 @@ def _notes_of(forecasts: Iterable[RecordedForecasts]) -> list[Note]:
 
 def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str, Account]]:
     betting, terms = scope.betting, batch.terms
-    priced = float(np.isfinite(batch.prices.odds[scope.bet]).any(axis=1).mean())
+    quoted, markets = np.isfinite(batch.prices.odds[scope.bet]), batch.prices.selections.market
+    coverage = {market: float(quoted[:, markets == market].any(axis=1).mean()) for market in dict.fromkeys(markets)}
+    priced = float(quoted.any(axis=1).mean())
     sealed = scope.data.synthetic and _sealed(scenario, terms.forecast) and _built_in(terms.pick, terms.stake)
     for name, strategy in zip(batch.names, batch.strategies, strict=True):
         yield (
@@ -133,6 +137,7 @@ def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) ->
                 reset=betting.reset,
                 min_stake=strategy.limits.min_stake,
                 priced=priced,
+                coverage=coverage,
                 side=terms.side or BACK,
                 lay_spread=terms.lay_spread if batch.prices.made_up else None,
                 sealed=sealed,

@@ -1,7 +1,11 @@
 """Several runs as one, so that their strategies are judged side by side."""
 
+import os
+from collections import ChainMap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +24,7 @@ KEY = ["date", "league", "home", "away"]
 
 def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, str]) -> Run:
     bets, forecasts = run.all_bets, run.forecasts
+    described = {forecasters.get(name, name): each for name, each in run.manifest.get("forecasters", {}).items()}
     return replace(
         run,
         forecasts=forecasts.assign(forecaster=forecasts["forecaster"].cat.rename_categories(dict(forecasters))),
@@ -32,6 +37,7 @@ def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, s
         suspicions={forecasters[name]: reason for name, reason in run.suspicions.items()},
         risks={strategies[name]: each for name, each in run.risks.items()},
         explain={forecasters.get(name, name): entries for name, entries in run.explain.items()},
+        manifest=run.manifest | {"forecasters": described},
     )
 
 
@@ -151,7 +157,8 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
             "synthetic": any(run.manifest["synthetic"] for run in runs),
             "gaps": list(dict.fromkeys(gap for run in runs for gap in run.manifest["gaps"])),
             "data": {file: digest for run in runs for file, digest in run.manifest["data"].items()},
-        },
+        }
+        | {key: dict(ChainMap(*(run.manifest.get(key, {}) for run in runs))) for key in ("forecasters", "plugins")},
     )
 
 
@@ -159,6 +166,17 @@ def _closings(scenario: dict[str, Any]) -> set[str]:
     """Whose closing prices a run used, or the runs of a comparison."""
     inner = {each for run in scenario.get("runs", {}).values() for each in _closings(run)}
     return inner or {scenario.get("betting", {}).get("closing", SHARPEST)}
+
+
+def folder_labels(folders: Sequence[Path]) -> dict[Path, str]:
+    """Each folder's name, with as much of its path as tells it from the others."""
+    parts = {folder: Path(os.path.realpath(folder)).parts for folder in folders}
+    labels = {}
+    for folder, own in parts.items():
+        others = [other for other in parts.values() if other != own]
+        size = next(size for size in count(1) if all(other[-size:] != own[-size:] for other in others))
+        labels[folder] = "/".join(own[-size:])
+    return labels
 
 
 def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -83,7 +83,7 @@ def _read(folder: Path) -> Run:
     tables = [read_csv(folder / f"{name}.csv", TEXT) for name in ("bets", "refused")]
     if summary["format"] == 1:
         tables = [bets_of_format_1(table, matches, summary["strategies"]) for table in tables]
-    notes = read_csv(folder / "set-aside.csv", ("kind", "file", "reason"))
+    notes = read_csv(folder / "set-aside.csv", ("kind", "file", "reason", "match"))
     variants = manifest.pop("variants", None)
     run = Run(
         name=summary["name"],

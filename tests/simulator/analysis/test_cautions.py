@@ -13,7 +13,7 @@ import simulator
             "'m' forecast as few as 30 of the 132 played matches.",
         ),
         ({"strategies": {"s": {"pick": "home", "limits": {"min_stake": 20}}}}, "'s' placed no bet: see refused.csv."),
-        ({"betting": {"odds": "bet365"}}, "Only 50% of the matches have prices from bet365. `odds: average`"),
+        ({"betting": {"odds": "bet365"}}, "Only 50% of the matches have 1x2 prices from bet365. `odds: average`"),
     ],
 )
 def test_a_run_says_what_is_missing(season_table, scenario, warning):

@@ -1,10 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 import simulator
 from simulator.analysis.pairs import forecaster_pairs, strategy_pairs
-from simulator.analysis.splits import limited, splits
+from simulator.analysis.splits import Splits, limited
 
 HOME = {"pick": "home", "stake": {"type": "flat", "amount": 10}}
 STRATEGIES = {
@@ -68,12 +69,13 @@ def test_forecasters_are_paired(run):
 
 
 def test_splits_add_up(run):
-    for table in splits(run.bets).values():
-        totals = table.groupby("strategy", observed=True)[["bets", "profit"]].sum()
-        np.testing.assert_allclose(totals, run.summary.loc[list(totals.index), ["bets", "profit"]])
+    splits = Splits(run.placed, run.matches)
+    sums = pd.DataFrame(splits.sums(slice(None))).groupby("way")[["bets", "profit"]].sum()
+    whole = [run.summary["bets"].sum(), 100 * run.summary["profit"].sum()]
+    np.testing.assert_allclose(sums, [whole] * 9 + [np.multiply(whole, 2)])  # a bet counts for two clubs
 
 
 def test_cut_and_refused_bets_keep_their_reason(run):
-    table = limited(run.bets, run.refused).set_index(["strategy", "fate", "limit"])
+    table = limited(run.all_bets).set_index(["strategy", "fate", "limit"])
     assert table.loc["capped", "cut", "max_stake"].tolist() == [1140, 11_400, 1140]
     assert table.loc["refused", "refused", "min_stake"].tolist() == [1140, 11_400, 0]

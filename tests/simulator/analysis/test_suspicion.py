@@ -93,6 +93,7 @@ def test_a_leak_and_its_committees_get_no_edge_and_win_no_comparison(table, stor
 def test_a_verdict_names_its_prices(command):
     changes = ["--set", "data.synthetic.edge=0.3", "--set", "strategies={s: {pick: home, odds: best}}"]
     printed = command("run", "demo", *changes, "--set", "committees={}", "--set", "models={}", "--out", "run").out
-    assert any(line.split()[:1] == ["s"] and line.split()[-2:] == ["best", "edge"] for line in printed.splitlines())
-    opening = Path("run/report.html").read_text("utf-8").partition("League table")[0]
+    row = printed.partition("prices: best, early\n")[2].splitlines()[0].split()
+    assert (row[0], row[-1]) == ("s", "edge")
+    opening = Path("run/report.html").read_text("utf-8").partition('id="strategy"')[0]
     assert "an edge, at best early prices" in opening and "needs an account with every bookmaker" in opening

@@ -3,7 +3,6 @@ import pytest
 import simulator
 from simulator.report import render
 from simulator.report.figures import share
-from simulator.report.heat_maps import heat_maps
 from simulator.report.sentences import story
 from simulator.runs.folder.files import read_run, write_run
 
@@ -58,13 +57,6 @@ def test_odd_explanations_are_shown_and_home_folders_are_not(hostile):
     text = words(hostile)
     assert "[1, null]" in text and "Weights over time" in text and "Feature ranking" in text
     assert "/home/someone" not in text and "<img" not in text
-
-
-def test_heat_map_cells_are_the_variants_figures(hostile):
-    chart = next(each for each in heat_maps(hostile.variants, hostile.sweep) if each.title == "swept: ROI")
-    assert chart.layout["xaxis"]["ticktext"] == ["0", "0.2"]
-    expected = hostile.summary.loc["swept[min_edge=0.2, odds=bet365]", "roi"]
-    assert chart.data[0]["z"][0][1] == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_thousand_variants_are_summarised():

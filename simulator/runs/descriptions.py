@@ -1,0 +1,34 @@
+"""What a run's forecasters are, kept with the run so that its report needs none of their code."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from ..core.plugin import Plugin
+from ..plugin.registry import Registry
+from ..scenario.model import Scenario
+
+
+def described(scenario: Scenario, written: dict[str, Any], registry: Registry) -> dict[str, Any]:
+    """Each forecaster's type and options, and what each type and option means. `written` is the scenario as JSON."""
+    forecasters, plugins = {}, {}
+    for name, model in scenario.models.items():
+        options = {key: value for key, value in written["models"][name].items() if key != "type"}
+        forecasters[name] = {"type": model.type, "options": options}
+        plugins[model.type] = {"about": _about(model, registry), "options": _meanings(model)}
+    for name, committee in scenario.committees.items():
+        kind = f"{committee.fusion.type} committee"
+        forecasters[name] = {"type": kind, "options": written["committees"][name]}
+        about = f"A committee, which merges its members' forecasts by this rule: {_about(committee.fusion, registry)}"
+        plugins[kind] = {"about": about, "options": _meanings(committee)}
+    return {"forecasters": forecasters, "plugins": plugins}
+
+
+def _about(plugin: Plugin, registry: Registry) -> str:
+    """A preset's own words, or else the first paragraph of the docstring."""
+    preset = registry.offered[plugin.kind].get(plugin.type)
+    return preset.about if preset and preset.options else " ".join((plugin.__doc__ or "").split("\n\n")[0].split())
+
+
+def _meanings(options: BaseModel) -> dict[str, str]:
+    return {name: field.description for name, field in type(options).model_fields.items() if field.description}
