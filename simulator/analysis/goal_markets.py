@@ -89,7 +89,9 @@ def _is_scored(market: Market, data: Dataset) -> bool:
     """The result, and two-way markets on goals: those with prices, those with no line, and the total."""
     if len(market.selections) != 2 or market.winners != 1 or market.depends_on == "result":
         return market.is_result
-    return not market.has_line or market.depends_on == "total" or any(each.market == market.type for each in data.quotes)
+    return (
+        not market.has_line or market.depends_on == "total" or any(each.market == market.type for each in data.quotes)
+    )
 
 
 def _last_quote(data: Dataset, closing: str, market: Market) -> Floats:

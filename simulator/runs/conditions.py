@@ -10,7 +10,7 @@ from ..core.arrays import Bools
 from ..core.conditions.condition import Condition
 from ..core.conditions.kinds import checked
 from ..core.conditions.tokens import ConditionError
-from ..core.conditions.vocabulary import BUILT_IN, WEEKDAYS, for_each_side
+from ..core.conditions.vocabulary import BUILT_IN, WEEKDAYS, for_each_side, too_late
 from ..core.dataset import Dataset
 from ..core.errors import nearest, suggest
 from ..core.matches import FeatureColumns
@@ -20,10 +20,6 @@ from ..engine.forecasting.features import FeatureRequest, RecordedFeatures
 from .features import FeatureCatalogue
 
 Reads = Mapping[str, FeatureRequest]  # each feature of a condition, under its name there
-_AFTER_THE_MATCH = re.compile(
-    r"(?i)(half_time_)?((home|away|total)_)?(goals|score|won|lost|result|outcome|winner)"
-    r"|[fh]t([ha]g|r)|played|awarded|status|profit|payout|clv|clos(e|ing)(_\w+)?"
-)
 _REMEDIES = {
     "market": "It is not among this strategy's `markets`.",
     "selection": "It is not in this strategy's `markets`.",
@@ -119,13 +115,10 @@ def _unknown(written: str, name: str, strategy: Strategy, catalogue: FeatureCata
             f"'{written}' is known only after the match, so no bet can depend on it. Use its `recent_` feature, or "
             "list it in data.known_before if it really is known before"
         )
-    if f"home_{name}" in known and name not in ("goals", "result"):
+    if f"home_{name}" in known:
         return f"'{name}' belongs to a team. Write team_{name}, opponent_{name}, home_{name} or away_{name}"
-    if _AFTER_THE_MATCH.fullmatch(name):
-        return (
-            f"'{written}' is known only after the match, so no bet can depend on it. For earlier matches, "
-            "`simulator features --list` shows names such as team_last_goals_for"
-        )
+    if problem := too_late(written):
+        return problem
     awkward = [each for each in sorted(known) if not each.isidentifier() and each.startswith(name)]
     if close := awkward or nearest(written, known):
         return f"there is no '{written}'. Did you mean {close[0] if close[0].isidentifier() else f'`{close[0]}`'}?"

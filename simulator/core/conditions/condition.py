@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Real
+from numbers import Integral, Real
 from typing import Annotated, Any
 
 from pydantic import PlainValidator
@@ -89,8 +89,10 @@ def _pointed_out(text: str, error: ConditionError) -> str:
 def _single(value: Any) -> Single:
     if isinstance(value, bool | str):
         return value
-    if isinstance(value, Real) and abs(value) <= sys.float_info.max:  # type: ignore[operator]
-        return value if isinstance(value, int) else float(value)
+    if isinstance(value, Real):
+        number = int(value) if isinstance(value, Integral) else float(value)
+        if abs(number) <= sys.float_info.max:
+            return number
     raise ValueError(f"a parameter is a number, text, true or false, or a list of those, not {value!r:.60}")
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from ..errors import suggest
 from .tokens import ConditionError
 from .tree import COMPARISONS, Among, Call, Chain, Constant, Name, Node
-from .vocabulary import BUILT_IN, FUNCTIONS, NUMBER, TEXT, TRUTH, WEEKDAYS
+from .vocabulary import BUILT_IN, FUNCTIONS, NUMBER, TEXT, TRUTH, WEEKDAYS, too_late
 
 Single: TypeAlias = bool | int | float | str
 Params: TypeAlias = Mapping[str, Single | list[Single]]
@@ -101,6 +101,9 @@ class _Checker:
             return
         (subject, kind), (other, other_kind) = (right, left) if left[1] in (NUMBER, TRUTH, TEXT) else (left, right)
         if kind in (NUMBER, TRUTH) or (kind == TEXT and other_kind != TEXT):
+            for node in (subject, other):
+                if isinstance(node, Name) and self._is_feature(node):
+                    raise ConditionError(too_late(node.name) or _not_text(node.name), node.at)
             raise ConditionError("a number cannot be compared with text. Write it without quotes", right[0].at)
         if other_kind not in (kind, TEXT):
             example = other.name if isinstance(other, Name) else WEEKDAYS[5] if kind == "weekday" else "..."
@@ -108,7 +111,8 @@ class _Checker:
         if sign not in ("==", "!="):
             raise ConditionError(f"text has no order, so {sign} cannot compare it. Use ==, != or `in`", subject.at)
         if other_kind == TEXT != kind:
-            text = self._params[other.name] if isinstance(other, Name) else getattr(other, "value")  # noqa: B009
+            assert isinstance(other, Name | Constant)
+            text = self._params[other.name] if isinstance(other, Name) else other.value
             self.mentions.append(Mention(kind, str(text), other.at))
 
     def _spread(self, choice: Node) -> list[Node]:
@@ -118,3 +122,8 @@ class _Checker:
 
     def _is_feature(self, node: Name) -> bool:
         return node.name not in self._params and node.name not in BUILT_IN
+
+
+def _not_text(name: str) -> str:
+    texts = [each for each, word in BUILT_IN.items() if word.kind != NUMBER]
+    return f"'{name}' is not one of the names that hold text, and features are numbers. {suggest(name, texts)}"

@@ -36,6 +36,20 @@ BUILT_IN = {
 FROM_THE_FORECAST = {"probability", "edge"}
 # The least and the most operands of each.
 FUNCTIONS = {"abs": (1, 1), "sqrt": (1, 1), "log": (1, 1), "known": (1, 1), "min": (2, None), "max": (2, None)}
+_AFTER_THE_MATCH = re.compile(
+    r"(?i)(half_time_)?((home|away|team|opponent|total)_)?(goals|score|won|lost|result|outcome|winner)"
+    r"|[fh]t([ha]g|r)|awarded|status|profit|payout|clv|clos(e|ing)(_\w+)?"
+)
+
+
+def too_late(name: str) -> str | None:
+    """Why a name cannot be used, if it is one for how the match went."""
+    if not _AFTER_THE_MATCH.fullmatch(name):
+        return None
+    return (
+        f"'{name}' is known only after the match, so no bet can depend on it. For earlier matches, "
+        "`simulator features --list` shows names such as team_last_goals_for"
+    )
 
 
 def for_each_side(name: str) -> tuple[str, str] | None:
