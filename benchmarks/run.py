@@ -1,6 +1,6 @@
 """Every job beside its peer, as a Markdown table. Run it on an idle machine, with the `bench` extra installed.
 
-SIMULATOR_TEST_DATA=... python benchmarks/run.py [svr] [fuzzy] [backtests]
+SIMULATOR_TEST_DATA=... python benchmarks/run.py [svr] [fuzzy] [backtests] [systems]
 """
 
 import os
@@ -12,6 +12,7 @@ os.environ["TQDM_DISABLE"] = "1"
 import backtests
 import fuzzy
 import svr
+import systems
 from stopwatch import Row, files
 
 from simulator_plugins.regressor import CORE_FEATURES
@@ -25,7 +26,7 @@ def hybrid_learning() -> Iterator[Row]:
     yield Row(f"TSK, {fuzzy.EPOCHS} epochs of hybrid learning", "anfis-toolbox", ours, theirs, agreement)
 
 
-JOBS = {"svr": svr.measure, "fuzzy": hybrid_learning, "backtests": backtests.measure}
+JOBS = {"svr": svr.measure, "fuzzy": hybrid_learning, "backtests": backtests.measure, "systems": systems.measure}
 
 if __name__ == "__main__":
     print("| job | peer | peer's time | ours | ratio | agreement |\n| --- | --- | --- | --- | --- | --- |")

@@ -45,6 +45,26 @@ def home_wins(table: pd.DataFrame) -> dict:
     return backtest.results()
 
 
+def home_without_a_win(table: pd.DataFrame, low: float, high: float, n: int) -> dict:
+    """Back a home team that has not won in `n` matches. Keeping streaks is faster than looking them up."""
+    winless, last_season = {}, {}
+
+    def logic(context):
+        match = context.fixture
+        home, season, odds, result = match["home"], match["season"], match["odds_home"], _result(match)
+        for team in (home, match["away"]):
+            if last_season.get(team, 0) < season - 1:
+                winless[team] = 0
+        if low <= odds <= high and winless[home] >= n:
+            context.account.place_bet(odds, 10, int(result == "home"))
+        for side in ("home", "away"):
+            winless[match[side]], last_season[match[side]] = (winless[match[side]] + 1) * (result != side), season
+
+    backtest = pb.backtest.Backtest(table.copy(), "2005-07-01", "2025-07-01")
+    backtest.start(1e6, logic)
+    return backtest.results()
+
+
 def _result(match: pd.Series) -> str:
     return (
         "home"

@@ -1,6 +1,5 @@
 """The names and the text in a strategy's `where`, held against the data before any long work."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 

@@ -43,6 +43,8 @@ class FeatureCatalogue:
                 known = [*self.sets, *(name for names in self._all().values() for name in names)]
                 raise SimulatorError(f"{who}: there is no feature or set '{pattern}'. {suggest(pattern, known)}")
             for key, names in found.items():
+                if names and pattern not in self.sets:
+                    self._check_recorded(key, pattern)
                 chosen.setdefault(key, {}).update(dict.fromkeys(names))
         taken = {name for key, names in chosen.items() if not self._gives_way(key) for name in names}
         kept = {
@@ -71,6 +73,7 @@ class FeatureCatalogue:
             # A second copy of a set, with other options, is read only by its own name.
             keys = [key for key in keys if self._found[key].features.type == key] or keys
         for key in keys:
+            self._check_recorded(key, feature)
             self._asked[key][feature] = None
         return [FeatureRequest(key, self._found[key].features, (feature,)) for key in keys]
 
@@ -103,6 +106,14 @@ class FeatureCatalogue:
         """One feature that has been recorded, as it stood before each match."""
         recorded = tuple(self._asked[key])
         return self._values[key, recorded][:, recorded.index(name)]
+
+    def _check_recorded(self, key: str, asked: str) -> None:
+        for word, column in self._found[key].features.rests_on.items():
+            if word in asked and column not in self.timeline.labels["stats"]:
+                raise SimulatorError(
+                    f"The feature '{asked}' needs the column {column}, and the data has none. "
+                    "Add a source that has it under data.join, or leave the feature out."
+                )
 
     def _cache_key(self, request: FeatureRequest, how: RunOptions) -> str | None:
         return Fingerprint(self.timeline.digest, request).on_disk(self._registry.files) if how.cache else None

@@ -35,7 +35,9 @@ SYSTEMS = {
     ),
     'weekday not in ["saturday", "sunday"] and month in (12, 1) and league == top and odds > 4': (
         {"params": {"top": "LEAGUE"}},
-        lambda t: (t.day.dt.day_of_week < 5) & t.day.dt.month.isin([12, 1]) & (t.league == t.league.min()) & (t.odds > 4),
+        lambda t: (
+            (t.day.dt.day_of_week < 5) & t.day.dt.month.isin([12, 1]) & (t.league == t.league.min()) & (t.odds > 4)
+        ),
     ),
     "(team_position < opponent_position) + (team_clean_sheet_share > 0.3) + (team_h2h_wins > 1) >= 2": (
         {"pick": "away"},
