@@ -86,7 +86,8 @@ class Contents:
         accounts = [self._run.accounts[name] for name in self.summary.index]
         terms = pd.DataFrame(list(map(vars, accounts)), self.summary.index, TERMS)
         outlooks = pd.Series(list(map(sentences.outlook, self.rows.values(), accounts)), self.summary.index, object)
-        table = self.summary.join(terms).assign(story=list(map(self.story, self.rows)), outlook=outlooks)
+        rules = pd.DataFrame.from_dict(self._run.manifest.get("rules", {}), orient="index")
+        table = self.summary.join(terms).join(rules).assign(story=list(map(self.story, self.rows)), outlook=outlooks)
         return table.reset_index(names="name")
 
 

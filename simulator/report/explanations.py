@@ -57,6 +57,8 @@ def _fit(entry: Json) -> Json:
 
 def _setting(name: str, value: Any, known: Json) -> Json:
     tried = known.get("searched", {}).get(name)
+    if isinstance(tried, list) and len(tried) > 5 and all(map(_is_number, tried)):
+        tried = f"{len(tried)} values from {_text(min(tried))} to {_text(max(tried))}"
     meaning = _text(known.get("meanings", {}).get(name, ""))
     return {"name": name, "value": _text(value), "meaning": meaning, "tried": tried and _text(tried)}
 
@@ -92,7 +94,7 @@ def _is_number(value: Any) -> bool:
 
 def _text(value: Any) -> str:
     if isinstance(value, float):
-        return f"{value:.4g}"
+        return f"{float(f'{value:.4g}'):g}"
     if isinstance(value, list):
         value = ", ".join(map(_text, value))
     whole = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -24,7 +24,10 @@ KEY = ["date", "league", "home", "away"]
 
 def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, str]) -> Run:
     bets, forecasts = run.all_bets, run.forecasts
-    described = {forecasters.get(name, name): each for name, each in run.manifest.get("forecasters", {}).items()}
+    described = {
+        key: {names.get(name, name): each for name, each in run.manifest.get(key, {}).items()}
+        for key, names in (("forecasters", forecasters), ("rules", strategies))
+    }
     return replace(
         run,
         forecasts=forecasts.assign(forecaster=forecasts["forecaster"].cat.rename_categories(dict(forecasters))),
@@ -37,7 +40,7 @@ def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, s
         suspicions={forecasters[name]: reason for name, reason in run.suspicions.items()},
         risks={strategies[name]: each for name, each in run.risks.items()},
         explain={forecasters.get(name, name): entries for name, entries in run.explain.items()},
-        manifest=run.manifest | {"forecasters": described},
+        manifest=run.manifest | described,
     )
 
 
@@ -158,7 +161,10 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
             "gaps": list(dict.fromkeys(gap for run in runs for gap in run.manifest["gaps"])),
             "data": {file: digest for run in runs for file, digest in run.manifest["data"].items()},
         }
-        | {key: dict(ChainMap(*(run.manifest.get(key, {}) for run in runs))) for key in ("forecasters", "plugins")},
+        | {
+            key: dict(ChainMap(*(run.manifest.get(key, {}) for run in runs)))
+            for key in ("forecasters", "plugins", "rules")
+        },
     )
 
 

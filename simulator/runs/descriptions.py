@@ -1,16 +1,21 @@
-"""What a run's forecasters are, kept with the run so that its report needs none of their code."""
+"""What a run's forecasters and strategies are, kept with the run so that its report needs none of their code."""
 
 from typing import Any
 
 from pydantic import BaseModel
 
 from ..core.plugin import Plugin
+from ..engine.betting.strategy import Strategy
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
+from ..scenario.raw import labelled, shown
 
 
 def described(scenario: Scenario, written: dict[str, Any], registry: Registry) -> dict[str, Any]:
-    """Each forecaster's type and options, and what each type and option means. `written` is the scenario as JSON."""
+    """Each forecaster's type and options, what those mean, and each strategy's rules in a few words.
+
+    `written` is the scenario as JSON.
+    """
     forecasters, plugins = {}, {}
     for name, model in scenario.models.items():
         options = {key: value for key, value in written["models"][name].items() if key != "type"}
@@ -21,7 +26,20 @@ def described(scenario: Scenario, written: dict[str, Any], registry: Registry) -
         forecasters[name] = {"type": kind, "options": written["committees"][name]}
         about = f"A committee, which merges its members' forecasts by this rule: {_about(committee.fusion, registry)}"
         plugins[kind] = {"about": about, "options": _meanings(committee)}
-    return {"forecasters": forecasters, "plugins": plugins}
+    rules = {name: _rules(each, written["strategies"][name]) for name, each in scenario.strategies.items()}
+    return {"forecasters": forecasters, "plugins": plugins, "rules": rules}
+
+
+def _rules(strategy: Strategy, written: dict[str, Any]) -> dict[str, str]:
+    """Options that were left as they are go unsaid."""
+    rules = {}
+    for key, rule in {"pick": strategy.pick, "stake": strategy.stake}.items():
+        given = {name: value for name, value in written[key].items() if name in rule.model_fields_set - {"type"}}
+        rules[key] = labelled(rule.type, given)
+    if strategy.where is not None:
+        values = (f"{name} = {shown(value)}" for name, value in written["params"].items())
+        rules["where"] = ", with ".join([strategy.where.text, *values])
+    return rules
 
 
 def _about(plugin: Plugin, registry: Registry) -> str:

@@ -40,7 +40,7 @@ export function dateTicks([low, high], most) {
     const days = multiples(Math.ceil((high - low) / most), low, high);
     return days.map((day) => [day, label(day, { day: "numeric", month: "short" })]);
   }
-  const step = [1, 2, 3, 6, 12, 24, 60, 120].find((each) => each >= months) ?? 600;
+  const step = [1, 2, 3, 6, 12, 24, 36, 60, 120].find((each) => each >= months) ?? 600;
   const firsts = multiples(step, low / 30.44 - 1, high / 30.44 + 1).map((month) => Date.UTC(1970, month) / DAY);
   const parts = step < 12 ? { month: "short", year: "numeric" } : { year: "numeric" };
   return firsts.filter((day) => day >= low && day <= high).map((day) => [day, label(day, parts)]);

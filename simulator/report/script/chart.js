@@ -38,7 +38,7 @@ export function chart(title, axis, panels, action) {
         html(
           "span",
           {},
-          swatch(each.style),
+          swatch(each.style, each.mark),
           each.name,
           " ",
           html("b", {}, stop && !axis.points && valueAt(panel, each, stop.x)),

@@ -16,7 +16,7 @@ export function drawPanel(panel, axis, domain, width) {
   const x = scale(domain, [LEFT + 4, width - RIGHT]);
   const y = scale(heights, [height - BOTTOM - 4, TOP], log);
   const level = (value, kind) => svg("path", { class: kind, d: `M${LEFT} ${y(value)}H${width}` });
-  const room = Math.max(3, width / 100);
+  const room = Math.max(4, width / 100);
   const across = axis.dates
     ? dateTicks(domain, room)
     : numberTicks(domain, room + 1).map((value) => [value, (axis.tick ?? brief)(value)]);
@@ -30,7 +30,7 @@ export function drawPanel(panel, axis, domain, width) {
     ]),
     across.map(([value, label]) => [
       svg("path", { class: "rule", d: `M${x(value)} ${TOP}V${height - BOTTOM}` }),
-      svg("text", { x: Math.min(x(value), width - 3.5 * label.length), y: height - 6, "text-anchor": "middle" }, label),
+      svg("text", { x: Math.min(x(value), width - 4 * label.length), y: height - 6, "text-anchor": "middle" }, label),
     ]),
     known(base) && level(base, "base"),
     svg(

@@ -62,6 +62,9 @@ const BANKROLL = [
     words,
     (each) => known(each.priced) && each.priced < 1 && `for ${share(each.priced)} of matches`,
   ],
+  ["Pick", "How it chooses its bets", "pick", (rule) => words(rule && breakable(rule))],
+  ["Where", "What every bet must meet as well", "where", words],
+  ["Stake", "How it sizes them", "stake", (rule) => words(rule && breakable(rule))],
   ["Forecast", "", "forecast", (name) => words(name && breakable(name))],
   ["Commission", "On net winnings in each market of a match", "commission", percent],
   ["Haircut", "The share taken off every price's winnings", "haircut", percent],
@@ -78,7 +81,7 @@ view("followed", () => [
       strategy.bets > 0 && button(`See its ${counted(strategy.bets, "bet")}`, () => showBets([strategy])),
     ),
   ),
-  html("div", { class: "grid" }, figureTable("Record", RECORD), figureTable("Bankroll and terms", BANKROLL)),
+  html("div", { class: "grid" }, figureTable("Record", RECORD), figureTable("Bankroll and rules", BANKROLL)),
 ]);
 
 const LIMITS = {

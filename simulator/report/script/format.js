@@ -22,8 +22,11 @@ export const signed = formatter(1, { style: "percent", signDisplay: "exceptZero"
 export const score = formatter(4);
 export const gap = formatter(4, { signDisplay: "exceptZero" });
 export const plain = formatter(0, { maximumSignificantDigits: 3 });
-export const brief = formatter(0, { notation: "compact", maximumSignificantDigits: 4, signDisplay: "negative" });
+const compact = formatter(0, { notation: "compact", maximumSignificantDigits: 4, signDisplay: "negative" });
 export const briefPercent = formatter(0, { style: "percent", maximumSignificantDigits: 3, signDisplay: "negative" });
+
+const exact = formatter(0, { maximumSignificantDigits: 6, signDisplay: "negative" });
+export const brief = (value) => (Math.abs(value) < 100_000 ? exact(value) : compact(value));
 
 const wholePercent = formatter(0, { style: "percent" });
 

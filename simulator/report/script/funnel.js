@@ -6,7 +6,7 @@ import { briefPercent, signed, whole } from "./format.js";
 
 fixedView("funnel", () => {
   const groups = Map.groupBy(
-    [...strategies.values()].filter((each) => each.bets),
+    [...strategies.values()].filter((each) => each.bets >= 20),
     (each) => each.verdict,
   );
   const series = Object.entries({ edge: 0, losing: 1, unclear: "-quiet" }).map(([name, style]) => {
@@ -16,5 +16,5 @@ fixedView("funnel", () => {
   const axis = { label: "Bets", format: whole, points: true };
   const panel = { label: "Level yield", format: signed, tick: briefPercent, series, base: 0, height: 260 };
   const follow = { label: "Follow it", run: (stop) => choose({ followed: strategies.get(stop.about) }) };
-  return chart("Every strategy: the fewer the bets, the wilder the yield", axis, [panel], follow);
+  return chart("Every strategy with 20 bets or more: the fewer, the wilder the yield", axis, [panel], follow);
 });

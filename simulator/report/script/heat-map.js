@@ -11,6 +11,7 @@ const variants = parsed(index.variants);
 const ofStrategies = variants.some((variant) => variant.strategy !== null);
 const recordOf = (variant) => (ofStrategies ? strategies.get(variant.strategy) : forecasters.get(variant.forecaster));
 const sizeOf = (record) => record.bets ?? record.matches;
+const last = (key) => key.split(".").at(-1);
 const distinct = (rows, key) => [...new Set(rows.map((row) => row[key]))].filter((value) => value !== null);
 
 const ALL = "all together";
@@ -83,7 +84,7 @@ function grid(rows, down, across, measure) {
   const head = html(
     "tr",
     {},
-    html("td"),
+    html("td", { class: "corner" }, across && [`${last(across)} →`, html("br")], `${last(down)} ↓`),
     columns.map((column) => html("th", { scope: "col" }, column ?? measure.title)),
   );
   const body = labels.map((label, at) => html("tr", {}, html("th", { scope: "row" }, label), cells[at].map(draw)));

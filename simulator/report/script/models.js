@@ -21,7 +21,7 @@ function spelt(value) {
 
 view("model", () => {
   const { name, fits } = choice.forecaster;
-  const { type, options = {} } = descriptions.get(name) ?? {};
+  const { type, options } = descriptions.get(name) ?? {};
   const plugin = index.plugins[type] ?? { options: {} };
   const { leagues, cut } = fits ? parsed(fits) : { leagues: [], cut: true };
   const columns = [
@@ -32,7 +32,7 @@ view("model", () => {
   return [
     html("h3", {}, name),
     html("p", {}, plugin.about ?? "The run was stored without a description of it."),
-    options.members && html("p", {}, `Its members are ${spelt(options.members)}.`),
+    options?.members && html("p", {}, `Its members are ${spelt(options.members)}.`),
     type &&
       html(
         "details",
@@ -85,9 +85,12 @@ function weightChart(league, history) {
 }
 
 function settings(fit, options, meanings) {
-  const origin = ({ name, tried }) => {
+  const origin = ({ name, value, tried }) => {
     if (tried) return `Searched on earlier matches, among ${tried}`;
-    return typeof options[name] === "number" ? "Fixed by its options" : "Worked out by the model, with no search";
+    if (!options) return "Not recorded";
+    const given = options[name];
+    const same = typeof given === "number" ? Math.abs(value - given) <= Math.abs(given) / 1000 : value === given;
+    return same ? "Given in its options, not searched" : "Worked out by the model, not searched";
   };
   const columns = [
     inWords("Setting", ({ name, meaning }) => [name, html("small", {}, meaning || meanings[name])]),

@@ -13,17 +13,17 @@ const chance = (value) => (known(value) ? share(Math.min(0.999, Math.max(0.001, 
 const CHANCES = [
   ["Ends with a loss", "Less money at the end than at the start", "risk_of_loss", chance],
   ["Loses half", "Down to half of the starting bankroll at some point", "risk_of_halving", chance],
-  ["Risk of ruin", "Down to a tenth of it, or to too little for a bet", "risk_of_ruin", chance],
+  ["Is ruined", "The risk of ruin: down to a tenth of it, or to too little for a bet", "risk_of_ruin", chance],
 ];
 const WITHOUT_EDGE = [
-  "Ruin if it only breaks even",
-  "The same swings, with the expected profit taken away",
+  "Is ruined if it has no edge",
+  "The same swings, but breaking even at best in the long run",
   "risk_of_ruin_without_edge",
   chance,
 ];
 
 view("chances", () => {
-  const differs = shown().some((each) => each.risk_of_ruin_without_edge > each.risk_of_ruin);
+  const differs = shown().some((each) => chance(each.risk_of_ruin_without_edge) !== chance(each.risk_of_ruin));
   const missing = shown().filter((each) => !known(each.risk_of_ruin));
   return [
     figureTable("The chance that it…", differs ? [...CHANCES, WITHOUT_EDGE] : CHANCES),

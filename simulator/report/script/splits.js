@@ -2,7 +2,7 @@
 import { index, unpacked } from "./archive.js";
 import { showBets } from "./bets.js";
 import { chart } from "./chart.js";
-import { named, shown, view } from "./choice.js";
+import { choice, named, shown, view } from "./choice.js";
 import { button, html, note, range } from "./dom.js";
 import { briefPercent, counted, gain, signed, whole } from "./format.js";
 import { numeric, table } from "./table.js";
@@ -40,8 +40,7 @@ function splitTable(way, title, sums, groups) {
       of(group).bets >= index.least_bets ? ["down", null, "up"][Math.sign(yieldOf(group)) + 1] : "few";
     const clv = (group) => of(group).expected / of(group).covered;
     const profit = (group) => of(group).profit / 100;
-    const below = (group) =>
-      of(group).bets && [counted(of(group).bets, "bet"), html("br"), `CLV ${signed(clv(group))}`];
+    const below = (group) => of(group).bets && [counted(of(group).bets, "bet"), ", ", `CLV\u00a0${signed(clv(group))}`];
     const opening = (column) => ({
       ...column,
       tone,
@@ -72,7 +71,7 @@ view("split-tables", () => {
     const size = (group) => sums[0].get(group)?.bets ?? 0;
     if (["home", "league", "bookmaker"].includes(way)) groups.sort((a, b) => size(b) - size(a));
     if (groups.length > 1) tables.push(splitTable(way, title, sums, groups));
-    if (groups.length === 1) single.push(`${title} (${index.labels[way][groups[0]]})`);
+    if (groups.length === 1) single.push(`${title}: ${index.labels[way][groups[0]]}`);
   }
   const missing = shown().filter((each) => !each.splits);
   return [
@@ -83,7 +82,8 @@ view("split-tables", () => {
           : `${name} has no bets.`,
       ),
     ),
-    single.length > 0 && note(`All these bets have the same ${single.join(", ")}.`),
+    single.length > 0 && note(`The same for all these bets are ${single.join("; ")}.`),
+    choice.beside && note("Each cell has the yield, and under it the bets and their CLV."),
     html("div", { class: "columns" }, tables),
   ];
 });
