@@ -2,13 +2,14 @@
 
 import ast
 import hashlib
+import os
 import site
 import sys
 from functools import cache
 from pathlib import Path
 
 from ..core.errors import SimulatorError
-from .imports import FIRST_SEEN, RECORDER, SEEN_LATE, stamp
+from .imports import FIRST_SEEN, RECORDER, SEEN_LATE, Stamp, stamp
 
 # Large, and known by their installed versions.
 LIBRARIES = {
@@ -36,16 +37,21 @@ def engine_digest() -> str | None:
 def package_digest(package: str) -> str:
     """A hash of a top-level module or package that is the same on any machine with the same source."""
     # Read first, so that an edit between the two steps is caught.
-    sources = [(file.name, digest(file.read_bytes().replace(b"\r\n", b"\n"))) for file in source_files(package)]
+    sources = [_source_digest(file, stamp(file)) for file in source_files(package)]
     if edited := _edited({package}):
         raise EditedCode(f"{edited[0]} has changed since it was imported")
     return digest(sources)
 
 
+@cache
+def _source_digest(file: Path, as_it_stands: Stamp) -> tuple[str, str]:
+    return file.name, digest(file.read_bytes().replace(b"\r\n", b"\n"))
+
+
 def was_recorded(package: str) -> bool:
     """Whether we know which files a package was loaded from, and how they stood then."""
     for name, module in list(sys.modules.items()):
-        if name.partition(".")[0] != package:
+        if not name.startswith(package) or name.partition(".")[0] != package:
             continue
         if name in SEEN_LATE and not is_installed(package):
             return False
@@ -59,7 +65,8 @@ def source_files(package: str) -> list[Path]:
     suffixes = (".py",) if is_installed(package) else (".py", ".so", ".pyd")
     files = []
     for place in locations(package):
-        files += [place, *sorted(place.rglob("*"))]
+        below = (Path(folder, name) for folder, _, names in os.walk(place) for name in names if name.endswith(suffixes))
+        files += [place, *sorted(below, key=str)]
     return [file for file in files if file.suffix in suffixes and file.is_file()]
 
 

@@ -1,44 +1,70 @@
-"""Arrays on disk. An entry appears whole or not at all, and a damaged one is a miss."""
+"""Entries on disk. Each appears whole or not at all, and one that is damaged or foreign is discarded unread.
 
-import json
-from collections.abc import Mapping
+An entry is a pickle after a seal: the HMAC of the pickle under the entry's key. A key depends on this installation,
+and a file's name is only a hash of it. So a file from elsewhere, or under another name, fails its seal.
+"""
+
+import hashlib
+import hmac
+import os
+import pickle
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from io import BufferedIOBase
+from pathlib import Path
+from typing import Any
 
 from ..core.storage import cache_folder, replacing
+from .space import SUFFIX, make_room
+
+_SEAL = 32  # bytes
 
 
-class Entry(NamedTuple):
-    about: Any  # anything that JSON can hold
-    arrays: Mapping[str, NDArray[Any]]
-
-
-def save(kind: str, key: str, entry: Entry, keep: int | None = None) -> bool:
-    """Whether it was written: a full or read-only cache costs time, and nothing else. `keep` limits the kind."""
-    path = cache_folder() / kind / f"{key}.npz"
-    about = np.frombuffer(json.dumps(entry.about).encode(), np.uint8)
+def save(kind: str, key: str, value: object) -> bool:
+    """Whether it was written: a full or read-only cache costs time, and nothing else."""
+    path = cache_folder() / kind / _name(key)
     try:
-        with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez(file, allow_pickle=False, about=about, **entry.arrays)
-        if keep:
-            for old in sorted(path.parent.glob("*.npz"), key=lambda each: each.stat().st_mtime)[:-keep]:
-                old.unlink()
+        with replacing(path) as scratch, scratch.open("w+b") as file:
+            scratch.chmod(0o600)
+            file.seek(_SEAL)
+            pickle.dump(value, file, pickle.HIGHEST_PROTOCOL)
+            seal = _seal(kind, key, file)
+            file.seek(0)
+            file.write(seal)
+        return make_room(path)
     except OSError:
         return False
-    return True
 
 
-def recall(kind: str, key: str) -> Entry | None:
-    path = cache_folder() / kind / f"{key}.npz"
-    try:
-        with path.open("rb") as file, np.load(file) as archive:
-            arrays = dict(archive)
-        entry = Entry(json.loads(arrays.pop("about").tobytes()), arrays)
-    except Exception:  # a damaged archive fails in many ways, and every one just means doing the work again
-        return None
+def recall(kind: str, key: str) -> Any:
+    """What was saved, or None."""
+    path = cache_folder() / kind / _name(key)
     with suppress(OSError):
-        path.touch()
-    return entry
+        with path.open("rb") as file:
+            if _is_ours(file) and hmac.compare_digest(file.read(_SEAL), _seal(kind, key, file)):
+                with suppress(OSError):
+                    os.utime(path)  # its last use
+                file.seek(_SEAL)
+                return pickle.load(file)
+        path.unlink()
+    return None
+
+
+def stored(kind: str, keys: Iterable[str]) -> list[bool]:
+    """Whether each key has a file, sound or not."""
+    names = {path.name for path in Path(cache_folder(), kind).glob(f"*{SUFFIX}")}
+    return [bool(names) and _name(key) in names for key in keys]
+
+
+def _name(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest() + SUFFIX
+
+
+def _seal(kind: str, key: str, file: BufferedIOBase) -> bytes:
+    file.seek(_SEAL)
+    return hmac.digest(f"{kind} {key}".encode(), hashlib.file_digest(file, "sha256").digest(), "sha256")
+
+
+def _is_ours(file: BufferedIOBase) -> bool:
+    """Another user of this machine could work out a key."""
+    return os.name == "nt" or os.fstat(file.fileno()).st_uid == os.geteuid()

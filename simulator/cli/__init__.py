@@ -7,7 +7,7 @@ import sys
 import click
 
 from ..core.errors import SimulatorError
-from . import backtest, data, features, fetch, plugin, predict, starters
+from . import backtest, cache, data, features, fetch, plugin, predict, starters
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -25,6 +25,7 @@ for command in (
     predict.predict,
     data.data,
     fetch.fetch,
+    cache.cache,
     plugin.plugin,
     starters.init,
     starters.schema,

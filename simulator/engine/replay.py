@@ -7,12 +7,12 @@ from ..core.forecasts import CheckedForecast
 from ..core.threads import one_thread
 from .betting.batch import StrategyBatch
 from .clock import Decision, Settlement
-from .forecasting.features import FeatureSource, RecordedFeatures
+from .forecasting.features import FeatureRunner
 from .forecasting.recording import ForecastSource
 from .history import History
 from .observers import EventPublisher
 
-NO_OBSERVERS, NOTHING_RECORDED = EventPublisher(), RecordedFeatures()
+NO_OBSERVERS = EventPublisher()
 
 
 @one_thread()
@@ -21,7 +21,7 @@ def replay(
     history: History,
     scope: Bools,
     forecasters: Mapping[str, ForecastSource],
-    features: FeatureSource = NOTHING_RECORDED,
+    features: FeatureRunner | None = None,
     strategies: Sequence[StrategyBatch] = (),
     events: EventPublisher = NO_OBSERVERS,
 ) -> None:
@@ -29,7 +29,8 @@ def replay(
     for step in steps:
         if isinstance(step, Decision):
             fixtures = history.open(step.matches)
-            features.read(fixtures, history)
+            if features:
+                features.read(fixtures)
             events.opened(fixtures)
 
             ours = scope[step.matches]
@@ -50,5 +51,6 @@ def replay(
             for batch in strategies:
                 batch.settle(step)
             events.settled(step)
-            features.update(results)
+            if features:
+                features.update(results)
             events.closed(results)

@@ -1,7 +1,7 @@
 """The data, sorted by when each fact becomes known."""
 
-import hashlib
 import itertools
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -11,13 +11,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.arrays import Floats, Ints
+from ..core.arrays import Bools, Floats, Ints
 from ..core.dataset import MATCH_COLUMNS, Dataset
 from ..core.devig import devig
 from ..core.markets import result_market
 from ..core.prices import Prices
 from ..core.quotes import CLOSE, EARLY, OPENING, SHARPEST
 from .clock import Clock, Period
+from .pauses import Pause, pauses_of, running_digests
 
 
 @dataclass(frozen=True)
@@ -67,13 +68,18 @@ class Timeline:
         return len(self.clock.matchday)
 
     @cached_property
-    def digest(self) -> str:
-        """A hash of everything that a forecaster could see."""
-        digest = hashlib.sha256(repr((self.prices, self.labels)).encode())
-        for column in (self.clock.matchday, self.clock.decided_at, *self.before.values(), *self.after.values()):
-            text = column.dtype == object
-            digest.update("\0".join(column).encode() if text else np.ascontiguousarray(column).view(np.uint8).data)
-        return digest.hexdigest()
+    def pauses(self) -> list[Pause]:
+        return pauses_of(self.clock)
+
+    def pause_before(self, scope: Bools) -> Pause:
+        """The last at which no match in scope has been shown."""
+        return self.pauses[bisect_right(self.pauses, int(scope.argmax()), key=lambda pause: pause.opened) - 1]
+
+    @cached_property
+    def digests(self) -> list[str]:
+        """At each pause, a hash of everything that a forecaster could have seen by then."""
+        layout = self.prices, self.labels, [(name, each.dtype.str) for name, each in (self.before | self.after).items()]
+        return running_digests(layout, self.clock, self.pauses, self.before.values(), self.after.values())
 
 
 def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:

@@ -21,6 +21,7 @@ from ..engine.clock import Decision, Settlement
 from ..engine.forecasting.recording import Forecasts
 from ..engine.history import History
 from ..engine.observers import EventPublisher
+from ..engine.pauses import START
 from ..engine.replay import replay
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
@@ -77,14 +78,17 @@ def replayed(
     remarks = [each for name in firsts for each in never_known(name, firsts[name], reads[name], catalogue, scope.bet)]
     batches = list(_batches(groups, columns, scenario, scope, forecasts))
 
-    history, events = History(timeline, len(features)), EventPublisher()
     heard = {name for batch in batches for name in (batch.terms.forecast, *batch.members)}
-    if observed := observed and bool(registry.observers):
+    observed = observed and bool(registry.observers)
+    start, events = START if observed else timeline.pause_before(scope.bet), EventPublisher()
+    history = History(timeline, features, start, forgets=True)
+    if observed:
         events.subscribe(registry.publish, scope.data, batches)
     if batches or observed:
-        steps = altered(how.progress(timeline.clock.steps, "Betting", len(timeline.clock.steps)), batches)
+        steps = timeline.clock.steps[start.step :]
         forecasters = {name: each for name, each in forecasts.items() if observed or name in heard}
-        replay(steps, history, scope.bet, forecasters, features, batches, events)
+        shown = altered(how.progress(steps, "Betting", len(steps)), batches)
+        replay(shown, history, scope.bet, forecasters, None, batches, events)
     return Replayed(forecasts, batches, history, list(dict.fromkeys(remarks)))
 
 

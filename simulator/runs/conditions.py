@@ -15,7 +15,7 @@ from ..core.errors import nearest, suggest
 from ..core.matches import FeatureColumns
 from ..engine.betting.strategy import Strategy
 from ..engine.betting.where import NEITHER, teams_of
-from ..engine.forecasting.features import FeatureRequest, RecordedFeatures
+from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from .features import FeatureCatalogue
 
 Reads = Mapping[str, FeatureRequest]  # each feature of a condition, under its name there

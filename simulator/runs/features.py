@@ -4,22 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
-import numpy as np
-
-from ..cache import store
-from ..cache.fingerprint import Fingerprint
 from ..core.arrays import Floats
 from ..core.errors import SimulatorError, suggest
 from ..core.plugin_errors import PluginError
-from ..engine.forecasting.features import FeatureRequest, FeatureRunner, RecordedFeatures, feature_names
-from ..engine.history import History
-from ..engine.replay import replay
+from ..engine.forecasting.features import feature_names
+from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import FeatureSet
 from ..plugin.registry import Registry
+from .feature_recording import record_features
 from .options import RunOptions
-
-KEPT = 60  # recordings in the cache
 
 
 class FeatureCatalogue:
@@ -84,22 +78,14 @@ class FeatureCatalogue:
     def recorded(self, requests: Iterable[FeatureRequest], how: RunOptions) -> RecordedFeatures:
         """Each set is run once, for all that anyone has asked of it so far, or is recalled from the cache."""
         keys = {each.key: tuple(self._asked[each.key]) for each in requests}
-        missing = []
-        for key, names in keys.items():
-            request = FeatureRequest(key, self._found[key].features, names)
-            if (key, names) not in self._values:
-                if (entry := self._cache_key(request, how)) and (kept := store.recall("features", entry)):
-                    self._values[key, names] = kept.arrays["values"]
-                else:
-                    missing.append((request, entry))
+        missing = [
+            FeatureRequest(key, self._found[key].features, names)
+            for key, names in keys.items()
+            if (key, names) not in self._values
+        ]
         if missing:
-            timeline, runner = self.timeline, FeatureRunner([request for request, _ in missing], len(self.timeline))
-            steps = how.progress(timeline.clock.steps, "Features", len(timeline.clock.steps))
-            replay(steps, History(timeline), np.zeros(len(timeline), bool), {}, runner)
-            for (request, entry), values in zip(missing, runner.values, strict=True):
-                self._values[request.key, request.names] = values
-                if entry and entry == self._cache_key(request, how):
-                    store.save("features", entry, store.Entry(None, {"values": values}), KEPT)
+            values = record_features(missing, self.timeline, self._registry.files, how)
+            self._values |= {(each.key, each.names): table for each, table in zip(missing, values, strict=True)}
         return RecordedFeatures({key: (names, self._values[key, names]) for key, names in keys.items()})
 
     def values(self, key: str, name: str) -> Floats:
@@ -114,9 +100,6 @@ class FeatureCatalogue:
                     f"The feature '{asked}' needs the column {column}, and the data has none. "
                     "Add a source that has it under data.join, or leave the feature out."
                 )
-
-    def _cache_key(self, request: FeatureRequest, how: RunOptions) -> str | None:
-        return Fingerprint(self.timeline.digest, request).on_disk(self._registry.files) if how.cache else None
 
     def without_prices(self) -> list[str]:
         """The sets that use none, less any second copy of a set under another name."""

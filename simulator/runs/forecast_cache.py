@@ -1,70 +1,49 @@
 """Where a run looks for forecasts before it makes them, and keeps them afterwards."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 
-import numpy as np
-
-from ..cache import store
-from ..cache.code import digest
 from ..cache.fingerprint import Fingerprint
-from ..core.arrays import Bools
-from ..core.forecasts import CheckedForecast
 from ..core.options import File
-from ..engine.forecasting.recording import RecordedForecasts
+from ..engine.forecasting.recording import Forecasts, RecordedForecasts
+from ..engine.forecasting.state import State
+from ..engine.pauses import Pause
+from .checkpoints import Checkpoints, Course
 from .options import RunOptions
-from .scope import BacktestScope
 
 
 class ForecastCache:
     """The forecasts of one run, backed by the cache. What the cache cannot take is shared in memory within a sweep."""
 
-    def __init__(self, scope: BacktestScope, files: Sequence[File], how: RunOptions) -> None:
-        self.forecasts: dict[str, RecordedForecasts] = {}
-        self._stage, self._files, self._how = scope, files, how
-        self._fingerprints: dict[str, Fingerprint] = {}
-        self._keys: dict[str, str | None] = {}
+    def __init__(self, course: Course, files: Sequence[File], how: RunOptions) -> None:
+        self.forecasts: Forecasts = {}  # each as far as its checkpoints' start, until it is finished
+        self.checkpoints: dict[str, Checkpoints] = {}
+        self._course, self._files, self._how = course, files, how
+        self._in_memory: dict[str, Fingerprint] = {}
 
-    def has(self, name: str, *depends_on: object, members: Sequence[str] = ()) -> bool:
-        if not self._how.cache and self._how.shared is None:
-            return False
-        said = [self.forecasts[member].digest() for member in members]
-        fingerprint = self._fingerprints[name] = Fingerprint(self._matches, said, *depends_on)
-        cached = self._how.cache and all(self._keys[member] for member in members)
-        key = self._keys[name] = fingerprint.on_disk(self._files) if cached else None
-        if self._how.shared and (kept := self._how.shared.get(fingerprint.in_memory())):
-            self.forecasts[name] = kept[1]
-        elif key and (recorded := _recall(key, self._stage.forecast)):
-            self.forecasts[name] = recorded
-        return name in self.forecasts
+    def has(self, name: str, grids: bool, *depends_on: object, members: Sequence[str] = ()) -> bool:
+        """Recall as much as there is, and say whether that is all."""
+        course, shared, keys = self._course, self._how.shared, [self.checkpoints[each].key for each in members]
+        fingerprint = Fingerprint(grids, keys, *depends_on)
+        self.checkpoints[name] = checkpoints = Checkpoints(
+            "forecasts", lambda: fingerprint.on_disk(self._files) if self._how.cache and all(keys) else None, course
+        )
+        if shared is not None:
+            said = [self.forecasts[member].digest() for member in members]
+            self._in_memory[name] = Fingerprint(course.digests[course.end], grids, said, *depends_on)
+            if kept := shared.get(self._in_memory[name].in_memory()):
+                self.forecasts[name] = kept[1]
+                return True
+        self.forecasts[name] = recorded = RecordedForecasts.empty(len(course.timeline), grids)
+        recorded.explanations = checkpoints.recall(recorded.arrays)
+        return checkpoints.finished
 
-    def put(self, name: str, recorded: RecordedForecasts) -> None:
+    def stops(self, name: str) -> list[Pause]:
+        checkpoints = self.checkpoints[name]
+        return self._course.stops(checkpoints.start) if checkpoints.key and self._how.keeps_states else []
+
+    def finish(self, name: str, states: Mapping[Pause, State | None]) -> None:
+        recorded = self.forecasts[name]
         recorded.explanations.sort(key=lambda entry: (entry["date"], entry["league"] or ""))
-        self.forecasts[name] = recorded
-        if name not in self._fingerprints:
-            return
-        fingerprint, key = self._fingerprints[name], self._keys[name]
-        # The key is made again, since the replay may have imported a module that was edited meanwhile.
-        if key and key == fingerprint.on_disk(self._files) and _save(key, self._stage.forecast, recorded):
-            return
-        if self._how.shared is not None:
-            self._how.shared[fingerprint.in_memory()] = fingerprint, recorded
-
-    @cached_property
-    def _matches(self) -> str:
-        return digest([self._stage.timeline.digest, np.packbits(self._stage.forecast).tobytes()])
-
-
-def _recall(key: str, scope: Bools) -> RecordedForecasts | None:
-    if (entry := store.recall("forecasts", key)) is None:
-        return None
-    recorded = RecordedForecasts.empty(len(scope), "grid" in entry.arrays)
-    recorded.record(scope, CheckedForecast(**entry.arrays))
-    recorded.explanations = entry.about
-    return recorded
-
-
-def _save(key: str, scope: Bools, recorded: RecordedForecasts) -> bool:
-    arrays = {name: values for name, values in asdict(recorded.whole[scope]).items() if values is not None}
-    return store.save("forecasts", key, store.Entry(recorded.explanations, arrays))
+        saved = self.checkpoints[name].save(recorded.arrays, recorded.explanations, states)
+        if not saved and self._how.shared is not None:
+            self._how.shared[self._in_memory[name].in_memory()] = self._in_memory[name], recorded

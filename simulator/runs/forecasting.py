@@ -1,4 +1,4 @@
-"""Getting every forecaster's forecasts: from the cache where it is there, else by replaying."""
+"""Getting every forecaster's output: from the cache as far as it goes, and by replaying from there."""
 
 import math
 from collections import Counter
@@ -8,14 +8,18 @@ import numpy as np
 
 from ..core.arrays import Bools
 from ..core.offers import Selections
-from ..engine.forecasting.committee import CommitteeRunner
-from ..engine.forecasting.features import RecordedFeatures
-from ..engine.forecasting.recording import Forecasts, ForecastSource, RecordedForecasts
+from ..engine.forecasting.committee import Committee, CommitteeRunner
+from ..engine.forecasting.recording import Forecasts, ForecastSource
+from ..engine.forecasting.state import State
 from ..engine.history import History
+from ..engine.pauses import Pause, pausing
+from ..engine.recorded_features import RecordedFeatures
 from ..engine.replay import replay
 from ..plugin.forecasters import Model
 from ..plugin.registry import Registry
+from ..plugin.tables import ForecastTable
 from ..scenario.model import Scenario
+from .checkpoints import Course
 from .features import FeatureCatalogue
 from .forecast_cache import ForecastCache
 from .jobs import ForecastJob, ModelSpec
@@ -34,20 +38,20 @@ def forecast(
         name: ModelSpec(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
         for name, model in scenario.models.items()
     }
-    cache = ForecastCache(scope, registry.files, how)
-    if missing := {name: spec for name, spec in specs.items() if not cache.has(name, spec)}:
+    cache = ForecastCache(Course(timeline, scope.forecast), registry.files, how)
+    missing = {}
+    for name, spec in specs.items():
+        # A table is paired with all the matches at once, so later ones may change what it says of earlier ones.
+        whole = timeline.digests[-1] if isinstance(spec.model, ForecastTable) else None
+        if not cache.has(name, spec.grids, spec, whole):
+            missing[name] = spec
+    if missing:
         features = catalogue.recorded((each for spec in missing.values() for each in spec.features), how)
-        for name, recorded in _replayed(missing, scope, features, registry, how):
-            cache.put(name, recorded)
+        _replay_models(missing, cache, scope, features, registry, how)
     for name in scenario.in_order():
         committee = scenario.committees[name]
-        if not cache.has(name, committee, name in gridded, members=sorted(committee.members)):
-            history, recorded = History(timeline), RecordedForecasts.empty(len(timeline), name in gridded)
-            forecasters: dict[str, ForecastSource] = {member: cache.forecasts[member] for member in committee.members}
-            forecasters[name] = CommitteeRunner(name, committee, history, recorded)
-            steps = how.progress(timeline.clock.steps, f"Fusing: {name}", len(timeline.clock.steps))
-            replay(steps, history, scope.forecast, forecasters)
-            cache.put(name, recorded)
+        if not cache.has(name, name in gridded, committee, members=sorted(committee.members)):
+            _replay_committee(name, committee, cache, scope, how)
     return {name: cache.forecasts[name] for name in scenario.forecasters}
 
 
@@ -66,14 +70,36 @@ def _needing_grids(scenario: Scenario, scope: BacktestScope) -> set[str]:
     return names
 
 
-def _replayed(
+def _replay_committee(
+    name: str, committee: Committee, cache: ForecastCache, scope: BacktestScope, how: RunOptions
+) -> None:
+    clock, start = scope.timeline.clock, cache.checkpoints[name].start
+    history, states = History(scope.timeline, start=start, forgets=True), {}
+    runner = CommitteeRunner(name, committee, history, cache.forecasts[name])
+    runner.resume(cache.checkpoints[name].state or {})
+    forecasters: dict[str, ForecastSource] = {member: cache.forecasts[member] for member in committee.members}
+    steps = pausing(clock, start, cache.stops(name), lambda stop: states.update({stop: runner.state()}))
+    shown = how.progress(steps, f"Fusing: {name}", len(clock.steps) - start.step)
+    replay(shown, history, scope.forecast, forecasters | {name: runner})
+    cache.finish(name, states)
+
+
+def _replay_models(
     specs: Mapping[str, ModelSpec],
+    cache: ForecastCache,
     scope: BacktestScope,
     features: RecordedFeatures,
     registry: Registry,
     how: RunOptions,
-) -> Iterator[tuple[str, RecordedForecasts]]:
-    jobs = _jobs(specs, scope, max(how.jobs, 8) if how.scheduler else how.jobs)
+) -> None:
+    by_start: dict[Pause, dict[str, ModelSpec]] = {}
+    for name, spec in specs.items():
+        by_start.setdefault(cache.checkpoints[name].start, {})[name] = spec
+    jobs = [
+        _job({name: specs[name] for name in names}, share, start, cache, scope)
+        for start, together in by_start.items()
+        for names, share in _divided(together, scope, max(how.jobs, 8) if how.scheduler else how.jobs)
+    ]
     if how.scheduler is None and (how.jobs == 1 or len(jobs) <= 1):
         done = ((number, job.work(scope.timeline, features, how.progress)) for number, job in enumerate(jobs))
     else:
@@ -81,31 +107,41 @@ def _replayed(
 
         done = how.progress(in_parallel(jobs, scope.timeline, features, registry.files, how), "Forecasting", len(jobs))  # type: ignore[assignment]
     waiting = Counter(name for job in jobs for name in job.models)
-    whole: dict[str, RecordedForecasts] = {}
-    for number, forecasts in done:
-        for name, part in forecasts.items():
-            recorded = whole.setdefault(name, part)
-            if recorded is not part:
-                recorded.record(jobs[number].scope, part.whole[jobs[number].scope])
-                recorded.explanations += part.explanations
+    states: dict[str, dict[Pause, State | None]] = {name: {} for name in specs}
+    for number, outputs in done:
+        for name, output in outputs.items():
+            cache.forecasts[name].record(jobs[number].rows, output.forecasts)
+            cache.forecasts[name].explanations += output.explanations
+            for stop, state in output.states.items():
+                others = states[name].get(stop, {})
+                states[name][stop] = None if state is None or others is None else others | state
             waiting[name] -= 1
             if not waiting[name]:
-                yield name, whole.pop(name)
+                cache.finish(name, states.pop(name))
 
 
-def _jobs(specs: Mapping[str, ModelSpec], scope: BacktestScope, workers: int) -> list[ForecastJob]:
-    """Models that learn league by league are divided by league, which shares out their work evenly."""
+def _job(
+    specs: Mapping[str, ModelSpec], share: Bools, start: Pause, cache: ForecastCache, scope: BacktestScope
+) -> ForecastJob:
+    leagues = {None, *np.unique(scope.timeline.before["league_id"][share]).tolist()}
+    states = {
+        name: {league: state for league, state in (cache.checkpoints[name].state or {}).items() if league in leagues}
+        for name in specs
+    }
+    return ForecastJob(specs, share, start, states, {name: cache.stops(name) for name in specs})
+
+
+def _divided(specs: Mapping[str, ModelSpec], scope: BacktestScope, workers: int) -> Iterator[tuple[list[str], Bools]]:
+    """Each job's models and matches. Models that learn league by league are divided by league, which is most even."""
     by_league = [name for name, each in specs.items() if isinstance(each.model, Model) and each.model.pool == "league"]
     pooled = [name for name in specs if name not in by_league]
-    scopes = _shares(scope, workers)
-    if len(scopes) == 1:
+    shares = _shares(scope, workers)
+    if len(shares) == 1:
         by_league, pooled = [], list(specs)
-    jobs = []
-    for names, parts in ((pooled, [scope.forecast]), (by_league, scopes)):
+    for names, parts in ((pooled, [scope.forecast]), (by_league, shares)):
         batches = min(len(names), max(math.ceil(len(names) / BATCH), workers // len(parts)))
         for first in range(batches):
-            jobs += [ForecastJob({name: specs[name] for name in names[first::batches]}, scope) for scope in parts]
-    return jobs
+            yield from ((names[first::batches], share) for share in parts)
 
 
 def _shares(scope: BacktestScope, workers: int) -> list[Bools]:

@@ -1,15 +1,20 @@
 """One replay of some models over some leagues: the piece of work that a worker is given."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
-from ..core.arrays import Bools
-from ..engine.clock import Decision
-from ..engine.forecasting.features import FeatureRequest, RecordedFeatures
+import numpy as np
+
+from ..core.arrays import Bools, Ints
+from ..core.forecasts import CheckedForecast
 from ..engine.forecasting.models import ModelRunner
-from ..engine.forecasting.recording import Forecasts, ForecastSource, RecordedForecasts
+from ..engine.forecasting.recording import ForecastSource, RecordedForecasts
+from ..engine.forecasting.state import State
 from ..engine.forecasting.tables import TableRunner
 from ..engine.history import History
+from ..engine.pauses import Pause, pausing
+from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.replay import replay
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import Forecaster
@@ -26,27 +31,48 @@ class ModelSpec:
     grids: bool
 
 
+class Output(NamedTuple):
+    """A model's forecasts of a job's matches, and its state at each stop: None where that cannot be stored."""
+
+    forecasts: CheckedForecast
+    explanations: list[dict[str, Any]]
+    states: dict[Pause, State | None]
+
+
 @dataclass(frozen=True)
 class ForecastJob:
+    """From `start` on. A model goes on from its entry in `states`, and is stored at its `stops`."""
+
     models: Mapping[str, ModelSpec]
     scope: Bools
+    start: Pause
+    states: Mapping[str, State]
+    stops: Mapping[str, Sequence[Pause]]
 
-    def work(self, timeline: Timeline, features: RecordedFeatures, progress: Progress = quietly) -> Forecasts:
+    @property
+    def rows(self) -> Ints:
+        return self.start.opened + np.flatnonzero(self.scope[self.start.opened :])
+
+    def work(self, timeline: Timeline, features: RecordedFeatures, progress: Progress = quietly) -> dict[str, Output]:
         recorded = {name: RecordedForecasts.empty(len(timeline), each.grids) for name, each in self.models.items()}
-        history, steps = History(timeline, len(features)), list(timeline.clock.steps)
-        while not (isinstance(steps[-1], Decision) and self.scope[steps[-1].matches].any()):
-            steps.pop()
-        runners: dict[str, ForecastSource] = {
-            name: TableRunner(name, each.model, timeline, recorded[name])
-            if isinstance(each.model, ForecastTable)
-            else ModelRunner(name, each.model, features.columns(each.features), history, recorded[name])
-            for name, each in self.models.items()
-        }
-        replay(
-            progress(steps, f"Forecasting: {', '.join(self.models)}", len(steps)),
-            history,
-            self.scope,
-            runners,
-            features,
-        )
-        return recorded
+        history = History(timeline, features, self.start)
+        runners: dict[str, ForecastSource] = {}
+        stored: dict[str, ModelRunner] = {}
+        for name, each in self.models.items():
+            if isinstance(each.model, ForecastTable):
+                runners[name] = TableRunner(name, each.model, timeline, recorded[name])
+            else:
+                inputs = features.columns(each.features)
+                runners[name] = stored[name] = ModelRunner(name, each.model, inputs, history, recorded[name])
+                stored[name].resume(self.states[name])
+        states: dict[str, dict[Pause, State | None]] = {name: {} for name in self.models}
+
+        def keep(stop: Pause) -> None:
+            for name, runner in stored.items():
+                if stop in self.stops[name]:
+                    states[name][stop] = runner.state()
+
+        steps = pausing(timeline.clock, self.start, {stop for each in self.stops.values() for stop in each}, keep)
+        label, count = f"Forecasting: {', '.join(self.models)}", len(timeline.clock.steps) - self.start.step
+        replay(progress(steps, label, count), history, self.scope, runners)
+        return {name: Output(each.whole[self.rows], each.explanations, states[name]) for name, each in recorded.items()}

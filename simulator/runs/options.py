@@ -21,3 +21,8 @@ class RunOptions:
     all_grids: bool = False  # ask for every score grid, so that it is checked, though no strategy needs it
     shared: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
     id: UUID = field(default_factory=uuid4, compare=False)  # worker processes serve only one execution
+
+    @property
+    def keeps_states(self) -> bool:
+        """Not in a sweep, whose many variants would crowd everything else out of the cache."""
+        return self.cache and self.shared is None

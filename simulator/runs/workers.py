@@ -21,15 +21,14 @@ from ..cache.fingerprint import Fingerprint, PluginCode
 from ..core.errors import SimulatorError
 from ..core.options import File
 from ..core.plugin_errors import call_plugin
-from ..engine.forecasting.features import RecordedFeatures
-from ..engine.forecasting.recording import Forecasts
+from ..engine.recorded_features import RecordedFeatures
 from ..engine.timeline import Timeline
 from ..plugin.registry import import_file, naming_file
-from .jobs import ForecastJob
+from .jobs import ForecastJob, Output
 from .options import RunOptions
 
 REMEDY = "Install the same versions on every machine, restart the workers, and run again."
-Done = tuple[int, Forecasts]
+Done = tuple[int, dict[str, Output]]
 Task = Callable[[], Done]
 PATIENCE = 10  # seconds to wait for a scheduler, and then for its first worker
 

@@ -19,6 +19,7 @@ from ..history import History
 from .checking import checked
 from .models import by_league
 from .recording import RecordedForecasts
+from .state import State, frozen_by_league, thawed
 
 
 class Committee(Options):
@@ -49,6 +50,12 @@ class CommitteeRunner:
         self._committee, self._history, self._recorded = committee, history, recorded
         self._members = sorted(committee.members)
         self._records: dict[int | None, Record] = {}
+
+    def state(self) -> State | None:
+        return frozen_by_league(self._records, self._history)
+
+    def resume(self, state: State) -> None:
+        self._records = {league: thawed(each, self._history) for league, each in state.items()}
 
     def learn(self, fixtures: Fixtures) -> None:
         for league, rows in by_league(fixtures, self._committee.pool):

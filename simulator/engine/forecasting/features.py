@@ -1,69 +1,45 @@
-"""Feature sets at work, and their recorded output, which can then stand in for them."""
+"""Feature sets at work."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.matches import FeatureColumns, Fixtures, Results
+from ...core.matches import Fixtures, Results
 from ...core.plugin_errors import PluginError, call_plugin
 from ...plugin.forecasters import FeatureSet
 from ..clock import Decision
 from ..history import History
+from ..recorded_features import FeatureRequest
 from ..timeline import Timeline
-
-
-@dataclass(frozen=True)
-class FeatureRequest:
-    """A feature set, and those of its features that somebody uses."""
-
-    key: str
-    features: FeatureSet
-    names: tuple[str, ...]
-
-
-class FeatureSource(Protocol):
-    def read(self, fixtures: Fixtures, history: History) -> None: ...
-
-    def update(self, results: Results) -> None: ...
-
-
-class RecordedFeatures:
-    """For each feature set's key, its features' names and their values [match, feature] before each match."""
-
-    def __init__(self, sets: Mapping[str, tuple[tuple[str, ...], Floats]] | None = None) -> None:
-        self._values = [values for _, values in (sets or {}).values()]
-        self._features = [(key, name) for key, (names, _) in (sets or {}).items() for name in names]
-
-    def __len__(self) -> int:
-        return len(self._features)
-
-    def columns(self, requests: Iterable[FeatureRequest]) -> FeatureColumns:
-        features = [(each.key, name) for each in requests for name in each.names]
-        return FeatureColumns(
-            tuple(name for _, name in features), np.array(list(map(self._features.index, features)), int)
-        )
-
-    def read(self, fixtures: Fixtures, history: History) -> None:
-        if self._values:
-            history.note_features(fixtures, np.hstack([values[fixtures.id] for values in self._values]))
-
-    def update(self, results: Results) -> None:
-        pass
+from .state import frozen, thawed
 
 
 class FeatureRunner:
-    """Reads the feature sets before each decision, into `values`, and teaches them each result."""
+    """Reads the feature sets before each decision, into their `values[match, feature]`, and teaches them each result.
 
-    def __init__(self, requests: Sequence[FeatureRequest], matches: int) -> None:
-        self._sets = [(_who(each.features), _started(each.features), each.names) for each in requests]
-        self.values = [np.empty((matches, len(each.names))) for each in requests]
+    A set goes on from its stored state, if it has one.
+    """
 
-    def read(self, fixtures: Fixtures, history: History) -> None:
+    def __init__(
+        self,
+        requests: Sequence[FeatureRequest],
+        values: Sequence[Floats],
+        history: History,
+        states: Sequence[bytes | None],
+    ) -> None:
+        self._values, self._history = values, history
+        self._sets = [
+            (_who(each.features), thawed(state, history) if state else _started(each.features), each.names)
+            for each, state in zip(requests, states, strict=True)
+        ]
+
+    def state(self, number: int) -> bytes | None:
+        return frozen(self._sets[number][1], self._history)
+
+    def read(self, fixtures: Fixtures) -> None:
         ids, date = fixtures.id, fixtures.date[0]
-        for values, (who, features, names) in zip(self.values, self._sets, strict=True):
+        for values, (who, features, names) in zip(self._values, self._sets, strict=True):
             values[ids] = _values(who, date, features, names, fixtures).T
 
     def update(self, results: Results) -> None:

@@ -14,32 +14,7 @@ from ...plugin.forecasters import Forecaster, Model, Select
 from ..history import History
 from .checking import checked
 from .recording import RecordedForecasts
-
-
-class Sample:
-    """The played matches that have all of some features. Each match is looked at once."""
-
-    def __init__(self, history: History, inputs: FeatureColumns) -> None:
-        self._history, self.inputs = history, inputs
-        self._complete: Ints = np.empty(0, np.intp)
-        self._looked_at = 0
-
-    def among(self, played: Ints) -> Ints:
-        """`played` only grows from call to call."""
-        latest = played[self._looked_at :]
-        kept = self.complete(latest)
-        if len(self._complete) + len(kept) == len(played):
-            self._complete = played
-        else:
-            self._complete = np.concatenate([self._complete, kept])
-        self._looked_at = len(played)
-        return self._complete
-
-    def complete(self, ids: Ints) -> Ints:
-        if not self.inputs.names:
-            return ids
-        missing = np.isnan(self._history.fixtures(ids, self.inputs).features)
-        return ids[~missing.any(axis=1)] if missing.any() else ids
+from .state import State, frozen_by_league, thawed
 
 
 @dataclass
@@ -47,7 +22,7 @@ class Learner:
     """One instance of a model, and how far it has come."""
 
     model: Model
-    sample: Sample
+    inputs: FeatureColumns
     season: int = -1
     prepared_on: int = 0  # the size of the window when it last chose its structure
     seen: int = 0
@@ -61,7 +36,14 @@ class ModelRunner:
         self._plugin, self._inputs, self._history, self._recorded = plugin, inputs, history, recorded
         self._grids = recorded.whole.grid is not None
         self._learners: dict[int | None, Learner] = {}
-        self._forecaster: Forecaster | None = None
+        self._forecasters: dict[int | None, Forecaster] = {}  # one for all leagues, if the plugin does not learn
+
+    def state(self) -> State | None:
+        return frozen_by_league(self._learners or self._forecasters, self._history, self._inputs)
+
+    def resume(self, state: State) -> None:
+        kept = self._learners if isinstance(self._plugin, Model) else self._forecasters
+        kept.update({league: thawed(each, self._history, self._inputs) for league, each in state.items()})
 
     def learn(self, fixtures: Fixtures) -> None:
         self._ready: list[tuple[Learner, Ints]] = []  # with their fixtures
@@ -75,17 +57,17 @@ class ModelRunner:
         if not isinstance(self._plugin, Model):
             self._ask_forecaster(fixtures)
         for learner, ids in self._ready:
-            if len(complete := learner.sample.complete(ids)):
-                self._predict(learner.model, self._history.fixtures(complete, learner.sample.inputs))
+            if len(complete := ids[self._history.complete(learner.inputs)[ids]]):
+                self._predict(learner.model, self._history.fixtures(complete, learner.inputs))
         return self._recorded.whole[fixtures.id]
 
     def _ask_forecaster(self, fixtures: Fixtures) -> None:
         date = fixtures.date[0]
-        if self._forecaster is None:
-            self._forecaster = call_plugin(self._who, date, self._plugin.fresh)
-            facts = self._explained(self._forecaster, date)
+        if not self._forecasters:
+            self._forecasters[None] = call_plugin(self._who, date, self._plugin.fresh)
+            facts = self._explained(self._forecasters[None], date)
             self._recorded.explain(fixtures, None, int(fixtures.season.max()), facts)
-        self._predict(self._forecaster, fixtures)
+        self._predict(self._forecasters[None], fixtures)
 
     def _taught(self, plugin: Model, league: int | None, fixtures: Fixtures) -> Learner | None:
         """The league's model, brought up to date. None while it has too little to learn from."""
@@ -95,36 +77,35 @@ class ModelRunner:
         date, season = fixtures.date[0], int(fixtures.season.max())
         if league not in self._learners:
             model = call_plugin(self._who, date, plugin.fresh)
-            self._learners[league] = Learner(model, Sample(self._history, self._inputs))
+            self._learners[league] = Learner(model, self._inputs)
         learner = self._learners[league]
-        usable = learner.sample.among(played)
+        usable = self._history.played(league, learner.inputs)
         window = _window(plugin, usable)
         new = min(len(usable) - learner.seen, len(window))
         if season > learner.season or len(window) >= 2 * learner.prepared_on:
-            facts = self._prepare(learner, played, date)
+            facts = self._prepare(learner, league, date)
             if facts is None:
                 return None
             learner.season = max(season, learner.season)
             self._recorded.explain(fixtures, None if league is None else fixtures.league[0], learner.season, facts)
         elif new and plugin.refit == "matchday":
-            history, latest = (self._history.results(rows, learner.sample.inputs) for rows in (window, window[-new:]))
+            history, latest = (self._history.results(rows, learner.inputs) for rows in (window, window[-new:]))
             call_plugin(self._who, date, learner.model.update, history, latest)
             learner.seen = len(usable)
         return learner
 
-    def _prepare(self, learner: Learner, played: Ints, date: object) -> dict[str, Any] | None:
+    def _prepare(self, learner: Learner, league: int | None, date: object) -> dict[str, Any] | None:
         """Choose the model's features and structure, and fit it. None if too few matches have the features."""
         model = learner.model
-        sample = Sample(self._history, self._candidates(_window(model, played))) if model.select else learner.sample
-        window = _window(model, sample.among(played))
+        inputs = self._candidates(_window(model, self._history.played(league))) if model.select else learner.inputs
+        window = _window(model, self._history.played(league, inputs))
         if len(window) < model.min_history:
             return None
         ranking: dict[str, Any] = {}
         if model.select:
-            kept, ranking = _selected(model.select, self._history.results(window, sample.inputs), sample.inputs, date)
-            learner.sample = Sample(self._history, kept)
-        usable = learner.sample.among(played)
-        history = self._history.results(_window(model, usable), learner.sample.inputs)
+            learner.inputs, ranking = _selected(model.select, self._history.results(window, inputs), inputs, date)
+        usable = self._history.played(league, learner.inputs)
+        history = self._history.results(_window(model, usable), learner.inputs)
         call_plugin(self._who, date, model.prepare, history)
         call_plugin(self._who, date, model.fit, history)
         learner.prepared_on, learner.seen = len(history), len(usable)

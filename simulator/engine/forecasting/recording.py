@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ...core.arrays import Rows
+from ...core.arrays import Floats, Rows
 from ...core.forecasts import CheckedForecast
 from ...core.matches import Fixtures
 from .checking import no_forecast
@@ -49,6 +49,11 @@ class RecordedForecasts:
             self.explanations.append(
                 json.loads(json.dumps(entry, default=_plain, skipkeys=True), parse_constant=lambda _: None)
             )
+
+    @property
+    def arrays(self) -> list[Floats]:
+        whole = self.whole
+        return [whole.probabilities, whole.score, *([] if whole.grid is None else [whole.grid])]
 
     def digest(self) -> str:
         digest = hashlib.sha256(self.whole.probabilities.data)

@@ -84,7 +84,7 @@ def test_the_cache_misses_when_a_file_or_an_option_changes(write):
 def test_a_damaged_or_unwritable_cache_is_survived(write, assert_same, monkeypatch, damage):
     source = DataOptions(files=write(SEASON))
     first = load(source)
-    [entry] = cache_folder().rglob("*.npz")
+    [entry] = cache_folder().glob("data/*")
     entry.write_bytes(damage(entry.read_bytes()))
     assert_same(load(source), first)
     monkeypatch.setenv("SIMULATOR_CACHE", str(entry))

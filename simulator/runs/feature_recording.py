@@ -1,0 +1,58 @@
+"""Getting the feature sets' values: from the cache as far as it goes, and by replaying from there."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..cache.fingerprint import Fingerprint
+from ..core.arrays import Floats
+from ..core.options import File
+from ..engine.forecasting.features import FeatureRunner
+from ..engine.history import History
+from ..engine.pauses import Pause, pausing
+from ..engine.recorded_features import FeatureRequest
+from ..engine.replay import replay
+from ..engine.timeline import Timeline
+from .checkpoints import Checkpoints, Course
+from .options import RunOptions
+
+
+class Recording(NamedTuple):
+    request: FeatureRequest
+    values: Floats
+    checkpoints: Checkpoints
+
+
+def record_features(
+    requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
+) -> list[Floats]:
+    """Each request's values [match, feature]. Sets that go on from the same pause are replayed together."""
+    course = Course(timeline, np.ones(len(timeline), bool))
+    recordings = []
+    for request in requests:
+        key = partial(Fingerprint(request).on_disk, files) if how.cache else lambda: None
+        values, checkpoints = np.empty((len(timeline), len(request.names))), Checkpoints("features", key, course)
+        checkpoints.recall([values])
+        recordings.append(Recording(request, values, checkpoints))
+    for start in sorted({each.checkpoints.start for each in recordings} - {course.end}):
+        _replay([each for each in recordings if each.checkpoints.start == start], start, course, how)
+    return [each.values for each in recordings]
+
+
+def _replay(recordings: Sequence[Recording], start: Pause, course: Course, how: RunOptions) -> None:
+    requests, values, checkpoints = zip(*recordings, strict=True)
+    timeline = course.timeline
+    history = History(timeline, start=start, forgets=True)
+    runner = FeatureRunner(requests, values, history, [each.state for each in checkpoints])
+    states: list[dict[Pause, bytes | None]] = [{} for _ in requests]
+
+    def keep(stop: Pause) -> None:
+        for number, each in enumerate(checkpoints):
+            states[number][stop] = runner.state(number) if each.key else None
+
+    steps = pausing(timeline.clock, start, course.stops(start) if how.keeps_states else (), keep)
+    replay(how.progress(steps, "Features", course.end.step - start.step), history, ~course.scope, {}, runner)
+    for table, each, kept in zip(values, checkpoints, states, strict=True):
+        each.save([table], [], kept)
