@@ -74,6 +74,8 @@ class Bets:
             values = [getattr(part, each.name) for part in parts]
             if each.type == Labels:
                 columns[each.name] = pd.api.types.union_categoricals(values or [labels([], [])])
+            elif len(values) == 1:  # a large sweep is one part, which is not worth copying
+                columns[each.name] = values[0]
             else:
                 columns[each.name] = np.concatenate(values) if values else np.empty(0, _dtype(each.type))
         bets = Bets(**columns | {"strategy": columns["strategy"].set_categories(pd.Index(strategies, dtype=str))})

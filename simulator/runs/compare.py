@@ -108,19 +108,25 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
     if len(runs) == 1:
         return runs[0]
     matches = _stacked([run.matches for run in runs])
-    key = matches.astype(dict.fromkeys(KEY[1:], str)).groupby(KEY).ngroup().to_numpy()
+    goals = matches[["home_goals", "away_goals"]].fillna(-1).to_numpy(int)
+    identity = matches[KEY].astype(dict.fromkeys(KEY[1:], str))
+    if not shared and all(run.manifest["synthetic"] for run in runs):
+        # Invented leagues use the same names and dates for different matches.
+        seeds = [run.scenario["data"]["synthetic"].get("seed", 0) for run in runs]
+        seed = np.repeat(seeds, [len(run.matches) for run in runs])
+        identity = identity.assign(seed=seed, home_goals=goals[:, 0], away_goals=goals[:, 1])
+    key = identity.groupby(list(identity)).ngroup().to_numpy()
     first = np.unique(key, return_index=True)[1]
     kept = np.bincount(key) == len(runs) if shared else np.ones(len(first), bool)
     if not kept.any():
         raise SimulatorError("The runs share no match. Compare runs on the same leagues and seasons.")
-    goals = matches[["home_goals", "away_goals"]].fillna(-1).to_numpy(int)
     scored = goals[:, 0] >= 0
     differ = kept[key] & scored & scored[first][key] & (goals != goals[first][key]).any(axis=1)
     if differ.any():
         match = matches[differ].iloc[0]
         raise SimulatorError(
             f"The runs give different scores for {match['home']} v {match['away']} on {match['date']:%Y-%m-%d}. "
-            "Compare runs that were made on the same data."
+            + ("Compare runs that were made on the same data." if shared else "Sweep only data that agrees on scores.")
         )
     number = np.where(kept, kept.cumsum() - 1, -1)[key]
     ends = np.cumsum([len(run.matches) for run in runs])[:-1]

@@ -207,3 +207,15 @@ def test_a_bankroll_is_not_reset_for_a_season_that_its_variant_does_not_play():
     scenario = {"data": SCENARIO["data"], "betting": {"reset": "season"}, "strategies": {"home": {"pick": "home"}}}
     sweep = simulator.sweep(scenario | {"sweep": {"betting.seasons": [2017, 2018]}}).sweep
     assert sweep["final_bankroll"].tolist() == pytest.approx((1000 + sweep["profit"]).tolist())
+
+
+def test_each_seed_of_an_invented_league_has_matches_of_its_own(tmp_path):
+    scenario = {
+        "data": {"synthetic": {"teams": 40, "seasons": 1}},
+        "betting": {"histories": 0, "bankroll": 1e6},
+        "strategies": {"s": {"pick": "home"}},
+    }
+    swept = simulator.sweep(scenario | {"sweep": {"data.synthetic.seed": [1, 2, 3, 4, 5, 6]}}, out=tmp_path / "run")
+    assert swept.matches.duplicated(["date", "home", "away"]).any() and len(swept.matches) == 6 * 40 * 39
+    alone = simulator.run(scenario, set={"data.synthetic.seed": 5})
+    assert swept.summary["profit"]["s[seed=5]"] == alone.summary["profit"]["s"]
