@@ -45,7 +45,7 @@ class InventedPrices:
 
     def _path(self, early: Floats, closing: Floats, random: np.random.Generator) -> Iterator[tuple[float, Floats]]:
         """The market's view, on a Brownian bridge from the early one to the closing one."""
-        view, before = early, HOURS[0]
+        view, before = early, float(HOURS[0])
         for hours in HOURS:
             left = hours / before
             deviation = EARLY_ERROR * np.sqrt(left * (before - hours) / HOURS[0])
@@ -117,7 +117,7 @@ def _grids(means: Floats) -> Iterator[tuple[slice, Floats]]:
 
 def _fair(offered: list[tuple[Market, Floats]], means: Floats) -> list[Floats]:
     """For each market at its lines, one over the odds at which each selection returns nothing on average."""
-    found = [np.empty((len(means), len(market.selections))) for market, _ in offered]
+    found: list[Floats] = [np.empty((len(means), len(market.selections))) for market, _ in offered]
     for rows, grid in _grids(means):
         for fair, (market, lines) in zip(found, offered, strict=True):
             for line in np.unique(lines[rows]):

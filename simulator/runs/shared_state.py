@@ -1,0 +1,118 @@
+"""Variables through which one kind of plugin could show another the future.
+
+Features, models, committees and strategies each go through all the seasons before the next kind begins. So what one
+kind leaves in a global variable is, for the next, the state at the end of the last season.
+"""
+
+import pickle
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import partial
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from ..cache.code import LIBRARIES
+from ..core.plugin import Plugin
+from ..core.plugin_errors import PluginError
+from ..plugin.registry import Registry
+from ..scenario.model import Scenario
+
+BUILT_IN = ("simulator", "simulator_plugins", "simulator_strategies")
+
+
+class Variable(NamedTuple):
+    home: int  # the id of the module, class or closure that holds it
+    name: str
+
+
+Variables = dict[Variable, Callable[[], object]]
+
+
+@contextmanager
+def no_shared_state(scenario: Scenario, registry: Registry) -> Iterator[None]:
+    """Raise if a variable that plugins of two kinds can reach is changed inside the block."""
+    rules = (type(rule) for each in scenario.strategies.values() for rule in (each.pick, each.stake))
+    kinds: list[Iterable[type[Plugin]]] = [
+        [*(each.plugin for each in registry.offered["features"].values()), *map(type, scenario.features.values())],
+        map(type, scenario.models.values()),
+        (type(each.fusion) for each in scenario.committees.values()),
+        rules,
+    ]
+    users: dict[Variable, dict[int, str]] = defaultdict(dict)
+    values: Variables = {}
+    for kind, plugins in enumerate(kinds):
+        for plugin in dict.fromkeys(plugins):
+            for variable, value in _reached_by(plugin).items():
+                users[variable][kind], values[variable] = plugin.__name__, value
+    before = {variable: _frozen(value) for variable, value in values.items() if len(users[variable]) > 1}
+    yield
+    for variable, frozen in before.items():
+        if _frozen(values[variable]) != frozen:
+            first, second, *_ = users[variable].values()
+            raise PluginError(
+                f"{first} and {second} share the variable '{variable.name}', which changed during the run. "
+                f"{first} goes through every season before {second} starts, so that would show it the future. "
+                "Keep state on self, and pass values on as features or as a forecast's score. "
+                "Load a shared table with functools.cache."
+            )
+
+
+def _reached_by(plugin: type[Plugin]) -> Variables:
+    """The variables that its code names, and those of the author's functions, classes and modules that it names."""
+    found: Variables = {}
+    names: set[str] = set()
+    holders: list[Any] = []
+    waiting, seen = list[Any](plugin.__mro__), set()
+    while waiting:
+        thing = waiting.pop()
+        if id(thing) in seen or not _is_authors(thing):
+            continue
+        seen.add(id(thing))
+        if isinstance(thing, FunctionType):
+            names |= (own := set(_names_in(thing.__code__)))
+            reached = _among(thing.__globals__, id(thing.__globals__), own)
+            for name, cell in zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True):
+                reached[Variable(id(cell), name)] = partial(getattr, cell, "cell_contents", None)
+        else:
+            holders.append(thing)
+            reached = {}
+            if isinstance(thing, type):
+                waiting += map(_unwrapped, vars(thing).values())
+        for holder in holders:
+            reached |= _among(vars(holder), id(holder if isinstance(holder, type) else vars(holder)), names)
+        waiting += [value() for value in reached.values()]
+        found |= reached
+    return found
+
+
+def _unwrapped(member: object) -> object:
+    if isinstance(member, classmethod | staticmethod):
+        return member.__func__
+    return member.fget if isinstance(member, property) else member
+
+
+def _among(namespace: Mapping[str, object], home: int, names: Iterable[str]) -> Variables:
+    return {Variable(home, name): partial(namespace.get, name) for name in names}
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def _is_authors(thing: object) -> bool:
+    if not isinstance(thing, FunctionType | type | ModuleType):
+        return False
+    module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
+    package = module.partition(".")[0]
+    return package == "__main__" or not any(package in each for each in (BUILT_IN, LIBRARIES, sys.stdlib_module_names))
+
+
+def _frozen(value: Callable[[], object]) -> bytes | None:
+    with suppress(Exception):  # what cannot be pickled, such as an open file, cannot be compared
+        return pickle.dumps(value())
+    return None
