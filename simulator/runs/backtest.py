@@ -33,6 +33,7 @@ from .descriptions import described
 from .options import RunOptions
 from .risks import add_risks
 from .scope import BacktestScope
+from .shared_state import no_shared_state
 
 LIBRARIES = ("football-betting-simulator", "numpy", "numba", "pandas", "scikit-learn", "scipy")
 
@@ -71,7 +72,8 @@ def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: Run
 
 def _run_at_one_time(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
     scope = BacktestScope.of(data, scenario.betting)
-    replay = replayed(scenario, scope, registry, how, observed=True)
+    with no_shared_state(scenario, registry):
+        replay = replayed(scenario, scope, registry, how, observed=True)
     run = analysed(scenario, scope, replay)
     run.manifest.update(described(scenario, run.scenario, registry))
     if replay.batches and scope.betting.histories:

@@ -275,6 +275,6 @@ def test_a_sweep_of_betting_forecasts_once_whatever_the_cache_does(helper, capsy
 def test_matches_read_by_an_engine_that_was_edited_after_its_import_are_not_stored(helper, season_table):
     shutil.copytree(Path(simulator.__file__).parent, "simulator")
     season_table(seasons=2).to_csv("matches.csv", index=False)
-    edit = "simulator.run; open('simulator/data/numbers.py', 'a').write('#')"
+    edit = "simulator.run; open('simulator/data/read/numbers.py', 'a').write('#')"
     python(edit + "; simulator.run({'models': {'m': 'base-rates'}}, data='matches.csv')")
     assert not list(Path(os.environ["SIMULATOR_CACHE"]).rglob("*.entry"))
