@@ -1,6 +1,7 @@
 from .api import audit as audit
 from .api import compare as compare
 from .api import features as features
+from .api import judge as judge
 from .api import predict as predict
 from .api import run as run
 from .api import sweep as sweep

@@ -1,5 +1,6 @@
 """What the commands do, for use from Python."""
 
+import os
 from collections.abc import Mapping
 from itertools import chain, count
 from numbers import Integral
@@ -8,10 +9,14 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from .analysis.judged import JudgedRun
 from .analysis.run import Run
 from .checks.audit import Audit, audit_scenario
 from .core.dataset import MATCH_COLUMNS
 from .core.errors import SimulatorError
+from .core.options import is_frame
+from .data.log.reading import LogOptions
+from .data.read.files import frame_file, read_file
 from .engine.timeline import Timeline
 from .runs.backtest import run_scenario, scenario_data
 from .runs.compare import compared, folder_labels
@@ -19,6 +24,8 @@ from .runs.conditions import features_read
 from .runs.features import FeatureCatalogue
 from .runs.folder.destination import Destination
 from .runs.folder.files import read_run, write_run
+from .runs.judging.context import Context
+from .runs.judging.judge import judge_log, set_against
 from .runs.options import RunOptions
 from .runs.predict import Prediction, predict_fixtures
 from .runs.scope import BacktestScope
@@ -90,13 +97,53 @@ def predict(
     fixtures: Any,
     *,
     bankroll: float | None = None,
+    journal: str | Path | None = None,
     data: Any = None,
     set: Mapping[str, Any] | None = None,
     jobs: int = 1,
     cache: bool = True,
 ) -> Prediction:
-    """Forecasts and stakes for the unplayed matches in a file or DataFrame."""
-    return predict_fixtures(RawScenario.of(scenario, data, set), fixtures, bankroll, _execution(jobs, cache))
+    """Forecasts and stakes for the unplayed matches in a file or DataFrame.
+
+    With a `journal`, a CSV file, the stakes come from what its bets have left of the `bankroll`, and are added to it.
+    """
+    return predict_fixtures(RawScenario.of(scenario, data, set), fixtures, bankroll, _execution(jobs, cache), journal)
+
+
+def judge(
+    log: Any,
+    *,
+    data: Any = None,
+    against: str | Path | Run | None = None,
+    bankroll: float | None = None,
+    closing: str | None = None,
+    out: Folder = None,
+    force: bool = False,
+    report: bool = True,
+    cache: bool = True,
+    **reading: Any,
+) -> JudgedRun:
+    """Judge a table of real bets as a backtest is judged. The result's `log` accounts for every row.
+
+    Args:
+        log: A file or a DataFrame.
+        data: The results and closing prices: files, a DataFrame or a scenario file. Default: the folder that
+            `simulator fetch` fills. With no data, the log's own profits count.
+        against: A backtest or its folder, to set the record beside.
+        bankroll: What each record started with. Default: the journal's or the scenario's, or else 1000.
+        closing: Whose closing prices CLV is measured against.
+        reading: How to read the log: `columns`, `aliases`, `date_order`, `odds_format`, `timezone`, `encoding`.
+    """
+    path = None if is_frame(log) else Path(os.path.expanduser(log))
+    destination = None if out is None else Destination.of(out, "", force, "judged log", [path] if path else [])
+    file, options = frame_file(log) if path is None else read_file(path), LogOptions.of(reading)
+    backtest = read_run(Path(against)) if isinstance(against, str | Path) else against
+    context = Context.of(path, data, {"betting.closing": closing} if closing else {}, cache)
+    judged = judge_log(file, options, context, bankroll)
+    if backtest is not None:
+        set_against(judged, backtest)
+    saved(judged, destination, report)
+    return judged
 
 
 def audit(

@@ -18,7 +18,7 @@ class Totals(Market):
     selections = ("over", "under")
     usual_line = 2.5
     spellings = {"total": "totals"}
-    nicknames, typed = ("", "over or under", "over under", "o or u", "ou", "asian", "line"), OVER_UNDER
+    nicknames, typed = ("", "over/under", "over under", "o/u", "ou", "asian", "line"), OVER_UNDER
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Floats, ...]:
         return over_and_under(home + away - line)

@@ -29,7 +29,8 @@ def valued(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: 
     at_close = np.array([each.at == "close" for each in accounts.values()], bool)[bets.strategy.codes]
     judges = np.zeros((len(bets.market.categories), len(data)), np.int8)
     for row, name in zip(judges, bets.market.categories, strict=True):
-        row[:] = np.minimum(_judges(data, closing, data.markets[name]), np.where(old, _WEAK, _SHARP))
+        if name in data.markets:  # a log has other bets too
+            row[:] = np.minimum(_judges(data, closing, data.markets[name]), np.where(old, _WEAK, _SHARP))
     judge = judges[bets.market.codes, bets.match] * ~np.isnan(value)
     # A bet that was picked with the close in view is picked where the close errs.
     judge = np.where(at_close, np.minimum(judge, _WEAK), judge)
@@ -78,9 +79,10 @@ def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -
     """On each bet's risk, by a bookmaker's margin-free prices of a moment. NaN for a void bet."""
     played, returns = data.played[bets.match], np.full(len(bets), np.nan)
     for code, name in enumerate(bets.market.categories):
-        market, rows = data.markets[name], np.flatnonzero(played & (bets.market.codes == code))
+        rows = np.flatnonzero(played & (bets.market.codes == code))
         if not len(rows):
             continue
+        market = data.markets[name]
         # Many bets share a match and line, which are valued once.
         line_of, lines = pd.factorize(np.nan_to_num(bets.line[rows]))
         which, keys = pd.factorize(bets.match[rows] * len(lines) + line_of)

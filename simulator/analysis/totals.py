@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.arrays import Bools, Dates, Floats, Ints
 from ..core.bets import VOID, Bets
-from .bankrolls import Account, Bankrolls
+from .bankrolls import LOGGED, Account, Bankrolls
 from .level import LevelTotals
 
 
@@ -35,6 +35,7 @@ class MatchdayTotals:
         self._stake, self._matches = bets.risk * self._counted, matches
         self.start = np.array([each.start for each in accounts.values()])
         self.resets = np.array([each.reset == "season" for each in accounts.values()], bool)
+        self._logged = np.array([each.at == LOGGED for each in accounts.values()], bool)
         self.partial = np.array([each.partial for each in accounts.values()], bool)
         self.bust = np.array([each.bust for each in accounts.values()], object)
         self.bets, self.staked = self.total(self._counted), self.total(self._stake)
@@ -62,7 +63,8 @@ class MatchdayTotals:
     @property
     def open_bets(self) -> Floats:
         """Those on matches that are still to be played."""
-        return self.total(_without_score(self._matches)[1][self.placed.match] & ~self._counted)
+        coming = _without_score(self._matches)[1][self.placed.match] & ~self._counted
+        return self.total(np.where(self._logged[self.placed.strategy.codes], np.isnat(self.placed.settled_at), coming))
 
     @cached_property
     def closing(self) -> tuple[Floats, Floats]:

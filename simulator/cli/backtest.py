@@ -30,7 +30,7 @@ def run(
 
     raw = RawScenario.of(scenario, data, changes)
     destination = Destination.of(out, Path(scenario).stem, force, "backtest", raw.inputs())
-    _finish(run_backtest(raw, execution(**how)), destination, no_report)
+    finish(run_backtest(raw, execution(**how)), destination, no_report)
 
 
 @click.command()
@@ -48,7 +48,7 @@ def sweep(
 
     raw = RawScenario.of(scenario, data, changes)
     destination = Destination.of(out, f"{Path(scenario).stem}-sweep", force, "backtest", raw.inputs())
-    _finish(run_sweep(raw, execution(**how)), destination, no_report)
+    finish(run_sweep(raw, execution(**how)), destination, no_report)
 
 
 @click.command()
@@ -60,10 +60,10 @@ def compare(runs: tuple[str, ...], out: str | None, force: bool, no_report: bool
     from ..runs.folder.destination import Destination
 
     destination = Destination.of(out, "comparison", force, "comparison", [Path(each) for each in runs])
-    _finish(api.compare(*runs), destination, no_report)
+    finish(api.compare(*runs), destination, no_report)
 
 
-def _finish(result: "Run", destination: "Destination", no_report: bool) -> None:
+def finish(result: "Run", destination: "Destination", no_report: bool) -> None:
     from ..api import saved
     from .summary import show_run
 

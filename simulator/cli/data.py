@@ -8,18 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from .options import pairs
+
 if TYPE_CHECKING:
     from ..core.dataset import Dataset, Note
     from ..data.options import DataOptions
     from ..plugin.registry import Registry
 
 SHOWN = 20  # notes of each kind, without --all
-
-
-def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in value for value in values):
-        raise click.BadParameter(f"write it as {parameter.metavar}")
-    return {name.strip(): text.strip() for name, _, text in (value.partition("=") for value in values)}
 
 
 @click.command()
@@ -29,8 +25,8 @@ def _pairs(context: click.Context, parameter: click.Parameter, values: tuple[str
 @click.option("--leagues", multiple=True, metavar="LEAGUE", help="Read only this league. Can be repeated.")
 @click.option("--join", multiple=True, metavar="PATH", help="Another source, as in data.join. Can be repeated.")
 @click.option("--league", metavar="NAME", help="The league of files that have no league column.")
-@click.option("--column", "columns", multiple=True, metavar="FACT=COLUMN", callback=_pairs, help="As data.columns.")
-@click.option("--alias", "aliases", multiple=True, metavar="OLD=NEW", callback=_pairs, help="As data.aliases.")
+@click.option("--column", "columns", multiple=True, metavar="FACT=COLUMN", callback=pairs, help="As data.columns.")
+@click.option("--alias", "aliases", multiple=True, metavar="OLD=NEW", callback=pairs, help="As data.aliases.")
 @click.option("--known-before", multiple=True, metavar="COLUMN", help="As data.known_before.")
 @click.option("--date-order", type=click.Choice(["day-first", "month-first", "year-first"]), help="As data.date_order.")
 @click.option("--odds-format", type=click.Choice(["decimal", "fractional", "american"]), help="As data.odds_format.")

@@ -30,6 +30,12 @@ def _changes(context: click.Context, parameter: click.Parameter, pairs: tuple[st
     return {key.strip(): parse(text, f"--set {key}")[0] for key, _, text in (pair.partition("=") for pair in pairs)}
 
 
+def pairs(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in value for value in values):
+        raise click.BadParameter(f"write it as {parameter.metavar}")
+    return {name.strip(): text.strip() for name, _, text in (value.partition("=") for value in values)}
+
+
 def together(*decorators: Decorator) -> Decorator:
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         for decorator in reversed(decorators):

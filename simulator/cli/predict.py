@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 @click.command()
 @scenario_options
 @click.argument("fixtures", type=click.Path(exists=True, dir_okay=False))
-@click.option("--bankroll", type=float, help="What you have now. Default: the scenario's starting bankroll.")
+@click.option("--bankroll", type=float, help="What you have now; with --journal, what you started with.")
+@click.option(
+    "--journal", type=click.Path(dir_okay=False), metavar="FILE", help="Stake from this log, and add the bets to it."
+)
 @click.option("--out", type=click.Path(), metavar="DIR", help="Also write forecasts.csv and slip.csv to this folder.")
 @force_option
 @execution_options
@@ -26,6 +29,7 @@ def predict(
     data: Any,
     changes: dict[str, Any],
     bankroll: float | None,
+    journal: str | None,
     out: str | None,
     force: bool,
     **how: Any,
@@ -36,13 +40,15 @@ def predict(
     """
     from ..runs.folder.destination import Destination
     from ..runs.folder.spreadsheet import write_csv
+    from ..runs.judging.journal import IN_JOURNAL
     from ..runs.predict import predict_fixtures
     from ..scenario.raw import RawScenario
     from .terminal import say
 
     raw = RawScenario.of(scenario, data, changes)
-    destination = None if out is None else Destination.of(out, "", force, "slip", {*raw.inputs(), Path(fixtures)})
-    prediction = predict_fixtures(raw, fixtures, bankroll, execution(**how))
+    inputs = {*raw.inputs(), *(Path(each) for each in (fixtures, journal) if each)}
+    destination = None if out is None else Destination.of(out, "", force, "slip", inputs)
+    prediction = predict_fixtures(raw, fixtures, bankroll, execution(**how), journal)
     if destination:  # before printing, which a closed pipe can cut short
         with destination.writing() as folder:
             write_csv(prediction.forecasts, folder / "forecasts.csv")
@@ -50,15 +56,20 @@ def predict(
     if len(prediction.forecasts):
         _show_forecasts(prediction.forecasts)
     for name, slip in prediction.slip.groupby("strategy", sort=False):
-        bets, staked = (slip["stake"] > 0).sum(), slip["stake"].sum()
-        say(f"\n{name}: {bets} bet(s), {staked:,.2f} of a bankroll of {prediction.bankroll:,.2f}", "bold")
+        new = slip["risk"][(slip["stake"] > 0) & (slip["limit"] != IN_JOURNAL)]
+        say(
+            f"\n{name}: {len(new)} bet(s), {new.sum():,.2f} of a bankroll of {prediction.bankrolls[str(name)]:,.2f}",
+            "bold",
+        )
         _show_slip(slip, prediction.markets)
-    say(
-        "\nleast = the lowest price worth taking. A forecast is not a promise: bet only what you can afford to lose.",
-        "dim",
+    least = "the lowest price worth taking" + ", or for a lay the highest" * bool(
+        (prediction.slip["side"] == "lay").any()
     )
+    say(f"\nleast = {least}. A forecast is not a promise: bet only what you can afford to lose.", "dim")
     for warning in prediction.warnings:
         say(warning, "yellow")
+    if journal:
+        say(f"Added {prediction.added} bet(s) to {journal}")
     if destination:
         say(f"Saved in {destination.path}")
 
@@ -90,12 +101,14 @@ def _show_slip(slip: "pd.DataFrame", markets: "Markets") -> None:
         for row in (wanted if len(wanted) else offers.sort_values("edge", ascending=False)[:1]).to_dict("records"):
             prices = [number(row[key], ".2f") for key in ("fair_odds", "least_odds", "odds")]
             stake = f"{row['stake']:,.2f}" if len(wanted) else "no bet"
+            if row["side"] == "lay" and row["stake"]:
+                stake += f", risking {row['risk']:,.2f}"
             if row["limit"]:
                 stake += f" ({row['limit']})"
             rows.append(
                 [
                     _match(row),
-                    markets[row["market"]].describe(row["selection"], row["line"]),
+                    "lay " * (row["side"] == "lay") + markets[row["market"]].describe(row["selection"], row["line"]),
                     number(row["probability"], ".1%"),
                     *prices,
                     row["bookmaker"] or "-",

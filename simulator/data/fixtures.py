@@ -1,6 +1,7 @@
 """A list of coming matches, to follow a history."""
 
 import hashlib
+import math
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,12 +20,11 @@ from .options import DataOptions, is_frame
 from .read.files import DataFile, find_files, frame_file, read_file
 from .read.leagues import place_by_history
 from .read.reader import FileReader
+from .snapshots import snapshots
 
 
-def load_fixtures(
-    path: str | Path | Any, options: DataOptions, registry: Registry, history: Dataset, at_close: bool = False
-) -> Dataset:
-    """The matches of `history`'s leagues in a fixture list or DataFrame, with only what is known before kick-off."""
+def load_fixtures(path: str | Path | Any, options: DataOptions, registry: Registry, history: Dataset) -> Dataset:
+    """The matches of `history`'s leagues in a fixture list or DataFrame, with no score or statistics."""
     file = frame_file(path) if is_frame(path) else read_file(Path(path))
     parts, aliases, stated = _parts(file, options, registry, history)
     found = combined(parts, aliases, registry.sources, history)
@@ -40,19 +40,27 @@ def load_fixtures(
     if missing := sorted(history.extra.keys() - found.extra.keys() - brought):
         raise SimulatorError(f"{file.name} has no column '{missing[0]}', which data.known_before names. Add it.")
     found = _with_joins(found, history, options, registry)
-    quotes = found.quotes_at(EARLY)
-    if at_close:  # the latest prices that the list has stand for the close
-        latest = found.quotes_at(CLOSE) or quotes
-        quotes = {listing: replace(each, moment=np.full(len(each), CLOSE)) for listing, each in latest.items()}
     no_goals: dict[str, Any] = {name: np.full(len(found), np.nan) for name in found.columns() if name.endswith("goals")}
     return replace(
         found,
         **no_goals,
         status=np.full(len(found), UNPLAYED, np.int8),
-        quotes=quotes,
         facts={name: fact for name, fact in found.facts.items() if fact.known_before},
         notes=tuple(note for note in found.notes if note.kind != "awarded"),
         digests={file.name: hashlib.sha256(file.data).hexdigest()},
+    )
+
+
+def on_offer(fixtures: Dataset, moment: float) -> Dataset:
+    """With the prices that can be had now as those of the `moment`. Of timed quotes, those are the latest."""
+    timed, untimed = (
+        replace(fixtures, quotes={listing: each[each.timed == kind] for listing, each in fixtures.quotes.items()})
+        for kind in (True, False)
+    )
+    latest = (moment == CLOSE and untimed.quotes_at(CLOSE)) or untimed.quotes_at(EARLY)
+    latest = snapshots(timed, CLOSE, math.inf).quotes_at(CLOSE) | latest
+    return replace(
+        fixtures, quotes={key: replace(each, moment=np.full(len(each), moment)) for key, each in latest.items()}
     )
 
 

@@ -13,7 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 from ..core.storage import replacing
 from ..core.table import FACTS, heading_key
 
-Kind: TypeAlias = Literal["backtest", "comparison", "slip", "features file", "fixture list", "results file"]
+Kind: TypeAlias = Literal[
+    "backtest", "comparison", "judged log", "slip", "features file", "fixture list", "results file"
+]
 
 RECEIPTS = ".simulator.json"
 RUN_MARKS = {"manifest.json", "summary.json", "scenario.yaml", "bets.csv"}
@@ -21,12 +23,14 @@ RUN_FILES = RUN_MARKS | {
     "bankroll.csv",
     "explain.json",
     "forecasts.csv",
+    "log.csv",
     "matches.csv",
     "refused.csv",
     "report.html",
     "risk.csv",
     "set-aside.csv",
     "sweep.csv",
+    "track.csv",
 }
 SLIP_FILES = {"slip.csv", "forecasts.csv"}
 _SCRATCH = re.compile(r"\..+\.[0-9a-f]{8}\.(part|old)")
@@ -91,19 +95,21 @@ def is_output(path: Path) -> bool:
     if kind == "fixture list":  # even with the user's own prices added, it holds no results
         return True
     if kind in (None, "results file"):
-        return _is_copy_of_features(path)
+        return _is_log_or_features(path)
     return receipts.is_unchanged(path)
 
 
-def _is_copy_of_features(path: Path) -> bool:
-    """By its header, since a copy has no receipt. With scores added, it is the user's data."""
+def _is_log_or_features(path: Path) -> bool:
+    """By its header, since a journal or a copy has no receipt. With scores added, it is the user's data."""
     if not os.access(path, os.R_OK) or not path.is_file():
         return False
     with path.open("rb") as file:
-        header = file.readline(100_000).decode("latin-1").strip().split(",")
-    if header[:5] != ["date", "league", "season", "home", "away"] or "elo_diff" not in header:
-        return False
-    return {*FACTS["home_goals"], *FACTS["score"]}.isdisjoint(map(heading_key, header))
+        header = re.split("[,;\t]", file.readline(100_000).decode("latin-1").strip())
+    is_features = header[:5] == ["date", "league", "season", "home", "away"] and "elo_diff" in header
+    keys = set(map(heading_key, header))
+    if {"odds", "stake"} <= keys:
+        return keys.isdisjoint(FACTS["home_goals"])
+    return is_features and keys.isdisjoint({*FACTS["home_goals"], *FACTS["score"]})
 
 
 def _sha256(path: Path) -> str:

@@ -1,8 +1,13 @@
 """A replay that stops before the fixtures' round, and then opens that round."""
 
+import hashlib
+import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,15 +20,19 @@ from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, nearest
 from ..core.markets import Markets
 from ..core.money import LARGEST_AMOUNT
-from ..data.fixtures import load_fixtures
+from ..core.quotes import AVERAGE
+from ..data.fixtures import load_fixtures, on_offer
 from ..data.load import chosen_leagues
 from ..engine.betting.batch import StrategyBatch
-from ..engine.clock import Decision, periods
+from ..engine.clock import HOUR, Decision, periods
 from ..plugin.registry import Registry
 from ..scenario.model import Betting, Scenario
 from ..scenario.raw import RawScenario
-from .backtest import analysed, scenario_data
+from .backtest import analysed, scenario_data, written_out
 from .betting import Steps, replayed
+from .judging.context import time_zone
+from .judging.journal import IN_JOURNAL, Journal
+from .judging.settling import starting_bankroll
 from .options import RunOptions
 from .scope import BacktestScope
 from .slip import slip_table
@@ -33,54 +42,133 @@ STALE_AFTER = 18  # days; an international break is shorter
 
 @dataclass(frozen=True)
 class Prediction:
-    forecasts: pd.DataFrame  # a row for each forecaster and fixture
-    slip: pd.DataFrame  # a row for each strategy, fixture and selection
+    """What `predict` gives.
+
+    Attributes:
+        forecasts: A row for each forecaster and fixture.
+        slip: A row for each strategy, fixture and selection.
+        bankroll: As given, or else the scenario's; with a journal, the one that it started from.
+        bankrolls: What each strategy had to stake.
+        added: How many bets were added to the journal.
+    """
+
+    forecasts: pd.DataFrame
+    slip: pd.DataFrame
     bankroll: float
     warnings: list[str]
     markets: Markets
+    bankrolls: dict[str, float]
+    added: int = 0
 
 
-def predict_fixtures(raw: RawScenario, source: Any, bankroll: float | None, how: RunOptions) -> Prediction:
+def predict_fixtures(
+    raw: RawScenario, source: Any, bankroll: float | None, how: RunOptions, journal: str | Path | None = None
+) -> Prediction:
     registry = raw.registry()
     scenario = raw.scenario(registry)
-    bankroll = scenario.betting.bankroll if bankroll is None else bankroll
-    if not 0 <= bankroll <= LARGEST_AMOUNT:
+    if bankroll is not None and not 0 <= bankroll <= LARGEST_AMOUNT:
         raise SimulatorError(f"The bankroll must be an amount from 0 to {LARGEST_AMOUNT:,.0f}, not {bankroll}.")
-    past, fixtures = _past_and_fixtures(scenario, source, registry, how)
-    data = Dataset.concatenate([past, fixtures])
-    scope = BacktestScope.of(data, _through(scenario.betting, data, fixtures))
+    data = scenario_data(scenario, registry, how.cache)
+    fixtures = _fixtures(scenario, source, registry, data)
+    predicted = partial(_predicted, scenario, data, fixtures, registry, how)
+    if journal is None:
+        start = scenario.betting.bankroll if bankroll is None else bankroll
+        return predicted(start, dict.fromkeys(scenario.strategies, start))
+    known = Dataset.concatenate([data[data.date < fixtures.date[0]], fixtures])
+    kept = Journal.of(journal, known, scenario.data.aliases, time_zone(scenario.data, data, registry))
+    start = starting_bankroll(kept.rows, bankroll, scenario.betting.bankroll)
+    since = known.date[known.season >= fixtures.season.max()][0] if scenario.betting.reset == "season" else None
+    prediction = predicted(start, {name: kept.bankroll(name, start, since) for name in scenario.strategies})
+    slip, digest = kept.as_entered(prediction.slip, known), _digest(scenario)
+    new = slip[(slip["stake"] > 0) & (slip["limit"] != IN_JOURNAL)]
+    now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    kept.add(new.assign(odds=new["struck_odds"], placed_at=now, scenario=digest, starting_bankroll=start))
+    return replace(prediction, slip=slip, warnings=[*prediction.warnings, *kept.warnings()], added=len(new))
+
+
+def _digest(scenario: Scenario) -> str:
+    """Of the rules, and not of the data, which grows each week. It starts with a letter, so that it stays text."""
+    rules = {key: value for key, value in written_out(scenario).items() if key not in ("name", "data")}
+    return "s" + hashlib.sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()[:11]
+
+
+def _predicted(
+    scenario: Scenario,
+    data: Dataset,
+    fixtures: Dataset,
+    registry: Registry,
+    how: RunOptions,
+    start: float,
+    bankrolls: dict[str, float],
+) -> Prediction:
+    parts = [_at_one_time(part, data, fixtures, registry, how, bankrolls) for part in scenario.by_time()]
+    forecasts, slips, warnings = zip(*parts, strict=True)
+    order = {name: number for number, name in enumerate(scenario.strategies)}
+    slip = pd.concat(slips).sort_values(
+        "strategy", key=lambda names: names.map(order), kind="stable", ignore_index=True
+    )
+    said = list(dict.fromkeys(chain.from_iterable(warnings)))
+    return Prediction(pd.concat(forecasts, ignore_index=True), slip, start, said, registry.markets, bankrolls)
+
+
+def _at_one_time(
+    scenario: Scenario, data: Dataset, listed: Dataset, registry: Registry, how: RunOptions, bankrolls: dict[str, float]
+) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
+    """The forecasts, the slip and the warnings."""
+    past = data[periods(data.date, scenario.betting.matchday) < periods(listed.date[:1], scenario.betting.matchday)]
+    unpriced = Dataset.concatenate([past, replace(listed, quotes={})])
+    betting = _through(scenario.betting, unpriced, listed)
+    moment = BacktestScope.of(unpriced, betting.model_copy(update={"odds": AVERAGE})).moment
+    fixtures = on_offer(listed, moment)
+    scope = BacktestScope.of(Dataset.concatenate([past, fixtures]), betting)
     coming = np.arange(len(scope.data)) >= len(past)
-    replay = replayed(scenario, scope, registry, how, altered=partial(_up_to_the_fixtures, coming, bankroll))
+    replay = replayed(scenario, scope, registry, how, altered=partial(_up_to_the_fixtures, coming, bankrolls))
     matches = matches_table(fixtures, scope.timeline.clock.matchday[coming], scope.betting.closing)
     forecasts = forecasts_table({name: each.whole[coming] for name, each in replay.forecasts.items()}, matches)
     slip = slip_table(replay, list(scenario.strategies), np.flatnonzero(coming))
-    suspected = analysed(scenario, scope, replay).leaks()
-    warnings = [*suspected, *replay.remarks, *_doubts(past, fixtures), *_gaps(matches, forecasts, slip)]
-    return Prediction(forecasts.drop(columns="match"), slip, bankroll, warnings, registry.markets)
+    warnings = [*analysed(scenario, scope, replay).leaks(), *replay.remarks, *_doubts(past, fixtures)]
+    return (
+        forecasts.drop(columns="match"),
+        slip,
+        [*warnings, *_gaps(matches, forecasts, slip), *_other_time(listed, scope)],
+    )
 
 
-def _up_to_the_fixtures(coming: Bools, bankroll: float, steps: Steps, batches: list[StrategyBatch]) -> Steps:
+def _up_to_the_fixtures(
+    coming: Bools, bankrolls: dict[str, float], steps: Steps, batches: list[StrategyBatch]
+) -> Steps:
     """From the first fixture on, each strategy has the user's bankroll, and no bet is settled."""
     reached = False
     for step in steps:
         if not reached and isinstance(step, Decision) and coming[step.matches].any():
             reached = True
             for batch in batches:
-                batch.fund(bankroll)
+                batch.fund(np.array([bankrolls[name] for name in batch.names]))
         if not reached or isinstance(step, Decision):
             yield step
 
 
-def _past_and_fixtures(scenario: Scenario, source: Any, registry: Registry, how: RunOptions) -> tuple[Dataset, Dataset]:
-    data, betting = scenario_data(scenario, registry, how.cache), scenario.betting
-    leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
-    fixtures = load_fixtures(source, scenario.data, registry, data, at_close=betting.at == "close")
+def _fixtures(scenario: Scenario, source: Any, registry: Registry, data: Dataset) -> Dataset:
+    leagues = chosen_leagues(scenario.betting.leagues, data, "betting.leagues")
+    fixtures = load_fixtures(source, scenario.data, registry, data)
     fixtures = fixtures[np.isin(fixtures.league, leagues)]
     if not len(fixtures):
         raise SimulatorError(
             f"The fixture list has no match of betting.leagues ({', '.join(leagues)}). Use another list."
         )
-    return data[periods(data.date, betting.matchday) < periods(fixtures.date[:1], betting.matchday)], fixtures
+    return fixtures
+
+
+def _other_time(fixtures: Dataset, scope: BacktestScope) -> Iterator[str]:
+    ahead = np.full(len(fixtures), np.inf)
+    for quotes in fixtures.quotes.values():
+        np.minimum.at(ahead, quotes.match[quotes.timed], quotes.moment[quotes.timed])
+    hours, tested = ahead[np.isfinite(ahead)] / HOUR, scope.moment / HOUR
+    if np.isfinite(tested) and len(far := hours[(hours > 2 * tested + 1) | (hours < tested / 2 - 1)]):
+        yield (
+            f"The prices of {len(far)} fixture(s) are from {far.min():.0f} to {far.max():.0f} hours before kick-off, "
+            f"but the backtest bets at `at: {scope.betting.at}`. Its figures may not hold for them."
+        )
 
 
 def _through(betting: Betting, data: Dataset, fixtures: Dataset) -> Betting:

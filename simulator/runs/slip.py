@@ -13,7 +13,7 @@ from ..plugin.rules import Pick
 from .betting import Replayed
 
 _ABOUT = "market selection line probability fair_odds odds bookmaker least_odds edge stake limit side risk"
-COLUMNS = ["strategy", *MATCH_COLUMNS, *_ABOUT.split()]
+COLUMNS = ["strategy", *MATCH_COLUMNS, *_ABOUT.split(), "struck_odds", "commission"]
 
 
 def slip_table(replay: Replayed, names: list[str], ids: Ints) -> pd.DataFrame:
@@ -35,6 +35,8 @@ def slip_table(replay: Replayed, names: list[str], ids: Ints) -> pd.DataFrame:
             "bookmaker": np.where(np.isnan(offers.odds.ravel()), "", np.array(bookmakers)[who]),
             "edge": offers.edge.ravel(),
             "side": offers.side[column],
+            "struck_odds": batch.prices.odds.take(offer),
+            "commission": batch.prices.rates(offer),
         }
         for owner, (name, strategy) in enumerate(zip(batch.names, batch.strategies, strict=True)):
             least = 100 + 100 * (_least_odds(name, strategy.pick, offers) - 1) * np.where(lay, kept, 1 / kept)

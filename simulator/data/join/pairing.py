@@ -1,6 +1,6 @@
 """What the matcher found, in words: the pairs of names, and why a row was left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -59,13 +59,12 @@ class Pairing:
         """For each unpaired row that resembles one of our matches: that match, and what to do about it."""
         rows = np.flatnonzero(~self.paired)
         day, size, ours = self.theirs.day[rows], len(self.ours.names), self.ours
-        home, away = self._our_clubs()[self.theirs.clubs[rows]].T
-        meeting, our_meeting = np.where(np.minimum(home, away) < 0, -1, home * size + away), ours.clubs @ [size, 1]
+        home, away = self.our_clubs[self.theirs.clubs[rows]].T
         one_club = "If that is the same match, mend the name or give it an alias"
         searches = [  # the last that finds a match counts
             *((club, ours.clubs[:, side], 1, one_club) for club in (home, away) for side in range(2)),
-            (meeting, our_meeting, MOVED_BY, "If that is the same match, mend the date"),
-            (meeting, ours.clubs @ [1, size], 1, "Home and away are the other way round"),
+            (self._meetings(rows), ours.clubs @ [size, 1], MOVED_BY, "If that is the same match, mend the date"),
+            (self._meetings(rows), ours.clubs @ [1, size], 1, "Home and away are the other way round"),
         ]
         found = {}
         for key, our_key, days, advice in searches:
@@ -76,7 +75,21 @@ class Pairing:
                 found[row] = other, f"the data has {ours.describe(other)}. {advice}"
         return found
 
-    def _our_clubs(self) -> Ints:
+    def with_later(self, early: Bools, days: int) -> Self:
+        """Rows that are dated `early` may be the next meeting of their two clubs, within so many days."""
+        rows, ours, half = np.flatnonzero(early & ~self.paired), self.ours, days // 2
+        meetings = ours.clubs @ [len(ours.names), 1]
+        at, later = near(self._meetings(rows), self.theirs.day[rows] + days - half, meetings, ours.day, half)
+        match = self.match.copy()
+        match[rows[at[::-1]]] = later[::-1]
+        return replace(self, match=match)
+
+    def _meetings(self, rows: Ints) -> Ints:
+        home, away = self.our_clubs[self.theirs.clubs[rows]].T
+        return np.where(np.minimum(home, away) < 0, -1, home * len(self.ours.names) + away)
+
+    @cached_property
+    def our_clubs(self) -> Ints:
         """For each of their clubs: as it was paired, else the one of the same name, else UNPAIRED."""
         named = {key: club for club, key in enumerate(self.ours.keys)}
         clubs = np.array([named.get(key, UNPAIRED) for key in self.theirs.keys], int)

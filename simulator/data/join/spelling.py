@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from ...core.arrays import Floats
 
 ALIKE = 0.45
 OTHER_SIDE = -1.0  # the likeness of a club and its women's, youth or reserve side
+_LETTERS = {"fc", "afc", "cf", "sc", "ac", "as", "sv", "fk"}
+_ANY_CLUB = _LETTERS | {"united", "city", "town", "rovers", "wanderers", "athletic", "albion", "county", "hotspur"}
 _SIDES = re.compile(
     r"\b(?:(w|wfc|wom[ae]ns?|ladies|frauen|fem|femenin[oa]|femminile|feminines?|vrouwen|dames)"
     r"|(u ?[12]\d|youth|academy|primavera|jong|res|reserves?|ii|b)|(esports?|srl))\b"
@@ -18,11 +21,11 @@ _SIDES = re.compile(
 
 def likeness(these: Sequence[str], those: Sequence[str]) -> Floats:
     """[this, that], from 0 to 1 or OTHER_SIDE: two parts for runs of three letters, one for how the words begin."""
-    plain = [_plain(name) for name in (*these, *those)]
-    runs = [{f" {text} "[at : at + 3] for at in range(len(text))} for text in plain]
-    beginnings = [{word[:3] for word in text.split()} for text in plain]
+    texts = [plain(name) for name in (*these, *those)]
+    runs = [{f" {text} "[at : at + 3] for at in range(len(text))} for text in texts]
+    beginnings = [{word[:3] for word in text.split()} for text in texts]
     alike = (2 * _cosines(runs, len(these)) + _cosines(beginnings, len(these))) / 3
-    side = np.array([found.lastindex if (found := _SIDES.search(text)) else 0 for text in plain])
+    side = np.array([found.lastindex if (found := _SIDES.search(text)) else 0 for text in texts])
     alike[side[: len(these), None] != side[len(these) :]] = OTHER_SIDE
     return alike
 
@@ -38,6 +41,24 @@ def _cosines(sets: list[set[str]], count: int) -> Floats:
     return np.asarray((table[:count] @ table[count:].T).toarray())
 
 
-def _plain(name: str) -> str:
+@cache
+def stands_for(short: str, name: str) -> bool:
+    """Whether each word of one plain name is a word of the other, cut or in full, or one that any club may add."""
+    own = [word for word in short.split() if word not in _ANY_CLUB and not re.fullmatch(r"\d\d|\d{4}", word)]
+    words = name.split()
+    other_club = bool(_ANY_CLUB & set(words) - _LETTERS) and not _ANY_CLUB & set(short.split()) - _LETTERS <= set(words)
+    found = (
+        any(
+            one == word or (len(min(one, word, key=len)) > 2 and (one.startswith(word) or word.startswith(one)))
+            for word in words
+        )
+        for one in own
+    )
+    return bool(own) and all(found) and not other_club
+
+
+@cache
+def plain(name: str) -> str:
+    """In lower case, without accents or punctuation."""
     unaccented = re.sub(r"[\u0300-\u036f'’.]", "", unicodedata.normalize("NFKD", name).casefold())
     return " ".join(re.findall(r"\w+", re.sub(r"\butd\b", "united", unaccented)))

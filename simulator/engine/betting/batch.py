@@ -50,7 +50,8 @@ class StrategyBatch:
         self.names, self.strategies = list(strategies), list(strategies.values())
         self.terms = first = self.strategies[0]
         self.prices, self.members, self.features = prices, sorted(members), features
-        self._start, self._matchday, self._season = bankroll, matchday, season
+        self._start: Floats | float = bankroll
+        self._matchday, self._season = matchday, season
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
         self.staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
         self._pick = call_plugin(self._picker, None, stacked, [each.pick for each in self.strategies])
@@ -64,8 +65,8 @@ class StrategyBatch:
         self._open: dict[int, tuple[Ledger, int]] = {}  # each unsettled decision's ledger and matchday
         self._profit: dict[int, tuple[Stake, object, Floats]] = {}  # each open matchday's rule, date and profit so far
 
-    def fund(self, bankroll: float) -> None:
-        """Go on with this bankroll, whatever has been won or lost."""
+    def fund(self, bankroll: Floats) -> None:
+        """Go on with this bankroll for each strategy, whatever has been won or lost."""
         self._start = bankroll
         for each in self._bankrolls.values():
             each.ledger = Ledger(bankroll, len(self.names))

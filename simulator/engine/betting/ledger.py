@@ -23,7 +23,7 @@ class Entries(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, bankroll: float, strategies: int) -> None:
+    def __init__(self, bankroll: Floats | float, strategies: int) -> None:
         self.balance = round_down(np.full(strategies, bankroll * 100))
         self.at_risk: Floats = np.zeros(strategies)
 

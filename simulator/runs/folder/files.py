@@ -12,8 +12,10 @@ from ruamel.yaml.error import YAMLError
 
 from ...analysis.bankrolls import Account, Bankrolls
 from ...analysis.forecasts import OUTCOMES
+from ...analysis.judged import JudgedRun
 from ...analysis.ruin import CHANCES, Risk
 from ...analysis.run import Run
+from ...analysis.tracking import standing
 from ...core.bets import Bets
 from ...core.dataset import Note
 from ...core.errors import SimulatorError
@@ -47,6 +49,8 @@ def write_run(run: Run, folder: Path) -> None:
     summary |= {"warnings": run.warnings, "remarks": run.remarks, "suspicions": run.suspicions}
     if run.selection is not None:
         summary["selection"] = run.selection.as_json()
+    if isinstance(run, JudgedRun):
+        summary |= _of_log(run, folder)
     manifest = run.manifest | ({} if run.variants is None else {"variants": run.variants.to_dict("list")})
     for name, content in {"summary": summary, "explain": run.explain, "manifest": manifest}.items():
         text = json.dumps(content, indent=None if name == "explain" else 1, ensure_ascii=False, allow_nan=False)
@@ -59,6 +63,15 @@ def write_run(run: Run, folder: Path) -> None:
         tables["sweep"] = run.sweep
     for name, table in tables.items():
         write_csv(table, folder / f"{name}.csv")
+
+
+def _of_log(run: JudgedRun, folder: Path) -> dict[str, Any]:
+    """Write the tables that only a judged log has, and give its part of the summary."""
+    write_csv(run.log, folder / "log.csv")
+    if run.tracks:
+        write_csv(pd.concat(run.tracks, names=["strategy"]).reset_index(0), folder / "track.csv")
+    against = {name: _rows(table[-1:].set_axis([name]))[name] | standing(table) for name, table in run.tracks.items()}
+    return {"log": run.log["status"].value_counts().to_dict(), "findings": run.findings, "against": against}
 
 
 def read_run(folder: Path) -> Run:

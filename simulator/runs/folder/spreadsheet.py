@@ -19,7 +19,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     texts = [text for each in columns if isinstance(each, pa.DictionaryArray) for text in each.dictionary.to_pylist()]
     # pyarrow quotes either all the text or none of it.
     quoting = "needed" if any(map(_NEEDS_QUOTES.search, texts)) else "none"
-    header = [_guarded(name) for name in table.columns]
+    header = [guarded(name) for name in table.columns]
     header = ['"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name for name in header]
     with path.open("wb") as file:
         file.write((",".join(header) + "\n").encode())
@@ -43,7 +43,7 @@ def _column(values: "pd.Series[Any]") -> Any:
         return pa.array(values, from_pandas=True)
     codes, distinct = pd.factorize(values)
     if values.dtype.kind != "M":
-        texts = [_guarded(value) for value in distinct.tolist()]
+        texts = [guarded(value) for value in distinct.tolist()]
     elif values.name == "date":
         texts = np.datetime_as_string(np.asarray(distinct), "D").tolist()
     else:
@@ -51,7 +51,7 @@ def _column(values: "pd.Series[Any]") -> Any:
     return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(texts, pa.string()))
 
 
-def _guarded(value: object) -> str:
+def guarded(value: object) -> str:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else str(value)
 
 

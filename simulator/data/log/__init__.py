@@ -1,0 +1,1 @@
+"""A table of real bets, as people keep it."""

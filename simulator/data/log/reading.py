@@ -1,0 +1,267 @@
+"""A log's rows, under the usual names and in the usual units."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import Field, ValidationError
+
+from ...core.arrays import Bools, Floats, Names
+from ...core.errors import SimulatorError, suggest
+from ...core.markets import as_backed, unit_return
+from ...core.money import LARGEST_AMOUNT
+from ...core.table import Column, Table, heading_key
+from ..clean.teams import spellings, tidy
+from ..options import FileOptions, OddsFormat
+from ..read.dates import read_dates, read_times
+from ..read.files import DataFile
+from ..read.tables import NoTableError, overflowing, read_tables
+from .cells import currencies, read_commission, read_money, read_odds, share_won
+
+UNNAMED_RECORD = "log"
+# The likeliest first.
+HEADINGS = {
+    "date": "matchdate eventdate gamedate kickoff starttime date datetime datum fecha data day",
+    "placed_at": "placedat placed betplaced dateplaced timeplaced placeddate betdate loggedat logged postedat posted "
+    "timestamp",
+    "home": "home hometeam team1 heim local",
+    "away": "away awayteam team2 visitor gast visitante",
+    "match": "match fixture game event teams matchup spiel partido",
+    "league": "league div division competition comp liga",
+    "sport": "sport",
+    "market": "market markettype markt mercado",
+    "type": "bettype type",
+    "selection": "selection pick tip bet wager tipp apuesta",
+    "line": "line handicap hcp",
+    "side": "side backlay backorlay bl bidtype",
+    "odds": "odds oddstaken price pricetaken decimalodds avgodds odd quote cuota",
+    "stake": "stake staked amount betamount wagered wager units points risk einsatz importe",
+    "liability": "liability",
+    "bookmaker": "bookmaker bookie book sportsbook exchange buchmacher",
+    "commission": "commission comm commissionrate commissionpaid",
+    "profit": "profit pl pnl profitloss netprofit net netpl gewinn beneficio",
+    "returns": "returns return returned payout",
+    "result": "result wl winloss wonlost outcome ergebnis resultado",
+    "status": "status",
+    "in_play": "inplay live",
+    "cashed_out": "cashedout cashout",
+    "notes": "notes note comment comments remarks",
+    "strategy": "strategy tipster system capper",
+    "starting_bankroll": "startingbankroll",
+    "matchday": "matchday",
+    "scenario": "scenario",
+}
+_BETWEEN_TEAMS = (r"\s+(?:v|vs|versus)\.?\s+", r"\s+(@|at)\s+", r"\s+[-–—:x]\s+")
+_FOOTBALL = "(association )?foot(ball)?|soccer|f[uú]te?bol|fu(ß|ss)ball|calcio|voetbal"
+_UNSETTLEABLE = {
+    "it was cashed out": r"cash\W*(ed)?\W*out|cashed",
+    "it was placed in play": r"in\W?play|in\W?running|\blive\b",
+    "it is an accumulator": r"\bacca|accumulator|parlay|multi|treble|combo|\w+\W?fold|builder|^double$",
+    "it is a free bet": r"free\W*bet",
+}
+
+
+class LogOptions(FileOptions):
+    """How to read a log."""
+
+    odds_format: OddsFormat | None = Field(default=None, description="Default: as the cells show.")  # type: ignore[assignment]
+
+    @classmethod
+    def of(cls, options: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(options)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise SimulatorError(
+                f"{'.'.join(map(str, problem['loc'])) or 'judge'}: {problem['msg'].removeprefix('Value error, ')}"
+            ) from None
+
+
+@dataclass(frozen=True)
+class Log:
+    """`rows` has one for each row of the file. Money is in cents, and NaN where the log does not tell.
+
+    Its `fault` says why a row is no bet, `unsettleable` why a bet does not rest on a score alone, and `undated` that
+    its date is that of the bet and not of the match.
+    """
+
+    file: DataFile
+    rows: pd.DataFrame
+    headings: dict[str, str]  # the file's own for each name
+    warnings: list[str]
+
+
+def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
+    """`zone` is that of times which name none."""
+    for name in options.columns.keys() - HEADINGS.keys():
+        raise SimulatorError(f"'{name}' is not a column of a log. {suggest(name, HEADINGS)}")
+    try:
+        tables = read_tables(file.name, file.data, lambda row: _lacking(row, options.columns))
+    except NoTableError as error:
+        raise SimulatorError(f"{error} Name its columns, as in --column 'stake=My heading'.") from None
+    found = [headings_in(table.header.headings, options.columns) for table in tables]
+    columns = [
+        {name: table[heading] for name, heading in own.items()} for table, own in zip(tables, found, strict=True)
+    ]
+    rows = pd.concat([_rows(*each, options, zone) for each in zip(tables, columns, strict=True)], ignore_index=True)
+    rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"], {}))
+    signs = {sign for each in columns if "stake" in each for sign in currencies(each["stake"])}
+    mixed = f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency."
+    return Log(file, rows, found[-1], [mixed] if len(signs) > 1 else [])
+
+
+def headings_in(row: Sequence[str], given: Mapping[str, str]) -> dict[str, str]:
+    """The heading of each column that is there. A unit in brackets is no part of it."""
+    keys = {heading_key(re.sub(r"\(.*\)|\[.*\]", "", each.replace("+/-", "profit"))): each for each in reversed(row)}
+    found = {name: each for name, heading in given.items() for each in row if heading_key(each) == heading_key(heading)}
+    for name, usual in HEADINGS.items():
+        free = (keys[key] for key in usual.split() if key in keys and keys[key] not in found.values())
+        if name not in given and (heading := next(free, None)):
+            found[name] = heading
+    if "selection" in found and "stake" not in found and heading_key(found["selection"]) == "wager":
+        found["stake"] = found.pop("selection")
+    return found
+
+
+def _lacking(row: Sequence[str], given: Mapping[str, str]) -> list[str]:
+    found = headings_in(row, given)
+    needed = (("date", "placed_at"), ("odds",), ("stake", "liability"), *([name] for name in given))
+    return list(dict.fromkeys(given.get(names[0], names[0]) for names in needed if found.keys().isdisjoint(names)))
+
+
+def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: str) -> pd.DataFrame:
+    blank = Column("", np.full(len(table), "", object))
+    texts = "league market type selection line side bookmaker strategy sport result status notes matchday"
+    text = {name: found[name].parse(_text, object) if name in found else blank.cells for name in texts.split()}
+    rows: dict[str, Any] = {"file": table.file, "row": table.lines, **text, **_times(table, found, options, zone)}
+    rows["home"], rows["away"] = _teams(found, blank)
+    rows["strategy"] = np.where(text["strategy"] == "", UNNAMED_RECORD, text["strategy"])
+    rows["lay"] = _mentions(r"^l$", text, "side") | _mentions(r"\blay\b", text, "side", "type", "market", "selection")
+    rows["odds"] = read_odds(table, found["odds"], options.odds_format)
+    rows["void"] = _mentions(r"^(v$|void|cancel|refund|postp|aband)", text, "result", "status")
+    rows["pending"] = _mentions(r"^(open|pending|unsettled|running)", text, "result", "status")
+    with np.errstate(invalid="ignore", divide="ignore"):  # cells that are no numbers become faults
+        rows |= _money(table, found, rows["odds"], rows["lay"])
+    rows["other_sport"] = ~_mentions(rf"^(|{_FOOTBALL})$", text, "sport")
+    rows["unsettleable"] = _first(_unsettleable(found, text, rows["other_sport"]), len(table))
+    rows["fault"] = _first(_faults(table, rows), len(table))
+    return pd.DataFrame(
+        {name: pd.Series(each, range(len(table)), getattr(each, "dtype", None)) for name, each in rows.items()}
+    )
+
+
+def _text(cell: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from taking it for a formula."""
+    return re.sub(r"^'(?='*[=+\-@\d])", "", tidy(cell))
+
+
+def _mentions(pattern: str, text: Mapping[str, Names], *columns: str) -> Bools:
+    found = [
+        Column("", text[name]).parse(lambda cell: bool(re.search(pattern, cell.lower())), bool) for name in columns
+    ]
+    return np.asarray(np.any(found, axis=0))
+
+
+def _first(reasons: Iterator[tuple[str, Bools]], count: int) -> Names:
+    first = np.full(count, "", object)
+    for reason, rows in reversed(list(reasons)):
+        first[rows] = reason
+    return first
+
+
+def _teams(found: Mapping[str, Column], blank: Column) -> tuple[Names, Names]:
+    if "home" in found and "away" in found:
+        return found["home"].parse(_text, object), found["away"].parse(_text, object)
+    both = found.get("match", blank).parse(_split_teams, np.dtype((object, 2)))
+    return both[:, 0], both[:, 1]
+
+
+def _split_teams(cell: str) -> tuple[str, str]:
+    """`Leeds @ Arsenal` names the visitors first. A cell that holds no one match is all home."""
+    for pattern in _BETWEEN_TEAMS:
+        if len(parts := re.split(pattern, _text(cell), flags=re.IGNORECASE)) > 1:
+            groups = re.compile(pattern).groups
+            return (
+                (_text(cell), "")
+                if len(parts) != 2 + groups
+                else (parts[2], parts[0])
+                if groups
+                else (parts[0], parts[1])
+            )
+    return _text(cell), ""
+
+
+def _times(table: Table, found: Mapping[str, Column], options: LogOptions, zone: str) -> dict[str, Any]:
+    """`placed_on` is the day of the bet as written, and `placed_at` its time, in UTC."""
+    placed = found.get("placed_at")
+    is_clock = placed is not None and all(
+        re.fullmatch(r"[\d:\sapm]{0,11}", cell.lower()) and not cell.isdigit() for cell in set(placed)
+    )
+    dated = [found[name] for name in ("date", "placed_at") if name in found and not (name == "placed_at" and is_clock)]
+    if not dated:
+        raise SimulatorError(f"{table.file} has no column for date. Name it, as in --column 'date=My heading'.")
+    # Read as one column, since either may show whether the day or the month comes first.
+    both = Table(table.file, "", table.header, table.header_line, table.cells, np.tile(table.lines, len(dated)))
+    cells = Column("", np.concatenate([each.cells for each in dated]))
+    days = read_dates(both, cells, options.date_order, None, "--date-order").reshape(len(dated), -1)
+    never = np.full(len(table), np.datetime64("NaT", "s"))
+    return {
+        "date": days[0].astype("datetime64[s]"),
+        "undated": "date" not in found,
+        "placed_on": days[-1].astype("datetime64[s]") if placed else never,
+        "placed_at": read_times(days[-1], placed, options.timezone or zone) if placed else never,
+    }
+
+
+def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) -> dict[str, Floats]:
+    """The log's own profit is as it states, else its returns less the risk, else by its word for the result."""
+    nothing = np.full(len(table), np.nan)
+    stake, liability, profit, returns, start = (
+        read_money(table, found[name]) * 100 if name in found else nothing
+        for name in ("stake", "liability", "profit", "returns", "starting_bankroll")
+    )
+    if "stake" in found and heading_key(found["stake"].heading) == "risk":
+        stake, liability = nothing, stake
+    stake = np.rint(np.where(np.isnan(stake), liability / np.where(lay, odds - 1, 1), stake))
+    risk = stake * np.where(lay, odds - 1, 1)
+    rate, paid = read_commission(table, found["commission"]) if "commission" in found else np.zeros((2, len(table)))
+    by_word = nothing
+    for name in found.keys() & {"result", "status"}:
+        by_word = np.fmax(
+            by_word, risk * unit_return(found[name].parse(share_won), as_backed(odds, lay), rate) - 100 * paid
+        )
+    for other in (returns - risk, by_word):
+        profit = np.where(np.isfinite(profit), profit, other)
+    profit = np.where(np.isfinite(profit), np.rint(profit), np.nan)
+    return {
+        "stake": stake,
+        "commission": rate,
+        "paid": np.rint(100 * paid),
+        "profit": profit,
+        "starting_bankroll": start,
+    }
+
+
+def _unsettleable(
+    found: Mapping[str, Column], text: Mapping[str, Names], other_sport: Bools
+) -> Iterator[tuple[str, Bools]]:
+    yield "it is on another sport", other_sport
+    for name, reason in (("cashed_out", "it was cashed out"), ("in_play", "it was placed in play")):
+        if name in found:
+            yield reason, ~_mentions(r"^\s*(|-|no?|false|\W?0([.,]0+)?|pre.*)\s*$", {name: found[name].cells}, name)
+    for reason, words in _UNSETTLEABLE.items():
+        yield reason, _mentions(words, text, "type", "market", "selection", "result", "status")
+        # A remark may be about anything, so only one that begins with the words counts.
+        yield reason, _mentions(rf"^\W*({words})", text, "notes")
+
+
+def _faults(table: Table, rows: Mapping[str, Any]) -> Iterator[tuple[str, Bools]]:
+    yield "it has more cells than the header", np.isin(np.arange(len(table)), overflowing(table))
+    yield "it has no date", np.isnat(rows["date"])
+    yield "its odds cannot be read", ~np.isfinite(rows["odds"])
+    yield "it has no stake", np.isnan(rows["stake"]) | (rows["stake"] == 0)
+    yield "its stake is not an amount above 0", (rows["stake"] < 0) | (rows["stake"] > 100 * LARGEST_AMOUNT)
+    yield "its side is neither back nor lay", ~_mentions(r"^(|b|back|l|lay)$", rows, "side")

@@ -1,0 +1,182 @@
+"""What became of each row of a log. Money is in cents."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ...analysis.judged import NOT_COUNTED, OPEN, OWN_PROFIT, SETTLED
+from ...core.arrays import Bools, Floats, Ints, Names
+from ...core.bets import VOID
+from ...core.dataset import Dataset
+from ...core.errors import SimulatorError
+from ...core.markets import Markets
+from ...core.money import LARGEST_AMOUNT
+from ...data.join.matcher import UNPAIRED
+from ...data.join.pairing import Pairing
+from ...data.join.schedule import Schedule
+from ...data.join.spelling import plain
+from ...data.log.selections import SCORE, Wager, WagerReader
+from ...engine.betting.ledger import commission, profits
+from ...engine.clock import RESULT_AFTER
+
+OTHER = "other"  # the market of a bet that is not understood, and the league of a match that is not in the data
+BET_AHEAD = 7  # days, at the most, from a bet to its match where the log dates only the bet
+_UNREAD = Wager(OTHER, "", np.nan)
+
+
+def settled(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> pd.DataFrame:
+    """The rows of a `Log`, with each one's `match`, `status` and `reason`, and the bet as it was understood.
+
+    `ours` is its profit by the score, `counted` the profit that counts, and `share` how much of the risk it won.
+    """
+    pairing, usable = _pairing(rows, data, aliases)
+    match, why_unpaired, beyond = (
+        np.full(len(rows), UNPAIRED),
+        np.full(len(rows), "", object),
+        np.zeros(len(rows), bool),
+    )
+    match[usable], (why_unpaired[usable], beyond[usable]) = pairing.match, _unpaired(pairing, data)
+    rows = rows.assign(match=match)
+    rows = rows.assign(**_wagers(rows, pairing, data, aliases), **_timing(rows, data))
+    stake, odds, lay = (rows[name].to_numpy() for name in ("stake", "odds", "lay"))
+    sound, understood, logged = rows["fault"] == "", rows["bet_market"] != OTHER, rows["profit"].notna()
+    stake, odds = np.where(sound, stake, 0), np.where(sound, odds, 2)
+    played, awarded, coming = (np.append(each, False)[match] for each in (data.played, data.awarded, _coming(data)))
+    unsettleable = rows["unsettleable"].mask(rows["in_play"] & logged, "it was placed in play")
+    ordinary = sound & (unsettleable == "") & understood
+    share = _shares(rows, data, (ordinary & played).to_numpy())
+    ours = _profits(rows, stake, odds, share)
+    cannot = np.select(
+        [unsettleable != "", (match < 0) & (why_unpaired == ""), match < 0, ~understood],
+        [
+            unsettleable,
+            "it names no two teams" if len(data) else "there is no data",
+            why_unpaired,
+            "the selection is not understood",
+        ],
+        "the data has no score for it",
+    )
+    waiting = coming | beyond | rows["pending"] | (rows["date"] >= pd.Timestamp.now().normalize())
+    outcomes = [  # the first that applies
+        (~sound, NOT_COUNTED, rows["fault"]),
+        (rows["void"], VOID, "the log says so"),
+        (ordinary & played, SETTLED, ""),
+        (ordinary & awarded & ~(rows["profit"].abs() > 0), VOID, "the match was awarded"),
+        (waiting & ~(rows["profit"].abs() > 0) & ~played, OPEN, ""),
+        (ordinary & (match >= 0) & ~(rows["profit"].abs() > 0), VOID, cannot),
+        (logged, OWN_PROFIT, cannot),
+    ]
+    when, statuses, reasons = zip(*outcomes, strict=True)
+    status = np.select(when, [np.array(each, object) for each in statuses], NOT_COUNTED)
+    return rows.assign(
+        status=status,
+        reason=np.select(when, [np.array(each, object) for each in reasons], cannot),
+        risk=np.where(lay, profits(stake, odds, np.ones(len(rows))), stake),
+        share=share,
+        ours=ours,
+        counted=np.select([status == SETTLED, status == OWN_PROFIT], [ours, rows["profit"]], 0),
+    )
+
+
+def _pairing(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> tuple[Pairing, Bools]:
+    """Of the rows that name a day and two teams."""
+    usable = (rows["date"].notna() & (rows["home"] != "") & (rows["away"] != "") & ~rows["other_sport"]).to_numpy()
+    home, away, league = (rows[name].to_numpy()[usable] for name in ("home", "away", "league"))
+    theirs = Schedule.of(rows["date"].to_numpy("datetime64[D]")[usable], home, away, league, aliases=aliases)
+    pairing = Pairing.of(theirs, Schedule.of(data.date, data.home, data.away, data.country))
+    return pairing.with_later(rows["undated"].to_numpy()[usable], BET_AHEAD), usable
+
+
+def _unpaired(pairing: Pairing, data: Dataset) -> tuple[Names, Bools]:
+    """Why each row has no match, and whether it comes after the last result of its clubs' leagues."""
+    if pairing.paired.all() or not len(data):
+        return np.full(len(pairing.match), "", object), np.zeros(len(pairing.match), bool)
+    ends = pd.Series(pairing.ours.day * data.played).groupby(data.league).transform("max").to_numpy()
+    club_ends = np.full(len(pairing.ours.names) + 1, ends.max())  # the last is that of a club that we lack
+    club_ends[pairing.ours.clubs] = ends[:, None]
+    last = club_ends[pairing.our_clubs[pairing.theirs.clubs]].min(axis=1)
+    why = np.where(pairing.theirs.day > last, "the data ends before it", "its match is not in the data").astype(object)
+    beyond = (pairing.theirs.day >= last) & ~pairing.paired
+    for row, (match, advice) in pairing.near_misses().items():
+        if not beyond[row] or abs(pairing.ours.day[match] - pairing.theirs.day[row]) <= 1:
+            why[row], beyond[row] = advice, False
+    return why, beyond
+
+
+def _coming(data: Dataset) -> Bools:
+    """The matches with no score that are not before their league's latest result."""
+    day = data.date.astype(np.int64)
+    latest = pd.Series(day * ~np.isnan(data.home_goals)).groupby(data.league).transform("max").to_numpy()
+    return np.asarray(np.isnan(data.home_goals) & (day >= latest))
+
+
+def _wagers(rows: pd.DataFrame, pairing: Pairing, data: Dataset, aliases: Mapping[str, str]) -> dict[str, Names]:
+    """A club can be named as in its row, as in the data, or as anywhere else in the log."""
+    others = defaultdict[str, set[str]](set)
+    for theirs, ours in [*((pair["theirs"], pair["ours"]) for pair in pairing.clubs()), *aliases.items()]:
+        others[ours].add(plain(theirs))
+    cells = rows[["market", "type", "selection", "line"]]
+    reader, typed = WagerReader(data.markets), cells.groupby(list(cells), sort=False).ngroup().to_numpy()
+    texts = [(f"{market} {kind}", *rest) for market, kind, *rest in cells.drop_duplicates().to_numpy()]
+    wagers, which = [reader.wager(*text, ()) or _UNREAD for text in texts], typed.copy()
+    unread = np.flatnonzero(np.array([each is _UNREAD for each in wagers], bool)[typed])
+    logged = rows[["home", "away"]].to_numpy()[unread]
+    known = np.stack([np.append(names, "")[rows["match"].to_numpy()[unread]] for names in (data.home, data.away)], 1)
+    names = {
+        pair: frozenset({*map(plain, pair), *others[pair[1]]} - {""})
+        for pair in set(zip(logged.flat, known.flat, strict=True))
+    }
+    for row, (home, away), (our_home, our_away) in zip(unread.tolist(), logged.tolist(), known.tolist(), strict=True):
+        which[row] = len(wagers)
+        wagers.append(reader.wager(*texts[typed[row]], (names[home, our_home], names[away, our_away])) or _UNREAD)
+    table = pd.DataFrame(wagers, columns=list(Wager._fields)).astype({"line": float, "assumed": bool})
+    return {f"bet_{name}": table[name].to_numpy()[which] for name in table}
+
+
+def _timing(rows: pd.DataFrame, data: Dataset) -> dict[str, Bools]:
+    """Where either time is missing, only a later day shows that a bet is `late`."""
+    match, never = rows["match"].to_numpy(), np.datetime64("NaT")
+    after = (rows["placed_at"].to_numpy() - np.append(data.kickoff, never)[match]) / np.timedelta64(1, "s")
+    day = np.fmax(rows["date"].to_numpy(), np.append(data.date, never)[match])
+    late = np.where(np.isnan(after), rows["placed_on"].to_numpy() > day, after > 0)
+    return {"late": late, "in_play": (after > 0) & (after < RESULT_AFTER * 2 / 3)}
+
+
+def _shares(rows: pd.DataFrame, data: Dataset, wanted: Bools) -> Floats:
+    """Of the backer's stake. NaN for the rows that are not `wanted`."""
+    shares, match, line = np.full(len(rows), np.nan), rows["match"].to_numpy(), rows["bet_line"].fillna(0).to_numpy()
+    for (name, selection), at in _groups(rows[wanted], "bet_market", "bet_selection").items():
+        home, away = (goals[match[at]].astype(int) for goals in (data.home_goals, data.away_goals))
+        shares[at] = _share(data.markets, name, selection, home, away, line[at])
+    return shares
+
+
+def _share(markets: Markets, name: str, selection: str, home: Ints, away: Ints, line: Floats) -> Floats:
+    if selection not in markets[name].selections and (score := SCORE.fullmatch(selection)):
+        return np.where((home == int(score[1])) & (away == int(score[2])), 1.0, -1.0)
+    return markets[name].settle(home, away, line)[:, markets[name].selections.index(selection)]
+
+
+def _groups(rows: pd.DataFrame, *columns: str) -> dict[tuple[str, ...], Ints]:
+    return {key: rows.index.to_numpy()[at] for key, at in rows.groupby(list(columns)).indices.items()}  # type: ignore[misc]
+
+
+def _profits(rows: pd.DataFrame, stake: Floats, odds: Floats, share: Floats) -> Floats:
+    """As in a backtest: the layer pays what the backer wins, and commission is on a market's net winnings."""
+    profit = np.where(rows["lay"], -1, 1) * profits(stake, odds, np.nan_to_num(share)) + 0.0
+    if rows["commission"].any():
+        together = ["strategy", "match", "bet_market", "bet_line", "bookmaker", "commission"]
+        market = rows.groupby(together, dropna=False, sort=False).ngroup().to_numpy()
+        profit -= commission(profit, market, rows["commission"].to_numpy())
+    return np.where(np.isnan(share), np.nan, profit - rows["paid"])
+
+
+def starting_bankroll(rows: pd.DataFrame, given: float | None, usual: float) -> float:
+    """As given, else as a journal's last row has it."""
+    own = rows["starting_bankroll"][np.isfinite(rows["starting_bankroll"])].round() / 100
+    start = given if given is not None else float(own.iloc[-1]) if len(own) else usual
+    if not 0.01 <= start <= LARGEST_AMOUNT:
+        raise SimulatorError(f"The bankroll must be an amount from 0.01 to {LARGEST_AMOUNT:,.0f}, not {start}.")
+    return start
