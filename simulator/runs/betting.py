@@ -25,7 +25,7 @@ from ..engine.pauses import START
 from ..engine.replay import replay
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
-from .conditions import check_text, columns_of, features_read, never_known
+from .conditions import check_text, columns_of, features_read, lacking_a_team, never_known
 from .coverage import check_prices
 from .features import FeatureCatalogue
 from .forecasting import forecast
@@ -89,6 +89,7 @@ def replayed(
         forecasters = {name: each for name, each in forecasts.items() if observed or name in heard}
         shown = altered(how.progress(steps, "Betting", len(steps)), batches)
         replay(shown, history, scope.bet, forecasters, None, batches, events)
+    remarks += [each for batch in batches for each in lacking_a_team(batch, scope.data)]
     return Replayed(forecasts, batches, history, list(dict.fromkeys(remarks)))
 
 

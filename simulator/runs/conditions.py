@@ -13,6 +13,7 @@ from ..core.conditions.vocabulary import BUILT_IN, WEEKDAYS, for_each_side, too_
 from ..core.dataset import Dataset
 from ..core.errors import nearest, suggest
 from ..core.matches import FeatureColumns
+from ..engine.betting.batch import StrategyBatch
 from ..engine.betting.strategy import Strategy
 from ..engine.betting.where import NEITHER, teams_of
 from ..engine.recorded_features import FeatureRequest, RecordedFeatures
@@ -58,8 +59,8 @@ def check_text(strategy: Strategy, data: Dataset) -> None:
             raise condition.error(ConditionError(problem.replace("  ", " "), at))
     if all((teams_of(market) == NEITHER).all() for market in markets):
         for name in _about_a_team(condition, strategy, data):
-            home, away = sorted(for_each_side(name) or (), reverse=True)
-            problem = f"no selection in {' or '.join(strategy.markets or ())} is about one team. Write {home} or {away}"
+            listed = " or ".join(strategy.markets or ())
+            problem = f"no selection in {listed} is about one team. Write {_either_side(name)}"
             raise condition.error(ConditionError(problem, condition.names[name]))
 
 
@@ -76,6 +77,27 @@ def never_known(name: str, strategy: Strategy, reads: Reads, catalogue: FeatureC
                 f"The `where` of '{name.partition('[')[0]}' reads {used}, which is not known for any match of the "
                 "betting seasons. A comparison with it selects nothing."
             )
+
+
+def lacking_a_team(batch: StrategyBatch, data: Dataset) -> Iterator[str]:
+    """A hint for a condition that never held, and may have asked for the team of a draw."""
+    terms = batch.terms
+    if terms.where is None or batch.entries:
+        return
+    used = _about_a_team(terms.where, terms, data)
+    named = {text.casefold() for kind, text, _ in checked(terms.where.tree, terms.params) if kind == "selection"}
+    named.add(getattr(terms.pick, "selection", ""))
+    for market, _ in batch.prices.selections.books:
+        for selection, team in zip(market.selections, teams_of(market), strict=True):
+            if used and team == NEITHER and selection in named:
+                yield (
+                    f"The `where` of '{batch.names[0].partition('[')[0]}' reads {used[0]}, but '{selection}' is about "
+                    f"neither team. Write {_either_side(used[0])}."
+                )
+
+
+def _either_side(name: str) -> str:
+    return " or ".join(sorted(for_each_side(name) or (), reverse=True))
 
 
 def _about_a_team(condition: Condition, strategy: Strategy, data: Dataset) -> list[str]:

@@ -69,6 +69,15 @@ def test_the_draw_has_no_team_even_after_not(play):
     assert picked == {"not": ["home", "away"], "other": ["away"], "or": ["draw"]}
 
 
+def test_asking_for_the_team_of_a_draw_gets_a_hint(play):
+    found = play(
+        [{}], {"s": {"where": 'selection == "draw" and team_played < 5'}, "none": {"where": "team_played > 5"}}
+    )
+    assert [each for each in found.warnings if "neither team" in each] == [
+        "The `where` of 's' reads team_played, but 'draw' is about neither team. Write home_played or away_played."
+    ]
+
+
 def test_a_sweep_over_numbers_is_one_batch_and_equals_the_single_runs(monkeypatch):
     groups = []
     monkeypatch.setattr(betting, "grouped", lambda strategies: groups.append(grouped(strategies)) or groups[-1])
@@ -171,3 +180,8 @@ def test_the_odds_range_holds_for_a_pick_of_ones_own(play):
 
     found = play([{}], {"s": {"pick": {"type": Anything, "min_odds": 2.5, "max_odds": 3.4}}})
     assert found.bets["selection"].tolist() == ["draw"]
+
+
+def test_every_bundled_system_bets():
+    found = simulator.run("systems", set={"data.synthetic": {"seasons": 3}, "betting.histories": 0})
+    assert len(found.summary) == 10 and found.summary["bets"].all()
