@@ -3,7 +3,7 @@
 Every figure here is a ratio of two sums, given as arrays [matchday, series].
 """
 
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
@@ -35,10 +35,10 @@ class Bootstrap:
         days: Ints = np.mod(starts + np.arange(self.block, dtype=np.int32), self._matchdays)
         return days.reshape(self._draws, -1)[:, :steps]
 
-    @cached_property
+    @property
     def counts(self) -> Floats:
         """[draw, matchday]: how often each matchday was drawn."""
-        return np.array([np.bincount(path, minlength=len(path)) for path in self.paths(self._matchdays)], dtype=float)
+        return _counts(self._matchdays, self._draws, self._seed)
 
     def ratios(self, top: Floats, bottom: Floats) -> Floats:
         """[draw, series]"""
@@ -61,6 +61,12 @@ class Bootstrap:
         p_values = np.empty(len(t))
         p_values[order] = np.maximum.accumulate((beaten[::-1] + 1) / (len(null) + 1))[::-1]
         return p_values
+
+
+@lru_cache(1)  # a run's figures ask for the same resamples several times
+def _counts(matchdays: int, draws: int, seed: int) -> Floats:
+    paths = Bootstrap(matchdays, draws, seed).paths(matchdays)
+    return np.array([np.bincount(path, minlength=matchdays) for path in paths], dtype=float)
 
 
 def percentiles(draws: Floats) -> tuple[Floats, Floats]:

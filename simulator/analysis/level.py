@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -29,6 +29,8 @@ class LevelTotals:
         doubtful: How many are not judged because they beat the close by more than can be believed.
         unscored: Void bets on past matches that lack a score.
     """
+
+    BY_THE_CLOSE: ClassVar = ("judged", "judged_profit", "expected", "weak", "doubtful")
 
     bets: Floats
     wins: Floats

@@ -1,5 +1,6 @@
 """The result of a run."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ from .forecasts import ForecastScores
 from .ruin import CHANCES, Risk
 from .strategies import bankroll_table, doubts, figures, ranked
 from .totals import MatchdayTotals
-from .verdicts import with_verdicts
+from .verdicts import bars, with_verdicts
 from .walk_forward import Candidates, Choosing, WalkForward, select
 
 if TYPE_CHECKING:
@@ -81,16 +82,17 @@ class Run:
     def figures(self) -> pd.DataFrame:
         """`summary` without the resampling."""
         table = pd.concat(map(figures, self._own_matchdays)).loc[list(self.accounts)]
-        suspected = [bool(each.suspicion) or each.forecast in self.suspicions for each in self.accounts.values()]
-        return table.assign(suspicious=np.array(suspected, bool))
+        accounts = self.accounts.values()
+        suspicious = np.array([bool(each.suspicion) or each.forecast in self.suspicions for each in accounts], bool)
+        stale, sealed = (
+            np.array([getattr(each, key) for each in accounts], bool) for key in ("stale_prices", "sealed")
+        )
+        return table.assign(suspicious=suspicious, barred=bars(self.totals.level, suspicious, stale, sealed))
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """`summary` without the risks."""
-        table = self.figures.join(pd.concat(map(doubts, self._own_matchdays)))
-        stale = np.array([each.stale_prices for each in self.accounts.values()], bool)
-        sealed = np.array([each.sealed for each in self.accounts.values()], bool)
-        return with_verdicts(table, self.totals.level, stale, sealed)
+        return with_verdicts(self.figures.join(pd.concat(map(doubts, self._own_matchdays))), self.totals.level)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -119,30 +121,30 @@ class Run:
         table = self.variants.join(self.summary, on="strategy") if self._strategies_vary else self.variants
         return table.join(self.scores[["rps", "log_loss", "rps_gap"]], on="forecaster") if len(self.scores) else table
 
+    def candidates(self, entered: Collection[str], rule: Choosing) -> Candidates | None:
+        """Those of some strategies that a choice can fall on. None if there is nothing to choose between."""
+        trusted = _trusted(entered, list(self.accounts), self.figures["suspicious"])
+        if not self.figures["bets"].iloc[list(trusted.values())].any():
+            return None
+        return Candidates.of_strategies(self.totals, trusted, rule)
+
     @cached_property
     def selection(self) -> WalkForward | None:
         """What picking the best is worth: among the variants of a sweep, or everything in a comparison."""
         by_strategy = self._strategies_vary
-        names = list(self.accounts) if by_strategy else self.forecast_scores.names
         if "runs" in self.scenario:
-            entered = set(names)
+            entered = set(self.accounts if by_strategy else self.forecast_scores.names)
         elif self.variants is not None and len(self.variants):
             entered = set(self.variants["strategy" if by_strategy else "forecaster"])
         else:
             return None
-        columns = {name: column for column, name in enumerate(names) if name in entered}
-        suspected = (self.figures if by_strategy else self.scores)["suspicious"].to_numpy()
-        trusted = {name: column for name, column in columns.items() if not suspected[column]}
-        if len(columns) < 2 or not trusted:
-            return None
         if not by_strategy:
-            candidates = Candidates.of_forecasters(self.forecast_scores, trusted, self.totals)
-            return select(candidates, self.totals) if candidates.names else None
-        best = ranked(self.verdicts.loc[list(trusted)])
-        if not best["bets"].any():
+            trusted = _trusted(entered, self.forecast_scores.names, self.scores["suspicious"])
+            forecasters = Candidates.of_forecasters(self.forecast_scores, trusted, self.totals)
+            return select(forecasters, self.totals) if forecasters.names else None
+        if not (candidates := self.candidates(entered, Choosing(**self.scenario.get("choose") or {}))):
             return None
-        candidates = Candidates.of_strategies(self.totals, trusted, Choosing(**self.scenario.get("choose", {})))
-        return select(candidates, self.totals, best.index[best["bets"] > 0][0])
+        return select(candidates, self.totals, ranked(self.verdicts.loc[candidates.names].query("bets > 0")).index[0])
 
     @property
     def _strategies_vary(self) -> bool:
@@ -188,3 +190,9 @@ class Run:
         scores = self.scores[["matches", "rps", "log_loss", "market_rps", "rps_gap"]]
         tables = [table.round(4).to_string(max_rows=30) for table in (strategies, scores) if len(table)]
         return "\n\n".join([self.name, *tables, *self.warnings])
+
+
+def _trusted(entered: Collection[str], names: list[str], suspected: "pd.Series[bool]") -> dict[str, int]:
+    """The column of each that is entered and not suspected. One alone is no choice."""
+    columns = {name: column for column, name in enumerate(names) if name in entered}
+    return {name: column for name, column in columns.items() if len(columns) > 1 and not suspected[name]}

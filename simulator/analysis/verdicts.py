@@ -1,11 +1,9 @@
 """Whether each strategy has an edge, from its totals by matchday alone."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, Names
 from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, ratio
 from .expected import ExpectedYield, normal_cdf
 from .level import LevelTotals
@@ -68,23 +66,27 @@ def lacks_scores(level: LevelTotals) -> Bools:
     return np.asarray(unscored > MOST_UNSCORED * (level.bets.sum(axis=0) + unscored))
 
 
-def with_verdicts(table: pd.DataFrame, level: LevelTotals, stale: Bools, sealed: Bools) -> pd.DataFrame:
-    """`table` has `expectations`, `bets` and `suspicious`. The prices and results of a `sealed` strategy are right."""
-    bets, p_value = table["bets"], p_values(level)
-    bars: dict[str, Any] = {
-        LEAK: table["suspicious"],
+def bars(level: LevelTotals, suspicious: Bools, stale: Bools, sealed: Bools) -> Names:
+    """Why each strategy can have no edge, or "". The prices and results of a `sealed` one are known to be right."""
+    expected = ExpectedYield.of(level)
+    reasons = {
+        LEAK: suspicious,
         STALE: stale,
         UNSCORED: lacks_scores(level),
-        DOUBTFUL: (table["doubtful_bets"] > np.maximum(MOST_DOUBTFUL * bets, 2)) & ~sealed,
-        TOO_GOOD: (table["results_gap_z"] > MOST_GAP_Z) & (table["results_gap"] > MOST_GAP) & ~sealed,
+        DOUBTFUL: (level.doubtful.sum(axis=0) > np.maximum(MOST_DOUBTFUL * expected.bets, 2)) & ~sealed,
+        TOO_GOOD: (expected.gap_z > MOST_GAP_Z) & (expected.gap.value > MOST_GAP) & ~sealed,
     }
-    barred = np.select(list(bars.values()), np.array(list(bars)), "")
+    return np.select(list(reasons.values()), np.array(list(reasons)), "").astype(object)
+
+
+def with_verdicts(table: pd.DataFrame, level: LevelTotals) -> pd.DataFrame:
+    """`table` has the `expectations`, and `bets`, `suspicious` and `barred`."""
+    bets, barred, p_value = table["bets"], table["barred"], p_values(level)
     edge = (p_value <= TAIL) & (table["expected_yield_low"] > 0) & (barred == "")
     losing = (bets >= MIN_BETS) & (table["expected_yield_high"] < 0)
     more = np.ceil(np.maximum(ExpectedYield.of(level).bets_to_settle(max(len(table), 1)), MIN_BETS - bets))
     table = table.assign(
         p_value=p_value,
-        barred=barred,
         bets_to_settle=np.where(~edge & ~losing & (barred == "") & table["expected_yield_low"].notna(), more, np.nan),
         verdict=np.select([edge, losing], ["edge", "losing"], "unclear"),
     )

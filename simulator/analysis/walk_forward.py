@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import combinations
-from math import isfinite, isnan, nan
+from math import isnan, nan
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -130,24 +130,30 @@ class WalkForward:
         return asdict(self, dict_factory=lambda items: {key: _known(value) for key, value in items})
 
 
+def leaders(candidates: Candidates, totals: MatchdayTotals) -> list[int | None]:
+    """The variant to follow after each season, if there is one. Of those with the same bets, the one that won most."""
+    earned = _by_the_end_of_each_season(totals, candidates.profit)
+    best = np.lexsort((-earned, -candidates.merit.round(10)))[:, 0].tolist()
+    return [
+        variant if np.isfinite(merit[variant]) else None for variant, merit in zip(best, candidates.merit, strict=True)
+    ]
+
+
 def select(candidates: Candidates, totals: MatchdayTotals, best: str | None = None) -> WalkForward:
     """A choice turns over at the new season's first matchday in any league, and knows the matchdays before it.
 
     `best` is the first in the league table. Without it, it is the last season's leader.
     """
-    # Of variants with the same bets, the one whose stakes earned most.
-    earned = _by_the_end_of_each_season(totals, candidates.profit)
-    leaders = np.lexsort((-earned, -candidates.merit.round(10)))[:, 0]
-    merits = candidates.merit[np.arange(len(leaders)), leaders]
+    *followed, last = leaders(candidates, totals)
     chosen, choices = np.full(len(totals.dates), -1), []
-    for span, variant, merit in zip(totals.spans[1:], leaders, merits.tolist(), strict=False):
-        if isfinite(merit):
+    for span, variant, merit in zip(totals.spans[1:], followed, candidates.merit[:-1], strict=True):
+        if variant is not None:
             chosen[span] = variant
             choices.append(
                 Choice(
                     season=int(totals.seasons[span[0]]),
                     variant=candidates.names[variant],
-                    earlier=-merit if candidates.by == "rps" else merit,
+                    earlier=float(merit[variant]) * (-1 if candidates.by == "rps" else 1),
                     value=candidates.value(span, variant),
                     count=int(candidates.count[span, variant].sum()),
                 )
@@ -155,7 +161,7 @@ def select(candidates: Candidates, totals: MatchdayTotals, best: str | None = No
     cells = np.flatnonzero(chosen >= 0), chosen[chosen >= 0]
     total, count = candidates.total[cells][:, None], candidates.count[cells][:, None]
     low, high = np.ravel(Bootstrap(len(total)).interval(total, count)).tolist() if choices else (nan, nan)
-    following = candidates.names[leaders[-1]] if isfinite(merits[-1]) else None
+    following = None if last is None else candidates.names[last]
     best, compared = best or following, cells[0] if choices else slice(None)
     return WalkForward(
         measure=candidates.measure,

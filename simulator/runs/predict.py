@@ -36,6 +36,7 @@ from .judging.settling import starting_bankroll
 from .options import RunOptions
 from .scope import BacktestScope
 from .slip import slip_table
+from .sweep import chosen_for
 
 STALE_AFTER = 18  # days; an international break is shorter
 
@@ -70,7 +71,13 @@ def predict_fixtures(
         raise SimulatorError(f"The bankroll must be an amount from 0 to {LARGEST_AMOUNT:,.0f}, not {bankroll}.")
     data = scenario_data(scenario, registry, how.cache)
     fixtures = _fixtures(scenario, source, registry, data)
-    predicted = partial(_predicted, scenario, data, fixtures, registry, how)
+    notes = []
+    if scenario.choose:
+        how = replace(how, shared={})
+        (scenario, read), note = chosen_for(int(fixtures.season.max()), raw, registry, how)
+        data, notes = read(), [note]
+        fixtures = _fixtures(scenario, source, registry, data)
+    predicted = partial(_predicted, scenario, data, fixtures, registry, how, notes)
     if journal is None:
         start = scenario.betting.bankroll if bankroll is None else bankroll
         return predicted(start, dict.fromkeys(scenario.strategies, start))
@@ -98,6 +105,7 @@ def _predicted(
     fixtures: Dataset,
     registry: Registry,
     how: RunOptions,
+    notes: list[str],
     start: float,
     bankrolls: dict[str, float],
 ) -> Prediction:
@@ -107,7 +115,7 @@ def _predicted(
     slip = pd.concat(slips).sort_values(
         "strategy", key=lambda names: names.map(order), kind="stable", ignore_index=True
     )
-    said = list(dict.fromkeys(chain.from_iterable(warnings)))
+    said = list(dict.fromkeys(chain(notes, *warnings)))
     return Prediction(pd.concat(forecasts, ignore_index=True), slip, start, said, registry.markets, bankrolls)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
+from ..analysis.bootstrap import TAIL
 from ..analysis.expected import ExpectedYield
 from ..analysis.ruin import Risk, risk
 from ..analysis.run import Run
@@ -20,7 +20,7 @@ FEW, LEADERS = 50, 20  # every one of a few strategies is resampled; of more, th
 
 
 def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions) -> None:
-    chosen = set(run.accounts) if len(run.accounts) <= FEW else _featured(run.verdicts)
+    chosen = set(run.accounts) if len(run.accounts) <= FEW else _featured(run)
     strategies = _picks(replay, chosen, scope)
     totals, start = run.totals, run.totals.start[0]
     spans = totals.spans if scope.betting.reset == "season" else [np.arange(len(totals.dates))]
@@ -39,12 +39,15 @@ def true_yields(run: Run, name: str, histories: int) -> Floats:
     """The true yield in each history. A strategy whose profit cannot be trusted is given none."""
     level = run.totals.level[:, [run.totals.names.index(name)]]
     yields = ExpectedYield.of(level).draws(0, histories)
-    return np.minimum(yields, 0) if run.verdicts["barred"][name] else yields
+    return np.minimum(yields, 0) if run.figures["barred"][name] else yields
 
 
-def _featured(verdicts: pd.DataFrame) -> set[str]:
-    names = list(ranked(verdicts[verdicts["bets"] > 0]).index)
-    return {*names[:LEADERS], *names[len(names) // 2 :][:1], *names[-1:]}
+def _featured(run: Run) -> set[str]:
+    """By the league table as it will about be. The real one takes resampling, and a sweep has yet to add to it."""
+    expected = ExpectedYield.of(run.totals.level)
+    verdict = np.where((expected.chance_of_no_edge < TAIL) & (run.figures["barred"] == ""), "edge", "")
+    names = list(ranked(run.figures.assign(expected_yield=expected.value, verdict=verdict).query("bets > 0")).index)
+    return {*names[:LEADERS], *names[max(len(names) // 2 - 1, 0) :][:3], *names[-1:]}
 
 
 def _picks(replay: Replayed, chosen: set[str], scope: BacktestScope) -> Iterator[tuple[str, Picks]]:

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
+from ..analysis.walk_forward import Choosing
 from ..core.errors import suggest
 from ..core.money import LARGEST_AMOUNT
 from ..core.options import File, NameList, Options, mistake
@@ -72,6 +73,10 @@ class Betting(Terms):
         return moved
 
 
+def _by(value: Any) -> Any:
+    return {"by": value} if isinstance(value, str) else value
+
+
 class Scenario(Options):
     name: str = Field(default="", description="The report's title.")
     data: DataOptions = Field(default_factory=DataOptions, description="The matches to replay.")
@@ -83,6 +88,9 @@ class Scenario(Options):
     strategies: dict[str, Strategy] = Field(default={}, description="Ways of betting, each with its own bankroll.")
     sweep: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field(
         default={}, description="Keys and values to try."
+    )
+    choose: Annotated[Choosing | None, BeforeValidator(_by, json_schema_input_type=Choosing | str | None)] = Field(
+        default=None, description="How a sweep chooses each season's variant. With it, `predict` follows the choice."
     )
 
     @property

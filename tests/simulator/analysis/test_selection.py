@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import simulator
-from simulator.analysis.walk_forward import overfitting
+from simulator.analysis.walk_forward import CHOSEN, overfitting
 from simulator.cli.summary import show_run
 from simulator.runs.folder.files import write_run
 
@@ -39,16 +39,15 @@ def test_copies_of_a_variant_count_once():
 
 
 def test_the_honest_figure_by_hand(replay, tmp_path, capsys):
-    run = replay(STRATEGY, {"seasons": 6}, sweep=SEEDS)
-    run.scenario["choose"] = {"by": "yield"}
-    bets, earned = run.bets, []
+    run = replay(STRATEGY, {"seasons": 6}, sweep=SEEDS, choose="yield")
+    bets, earned = run.bets[run.bets["strategy"] != CHOSEN], []
     for season in range(2017, 2021):
         choice = bets[bets["season"] < season].groupby("strategy", observed=True)["level_profit"].mean().idxmax()
         earned += bets.loc[(bets["season"] == season) & (bets["strategy"] == choice), "level_profit"].tolist()
     write_run(run, tmp_path)
     saved = json.loads((tmp_path / "summary.json").read_text())["selection"]
     assert (saved["honest"], saved["honest_count"]) == (pytest.approx(np.mean(earned)), len(earned))
-    assert saved["best"] == run.summary["expected_yield"].idxmax()
+    assert saved["best"] == run.summary["expected_yield"].drop(CHOSEN).idxmax()
     best = bets[(bets["strategy"] == saved["best"]) & (bets["season"] >= 2017)]
     assert saved["hindsight"] == pytest.approx(best["level_profit"].mean())
     show_run(run)
