@@ -22,7 +22,7 @@ def pair_matches(theirs: Schedule, ours: Schedule) -> Ints:
     """Our row for each of theirs, or UNPAIRED. Several of theirs may be one match."""
     if not len(theirs) or not len(ours):
         return np.full(len(theirs), UNPAIRED)
-    meeting = pd.factorize(theirs.clubs[:, 0] * len(theirs.names) + theirs.clubs[:, 1])[0]
+    meeting = pd.factorize(theirs.meetings(*theirs.clubs.T))[0]
     _, first, copy_of = np.unique(meeting * 2**20 + theirs.day, return_index=True, return_inverse=True)
     matcher, match = _Matcher(theirs[first], ours), np.full(len(first), UNPAIRED)
     row, found = matcher.borne_out(*matcher.likeliest())
@@ -43,8 +43,8 @@ class _Matcher:
         self.spelling = likeness(list(theirs.keys), list(ours.keys))
         days, day = np.unique(theirs.day, return_inverse=True)
         self.their_days = _calendar(theirs.clubs, day, len(theirs.names), len(days))
-        match, day = near(0, ours.day, 0, days)
-        self.our_days = _calendar(ours.clubs[match], day, len(ours.names), len(days))
+        match, near_day = near(0, ours.day, 0, days)
+        self.our_days = _calendar(ours.clubs[match], near_day, len(ours.names), len(days))
 
     def likeliest(self) -> tuple[Ints, Ints]:
         """By expectation-maximisation, as words are aligned in translation (Brown et al. 1993, model 1).
@@ -62,7 +62,8 @@ class _Matcher:
             votes = np.bincount(home, chance, len(this)) + np.bincount(away, chance, len(this))
             chance = _shares(prior * votes[home] * votes[away], row)
             alive = chance > 1e-4
-            row, match, home, away, prior, chance = (each[alive] for each in (row, match, home, away, prior, chance))
+            row, match, home, away = (each[alive] for each in (row, match, home, away))
+            prior, chance = prior[alive], chance[alive]
         return row[chance > SURE], match[chance > SURE]
 
     def implied(self, row: Ints, match: Ints) -> tuple[Ints, Ints]:

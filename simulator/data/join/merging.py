@@ -23,8 +23,8 @@ class Merger:
         self._notes: list[Note] = []
 
     def merged(self) -> Dataset:
-        changes = self._attributes() | {"facts": self._facts(), "quotes": self._quotes()}
-        return replace(self._ours, **changes, notes=(*self._ours.notes, *self._notes))
+        attributes, facts, quotes = self._attributes(), self._facts(), self._quotes()
+        return replace(self._ours, **attributes, facts=facts, quotes=quotes, notes=(*self._ours.notes, *self._notes))
 
     def _note(self, where: Bools, what: str) -> None:
         """One note for all the rows of a kind, at the first of them."""

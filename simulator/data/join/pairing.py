@@ -1,5 +1,6 @@
 """What the matcher found, in words: the pairs of names, and why a row was left out."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -58,13 +59,13 @@ class Pairing:
     def near_misses(self) -> dict[int, tuple[int, str]]:
         """For each unpaired row that resembles one of our matches: that match, and what to do about it."""
         rows = np.flatnonzero(~self.paired)
-        day, size, ours = self.theirs.day[rows], len(self.ours.names), self.ours
+        day, ours = self.theirs.day[rows], self.ours
         home, away = self.our_clubs[self.theirs.clubs[rows]].T
         one_club = "If that is the same match, mend the name or give it an alias"
         searches = [  # the last that finds a match counts
             *((club, ours.clubs[:, side], 1, one_club) for club in (home, away) for side in range(2)),
-            (self._meetings(rows), ours.clubs @ [size, 1], MOVED_BY, "If that is the same match, mend the date"),
-            (self._meetings(rows), ours.clubs @ [1, size], 1, "Home and away are the other way round"),
+            (self._meetings(rows), ours.meetings(*ours.clubs.T), MOVED_BY, "If that is the same match, mend the date"),
+            (self._meetings(rows), ours.meetings(*ours.clubs.T[::-1]), 1, "Home and away are the other way round"),
         ]
         found = {}
         for key, our_key, days, advice in searches:
@@ -78,15 +79,14 @@ class Pairing:
     def with_later(self, early: Bools, days: int) -> Self:
         """Rows that are dated `early` may be the next meeting of their two clubs, within so many days."""
         rows, ours, half = np.flatnonzero(early & ~self.paired), self.ours, days // 2
-        meetings = ours.clubs @ [len(ours.names), 1]
+        meetings = ours.meetings(*ours.clubs.T)
         at, later = near(self._meetings(rows), self.theirs.day[rows] + days - half, meetings, ours.day, half)
         match = self.match.copy()
         match[rows[at[::-1]]] = later[::-1]
         return replace(self, match=match)
 
     def _meetings(self, rows: Ints) -> Ints:
-        home, away = self.our_clubs[self.theirs.clubs[rows]].T
-        return np.where(np.minimum(home, away) < 0, -1, home * len(self.ours.names) + away)
+        return self.ours.meetings(*self.our_clubs[self.theirs.clubs[rows]].T)
 
     @cached_property
     def our_clubs(self) -> Ints:
@@ -98,5 +98,5 @@ class Pairing:
 
 
 def counted_pairs(theirs: Names, ours: Names) -> list[dict[str, Any]]:
-    counts = pd.DataFrame({"theirs": theirs, "ours": ours}).groupby(["theirs", "ours"]).size()
-    return [{"theirs": this, "ours": that, "matches": count} for (this, that), count in counts.to_dict().items()]
+    counts = sorted(Counter(zip(theirs, ours, strict=True)).items())
+    return [{"theirs": this, "ours": that, "matches": count} for (this, that), count in counts]

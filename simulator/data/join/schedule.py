@@ -61,6 +61,10 @@ class Schedule:
     def __getitem__(self, rows: Ints) -> Self:
         return type(self)(self.day[rows], self.clubs[rows], self.score[rows], self.names, self.keys)
 
+    def meetings(self, home: Ints, away: Ints) -> Ints:
+        """One number for each two of its clubs, and −1 where either is −1."""
+        return np.where(np.minimum(home, away) < 0, -1, home * len(self.names) + away)
+
     def describe(self, row: int) -> str:
         return f"{' v '.join(self.names[self.clubs[row]])} on {np.datetime64(int(self.day[row]), 'D')}"
 

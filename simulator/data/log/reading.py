@@ -54,7 +54,8 @@ HEADINGS = {
     "matchday": "matchday",
     "scenario": "scenario",
 }
-_BETWEEN_TEAMS = (r"\s+(?:v|vs|versus)\.?\s+", r"\s+(@|at)\s+", r"\s+[-–—:x]\s+")
+_VISITING = "@|at"  # `Leeds @ Arsenal` names the visitors first
+_BETWEEN_TEAMS = (r"vs?\.?|versus", _VISITING, "[-–—:x]")
 _FOOTBALL = "(association )?foot(ball)?|soccer|f[uú]te?bol|fu(ß|ss)ball|calcio|voetbal"
 _UNSETTLEABLE = {
     "it was cashed out": r"cash\W*(ed)?\W*out|cashed",
@@ -146,8 +147,8 @@ def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: 
     with np.errstate(invalid="ignore", divide="ignore"):  # cells that are no numbers become faults
         rows |= _money(table, found, rows["odds"], rows["lay"])
     rows["other_sport"] = ~_mentions(rf"^(|{_FOOTBALL})$", text, "sport")
-    rows["unsettleable"] = _first(_unsettleable(found, text, rows["other_sport"]), len(table))
-    rows["fault"] = _first(_faults(table, rows), len(table))
+    rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]))
+    rows["fault"] = first_of(*_faults(table, rows))
     return pd.DataFrame(
         {name: pd.Series(each, range(len(table)), getattr(each, "dtype", None)) for name, each in rows.items()}
     )
@@ -165,11 +166,9 @@ def _mentions(pattern: str, text: Mapping[str, Names], *columns: str) -> Bools:
     return np.asarray(np.any(found, axis=0))
 
 
-def _first(reasons: Iterator[tuple[str, Bools]], count: int) -> Names:
-    first = np.full(count, "", object)
-    for reason, rows in reversed(list(reasons)):
-        first[rows] = reason
-    return first
+def first_of(*cases: tuple[Any, Any]) -> Names:
+    """For each row, the text of the first case whose mask holds, or "". A text is one for all rows or one for each."""
+    return np.select([mask for mask, _ in cases], [np.array(text, object) for _, text in cases], "")
 
 
 def _teams(found: Mapping[str, Column], blank: Column) -> tuple[Names, Names]:
@@ -180,17 +179,13 @@ def _teams(found: Mapping[str, Column], blank: Column) -> tuple[Names, Names]:
 
 
 def _split_teams(cell: str) -> tuple[str, str]:
-    """`Leeds @ Arsenal` names the visitors first. A cell that holds no one match is all home."""
-    for pattern in _BETWEEN_TEAMS:
-        if len(parts := re.split(pattern, _text(cell), flags=re.IGNORECASE)) > 1:
-            groups = re.compile(pattern).groups
-            return (
-                (_text(cell), "")
-                if len(parts) != 2 + groups
-                else (parts[2], parts[0])
-                if groups
-                else (parts[0], parts[1])
-            )
+    """A cell that does not hold just one match is all home."""
+    for between in _BETWEEN_TEAMS:
+        teams = re.split(rf"\s+(?:{between})\s+", _text(cell), flags=re.IGNORECASE)
+        if len(teams) == 2:
+            return (teams[1], teams[0]) if between == _VISITING else (teams[0], teams[1])
+        if len(teams) > 2:
+            break
     return _text(cell), ""
 
 
@@ -247,21 +242,21 @@ def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) 
 
 def _unsettleable(
     found: Mapping[str, Column], text: Mapping[str, Names], other_sport: Bools
-) -> Iterator[tuple[str, Bools]]:
-    yield "it is on another sport", other_sport
+) -> Iterator[tuple[Bools, str]]:
+    yield other_sport, "it is on another sport"
     for name, reason in (("cashed_out", "it was cashed out"), ("in_play", "it was placed in play")):
         if name in found:
-            yield reason, ~_mentions(r"^\s*(|-|no?|false|\W?0([.,]0+)?|pre.*)\s*$", {name: found[name].cells}, name)
+            yield ~_mentions(r"^\s*(|-|no?|false|\W?0([.,]0+)?|pre.*)\s*$", {name: found[name].cells}, name), reason
     for reason, words in _UNSETTLEABLE.items():
-        yield reason, _mentions(words, text, "type", "market", "selection", "result", "status")
+        yield _mentions(words, text, "type", "market", "selection", "result", "status"), reason
         # A remark may be about anything, so only one that begins with the words counts.
-        yield reason, _mentions(rf"^\W*({words})", text, "notes")
+        yield _mentions(rf"^\W*({words})", text, "notes"), reason
 
 
-def _faults(table: Table, rows: Mapping[str, Any]) -> Iterator[tuple[str, Bools]]:
-    yield "it has more cells than the header", np.isin(np.arange(len(table)), overflowing(table))
-    yield "it has no date", np.isnat(rows["date"])
-    yield "its odds cannot be read", ~np.isfinite(rows["odds"])
-    yield "it has no stake", np.isnan(rows["stake"]) | (rows["stake"] == 0)
-    yield "its stake is not an amount above 0", (rows["stake"] < 0) | (rows["stake"] > 100 * LARGEST_AMOUNT)
-    yield "its side is neither back nor lay", ~_mentions(r"^(|b|back|l|lay)$", rows, "side")
+def _faults(table: Table, rows: Mapping[str, Any]) -> Iterator[tuple[Bools, str]]:
+    yield np.isin(np.arange(len(table)), overflowing(table)), "it has more cells than the header"
+    yield np.isnat(rows["date"]), "it has no date"
+    yield ~np.isfinite(rows["odds"]), "its odds cannot be read"
+    yield np.isnan(rows["stake"]) | (rows["stake"] == 0), "it has no stake"
+    yield (rows["stake"] < 0) | (rows["stake"] > 100 * LARGEST_AMOUNT), "its stake is not an amount above 0"
+    yield ~_mentions(r"^(|b|back|l|lay)$", rows, "side"), "its side is neither back nor lay"

@@ -25,7 +25,7 @@ from ..backtest import _versions as versions
 from .context import Context, time_zone
 from .record import as_bets, log_table, matches_of
 from .risks import add_logged_risks
-from .settling import settled, starting_bankroll
+from .settling import of_match, settled, starting_bankroll
 
 MOST_LATE = 0.05  # of a record's bets
 
@@ -119,7 +119,7 @@ def _period(rows: pd.DataFrame) -> Period:
 def _at_close(rows: pd.DataFrame, data: Dataset) -> "pd.Series[bool]":
     """As a backtest times such bets: at kick-off, or in the last second of a day with no times."""
     close = np.where(np.isnat(data.kickoff), data.date + np.timedelta64(DAY - 1, "s"), data.kickoff)
-    return (rows["placed_at"] == np.append(close, np.datetime64("NaT"))[rows["match"]]) & (rows["matchday"] != "")
+    return (rows["placed_at"] == of_match(close, rows["match"], np.datetime64("NaT"))) & (rows["matchday"] != "")
 
 
 def _account(rows: pd.DataFrame, at_close: "pd.Series[bool]", period: Period, reset: str) -> Account:

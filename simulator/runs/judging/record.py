@@ -13,7 +13,7 @@ from ...core.dataset import UNPLAYED, Dataset, Matches
 from ...core.markets import RESULTS, Markets, as_backed, unit_return
 from ...core.quotes import BACK, LAY
 from ...engine.clock import DAY, RESULT_AFTER
-from .settling import OTHER
+from .settling import OTHER, of_match
 
 
 def unknown_matches(markets: Markets, date: Dates, **known: Any) -> Dataset:
@@ -41,7 +41,7 @@ def matches_of(
     )
     unlisted = ~pd.MultiIndex.from_frame(rows[["bet_market", "bet_selection"]]).isin(listed)
     apart = (match < 0) | (rows["status"] == OWN_PROFIT) | rows["in_play"] | unlisted
-    apart = (apart | (rows["status"] == VOID) & np.append(data.played, False)[match]).to_numpy()
+    apart = (apart | (rows["status"] == VOID) & of_match(data.played, match, False)).to_numpy()
     kept = np.isin(np.arange(len(data)), match[~apart])
     if backtested is not None:
         kept |= backtested
@@ -54,29 +54,25 @@ def matches_of(
         )
     others, position = _apart(rows[apart], data)
     both = Dataset.concatenate([data[kept], others])
-    match = np.append(kept.cumsum() - 1, 0)[match]
+    match = of_match(kept.cumsum() - 1, match, 0)
     match[apart] = kept.sum() + position
     order = np.argsort(both.date, kind="stable")
     return both[order], np.argsort(order)[match]
 
 
 def _apart(rows: pd.DataFrame, data: Dataset) -> tuple[Dataset, Ints]:
-    match = rows["match"].to_numpy()
-    table = {"date": rows["date"].to_numpy("datetime64[D]"), "home": rows["home"], "away": rows["away"]}
-    table["league"] = rows["league"].replace("", OTHER)
-    table = {name: np.array(each) for name, each in table.items()}
+    """Matches with no prices for these rows, named as in the data where it has them, and each row's position."""
+    date, match = rows["date"].to_numpy("datetime64[D]"), rows["match"].to_numpy()
+    season = (date.astype("datetime64[M]") - 6).astype("datetime64[Y]").astype(int) + 1970  # from July
+    table = {name: np.array(rows[name], object) for name in ("league", "home", "away")}
+    table |= {"date": date, "season": season}
     for name, column in table.items():
         column[match >= 0] = getattr(data, name)[match[match >= 0]]
-    table["league"][rows["status"] == VOID] = OTHER  # in its own, it would pass for a match that lacks its score
-    position, first = np.unique(
-        pd.DataFrame(table).groupby(list(table)).ngroup(), return_index=True, return_inverse=True
-    )[:0:-1]
-    date = table.pop("date")[first]
-    season = (date.astype("datetime64[M]") - 6).astype("datetime64[Y]").astype(int) + 1970
-    season[match[first] >= 0] = data.season[match[first][match[first] >= 0]]
-    return unknown_matches(
-        data.markets, date, season=season, **{name: each[first] for name, each in table.items()}
-    ), position
+    # In its own league, a void bet's match would pass for one that lacks its score.
+    table["league"][(table["league"] == "") | (rows["status"] == VOID)] = OTHER
+    position = pd.DataFrame(table).groupby(list(table)).ngroup().to_numpy()
+    first = np.unique(position, return_index=True)[1]
+    return unknown_matches(data.markets, **{name: column[first] for name, column in table.items()}), position
 
 
 def as_bets(rows: pd.DataFrame, matches: Matches, match: Ints, matchday: Ints) -> Bets:
@@ -133,7 +129,7 @@ def log_table(rows: pd.DataFrame, data: Dataset) -> pd.DataFrame:
         "late": rows["late"],
     }
     columns |= {name: rows[name] for name in ("strategy", "date", "home", "away", "selection")}
-    columns["found"] = np.append(data.home + " v " + data.away, "")[rows["match"]]
+    columns["found"] = of_match(data.home + " v " + data.away, rows["match"], "")
     columns |= {"read_as": np.array(read_as, object)[which], "side": np.where(rows["lay"], LAY, BACK)}
     money = {"stake": "stake", "logged_profit": "profit", "our_profit": "ours", "profit": "counted"}
     columns |= {"odds": rows["odds"], **{name: rows[own] / 100 for name, own in money.items()}}

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 
 from ...analysis.judged import NOT_COUNTED, OPEN, OWN_PROFIT, SETTLED
 from ...core.arrays import Bools, Floats, Ints, Names
@@ -17,6 +19,7 @@ from ...data.join.matcher import UNPAIRED
 from ...data.join.pairing import Pairing
 from ...data.join.schedule import Schedule
 from ...data.join.spelling import plain
+from ...data.log.reading import first_of
 from ...data.log.selections import SCORE, Wager, WagerReader
 from ...engine.betting.ledger import commission, profits
 from ...engine.clock import RESULT_AFTER
@@ -32,52 +35,55 @@ def settled(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> pd
     `ours` is its profit by the score, `counted` the profit that counts, and `share` how much of the risk it won.
     """
     pairing, usable = _pairing(rows, data, aliases)
-    match, why_unpaired, beyond = (
-        np.full(len(rows), UNPAIRED),
-        np.full(len(rows), "", object),
-        np.zeros(len(rows), bool),
-    )
-    match[usable], (why_unpaired[usable], beyond[usable]) = pairing.match, _unpaired(pairing, data)
+    match, beyond = np.full(len(rows), UNPAIRED), np.zeros(len(rows), bool)
+    unpaired = np.full(len(rows), "it names no two teams" if len(data) else "there is no data", object)
+    match[usable] = pairing.match
+    if len(data) and not pairing.paired.all():
+        unpaired[usable], beyond[usable] = _unpaired(pairing, data)
     rows = rows.assign(match=match)
     rows = rows.assign(**_wagers(rows, pairing, data, aliases), **_timing(rows, data))
-    stake, odds, lay = (rows[name].to_numpy() for name in ("stake", "odds", "lay"))
-    sound, understood, logged = rows["fault"] == "", rows["bet_market"] != OTHER, rows["profit"].notna()
-    stake, odds = np.where(sound, stake, 0), np.where(sound, odds, 2)
-    played, awarded, coming = (np.append(each, False)[match] for each in (data.played, data.awarded, _coming(data)))
-    unsettleable = rows["unsettleable"].mask(rows["in_play"] & logged, "it was placed in play")
-    ordinary = sound & (unsettleable == "") & understood
-    share = _shares(rows, data, (ordinary & played).to_numpy())
-    ours = _profits(rows, stake, odds, share)
-    cannot = np.select(
-        [unsettleable != "", (match < 0) & (why_unpaired == ""), match < 0, ~understood],
-        [
-            unsettleable,
-            "it names no two teams" if len(data) else "there is no data",
-            why_unpaired,
-            "the selection is not understood",
-        ],
-        "the data has no score for it",
+    obstacle = first_of(  # to settling it by a score
+        (rows["fault"] != "", rows["fault"]),
+        (rows["unsettleable"] != "", rows["unsettleable"]),
+        (rows["in_play"] & rows["profit"].notna(), "it was placed in play"),
+        (match == UNPAIRED, unpaired),
+        (rows["bet_market"] == OTHER, "the selection is not understood"),
     )
-    waiting = coming | beyond | rows["pending"] | (rows["date"] >= pd.Timestamp.now().normalize())
-    outcomes = [  # the first that applies
-        (~sound, NOT_COUNTED, rows["fault"]),
-        (rows["void"], VOID, "the log says so"),
-        (ordinary & played, SETTLED, ""),
-        (ordinary & awarded & ~(rows["profit"].abs() > 0), VOID, "the match was awarded"),
-        (waiting & ~(rows["profit"].abs() > 0) & ~played, OPEN, ""),
-        (ordinary & (match >= 0) & ~(rows["profit"].abs() > 0), VOID, cannot),
-        (logged, OWN_PROFIT, cannot),
-    ]
-    when, statuses, reasons = zip(*outcomes, strict=True)
-    status = np.select(when, [np.array(each, object) for each in statuses], NOT_COUNTED)
+    stake, odds = (np.where(rows["fault"] == "", rows[name], blank) for name, blank in (("stake", 0), ("odds", 2)))
+    share = _shares(rows, data, (obstacle == "") & of_match(data.played, match, False))
+    ours = _profits(rows, stake, odds, share)
+    status, reason = _statuses(rows, data, obstacle, beyond)
     return rows.assign(
         status=status,
-        reason=np.select(when, [np.array(each, object) for each in reasons], cannot),
-        risk=np.where(lay, profits(stake, odds, np.ones(len(rows))), stake),
+        reason=reason,
+        risk=np.where(rows["lay"], profits(stake, odds, np.ones(len(rows))), stake),
         share=share,
         ours=ours,
         counted=np.select([status == SETTLED, status == OWN_PROFIT], [ours, rows["profit"]], 0),
     )
+
+
+def of_match(column: NDArray[Any], match: ArrayLike, blank: Any) -> NDArray[Any]:
+    """Each row's value in a column of the data, or `blank` if the row is UNPAIRED."""
+    return np.asarray(np.append(column, blank)[np.asarray(match)])
+
+
+def _statuses(rows: pd.DataFrame, data: Dataset, obstacle: Names, beyond: Bools) -> tuple[Names, Names]:
+    played, coming = (of_match(each, rows["match"], False) for each in (data.played, _coming(data)))
+    has_moved = rows["profit"].abs() > 0  # a formula leaves 0 in a row with no result
+    waiting = coming | beyond | rows["pending"] | (rows["date"] >= pd.Timestamp.now().normalize())
+    no_score = "the match was not played, or the data lacks its score"
+    cases = [
+        (rows["fault"] != "", NOT_COUNTED, obstacle),
+        (rows["void"] & ~(coming & (rows["matchday"] != "")), VOID, "the log says so"),  # bets.csv calls open bets void
+        ((obstacle == "") & played, SETTLED, ""),
+        (waiting & ~played & ~has_moved, OPEN, ""),
+        ((obstacle == "") & ~has_moved, VOID, no_score),
+        (obstacle == "", OWN_PROFIT, no_score),
+        (rows["profit"].notna(), OWN_PROFIT, obstacle),
+        (np.ones(len(rows), bool), NOT_COUNTED, obstacle),
+    ]
+    return first_of(*((when, status) for when, status, _ in cases)), first_of(*((when, why) for when, _, why in cases))
 
 
 def _pairing(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> tuple[Pairing, Bools]:
@@ -91,8 +97,6 @@ def _pairing(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> t
 
 def _unpaired(pairing: Pairing, data: Dataset) -> tuple[Names, Bools]:
     """Why each row has no match, and whether it comes after the last result of its clubs' leagues."""
-    if pairing.paired.all() or not len(data):
-        return np.full(len(pairing.match), "", object), np.zeros(len(pairing.match), bool)
     ends = pd.Series(pairing.ours.day * data.played).groupby(data.league).transform("max").to_numpy()
     club_ends = np.full(len(pairing.ours.names) + 1, ends.max())  # the last is that of a club that we lack
     club_ends[pairing.ours.clubs] = ends[:, None]
@@ -119,11 +123,13 @@ def _wagers(rows: pd.DataFrame, pairing: Pairing, data: Dataset, aliases: Mappin
         others[ours].add(plain(theirs))
     cells = rows[["market", "type", "selection", "line"]]
     reader, typed = WagerReader(data.markets), cells.groupby(list(cells), sort=False).ngroup().to_numpy()
-    texts = [(f"{market} {kind}", *rest) for market, kind, *rest in cells.drop_duplicates().to_numpy()]
+    texts = [
+        (f"{market} {kind}", selection, line) for market, kind, selection, line in cells.drop_duplicates().to_numpy()
+    ]
     wagers, which = [reader.wager(*text, ()) or _UNREAD for text in texts], typed.copy()
     unread = np.flatnonzero(np.array([each is _UNREAD for each in wagers], bool)[typed])
     logged = rows[["home", "away"]].to_numpy()[unread]
-    known = np.stack([np.append(names, "")[rows["match"].to_numpy()[unread]] for names in (data.home, data.away)], 1)
+    known = np.stack([of_match(names, rows["match"], "")[unread] for names in (data.home, data.away)], 1)
     names = {
         pair: frozenset({*map(plain, pair), *others[pair[1]]} - {""})
         for pair in set(zip(logged.flat, known.flat, strict=True))
@@ -138,8 +144,8 @@ def _wagers(rows: pd.DataFrame, pairing: Pairing, data: Dataset, aliases: Mappin
 def _timing(rows: pd.DataFrame, data: Dataset) -> dict[str, Bools]:
     """Where either time is missing, only a later day shows that a bet is `late`."""
     match, never = rows["match"].to_numpy(), np.datetime64("NaT")
-    after = (rows["placed_at"].to_numpy() - np.append(data.kickoff, never)[match]) / np.timedelta64(1, "s")
-    day = np.fmax(rows["date"].to_numpy(), np.append(data.date, never)[match])
+    after = (rows["placed_at"].to_numpy() - of_match(data.kickoff, match, never)) / np.timedelta64(1, "s")
+    day = np.fmax(rows["date"].to_numpy(), of_match(data.date, match, never))
     late = np.where(np.isnan(after), rows["placed_on"].to_numpy() > day, after > 0)
     return {"late": late, "in_play": (after > 0) & (after < RESULT_AFTER * 2 / 3)}
 
