@@ -17,7 +17,10 @@ class Totals(Market):
     cacheable = has_line = True
     selections = ("over", "under")
     usual_line = 2.5
-    spellings = {"total": "totals"}
+    spellings = dict.fromkeys(("total", "ou", "over/under", "over/under goals", "total goals"), "totals") | {
+        "over goals": "over",
+        "under goals": "under",
+    }
     nicknames, typed = ("", "over/under", "over under", "o/u", "ou", "asian", "line"), OVER_UNDER
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Floats, ...]:
@@ -59,7 +62,7 @@ class BothScore(Market):
 
     cacheable = True
     selections = ("yes", "no")
-    spellings = {"bts": "btts"}
+    spellings = {"bts": "btts", "both teams to score": "btts"}
     nicknames, typed = ("bts", "both teams to score", "both to score", "gg"), {"": "yes", "y": "yes", "n": "no"}
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Bools, ...]:
@@ -75,7 +78,7 @@ class CorrectScore(Market):
 
     cacheable = True
     selections = (*(f"{home}-{away}" for home, away in SCORES), "any-other-home", "any-other-draw", "any-other-away")
-    spellings = {"cs": "correct-score"}
+    spellings = {"cs": "correct-score", "any other home win": "any-other-home", "any other away win": "any-other-away"}
     nicknames = ("", "cs", "score", "exact score")
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Bools, ...]:

@@ -12,7 +12,7 @@ class Result(Market):
 
     cacheable = True
     selections = ("home", "draw", "away")
-    spellings = SIDES | {"d": "draw", "x": "draw"}
+    spellings = SIDES | {"d": "draw", "x": "draw", "the draw": "draw", "h2h": "1x2", "match odds": "1x2"}
     nicknames = ("", "odds", "result", "winner", "moneyline", "money line", "ml", "ftr", "3 way", "h2h")
     typed = spellings | {"tie": "draw"}
 
@@ -26,6 +26,7 @@ class DoubleChance(Market):
     cacheable = True
     selections = ("home-or-draw", "home-or-away", "draw-or-away")
     spellings = {"dc": "double-chance", "1x": "home-or-draw", "12": "home-or-away", "x2": "draw-or-away"}
+    spellings |= {"draw or home": "home-or-draw", "away or home": "home-or-away", "away or draw": "draw-or-away"}
     nicknames = ("", "dc")
     typed = {"1x": "home-or-draw", "x1": "home-or-draw", "draw or home": "home-or-draw", "1 or x": "home-or-draw"}
     typed |= {"x2": "draw-or-away", "2x": "draw-or-away", "away or draw": "draw-or-away", "x or 2": "draw-or-away"}
@@ -55,7 +56,7 @@ class Handicap(Market):
 
     cacheable = has_line = True
     selections = ("home", "away")
-    spellings = SIDES | {"ah": "handicap"}
+    spellings = SIDES | {"ah": "handicap", "asian handicap": "handicap", "spreads": "handicap"}
     nicknames, typed = ("", "ah", "asian handicap", "asian", "spread"), SIDES
 
     def payoff(self, home: Ints, away: Ints, line: Floats) -> tuple[Floats, ...]:

@@ -64,7 +64,7 @@ class OwnTable(Source):
     example = "Date,Home,Away,Score,Home odds,Draw odds,Away odds\n2023-08-12,Ash,Birch,2-1,2.1,3.4,3.6"
 
     def recognises(self, header: Header) -> bool:
-        return not header.lacking("date", "home", "away")
+        return not header.lacking_for_matches()
 
     def read(self, table: Table) -> Columns:
         # Here PH, PD and PA are as likely probabilities as Pinnacle's prices.

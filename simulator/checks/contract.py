@@ -55,6 +55,8 @@ def _source_checks(source: Source, registry: Registry) -> Iterator[Check]:
         "its example": [header, *rows],
         "a title, capitals, rows reversed": ["Results", header.upper(), *rows[::-1]],
     }
+    if source.example.lstrip().startswith(("{", "[")):
+        forms = {"its example": [header, *rows]}
     found = []
     for name, lines in forms.items():
         try:

@@ -1,7 +1,7 @@
 """What a dataset covers, and what was set aside on the way."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,14 @@ from ..core.prices import Prices
 
 KINDS = {
     "price": ("price set aside", "prices set aside"),
+    "quotes": ("group of prices not read", "groups of prices not read"),
     "stale": ("file with stale prices", "files with stale prices"),
     "value": ("doubtful value", "doubtful values"),
     "awarded": ("awarded match", "awarded matches"),
+    "void": ("result void for lack of its score", "results void for lack of their scores"),
+    "ninety": ("score taken back to 90 minutes", "scores taken back to 90 minutes"),
+    "inexact": ("score known only in part", "scores known only in part"),
+    "extra-time": ("file whose scores include extra time", "files whose scores include extra time"),
     "duplicate": ("duplicate counted once", "duplicates counted once"),
     "repeat": ("match that may be counted twice", "matches that may be counted twice"),
     "name": ("possible respelling", "possible respellings"),
@@ -23,6 +28,7 @@ KINDS = {
     "joined": ("remark on a joined source", "remarks on joined sources"),
     "row": ("odd row", "odd rows"),
     "column": ("column not used", "columns not used"),
+    "ignored": ("list of columns left out", "lists of columns left out"),
     "file": ("file not read", "files not read"),
 }
 
@@ -31,6 +37,13 @@ def set_aside(notes: Iterable[Note]) -> str:
     """One line, such as `12 prices set aside, 1 awarded match`. Empty if there is nothing to say."""
     counts = Counter(note.kind for note in notes)
     return ", ".join(f"{counts[kind]:,} {words[counts[kind] > 1]}" for kind, words in KINDS.items() if counts[kind])
+
+
+def doubts(notes: Sequence[Note]) -> Iterator[str]:
+    """A warning for each kind of note that can make a result wrong."""
+    for kind in ("repeat", "void", "extra-time"):
+        if found := [note for note in notes if note.kind == kind]:
+            yield f"The data has {set_aside(found)}. {found[0].file}, line {found[0].line}: {found[0].reason}."
 
 
 def coverage(matches: Dataset) -> list[dict[str, Any]]:

@@ -49,3 +49,13 @@ def code_in(title: str) -> str | None:
 def league_named_by(title: str) -> str:
     """A file's or worksheet's name without its season, so that `liga-2023` and `liga-2024` are one league."""
     return code_in(title) or _SEASON_OR_COPY.sub("", title).strip(" -_.<>")
+
+
+def without_season(league: str) -> str:
+    """`Serie A 2023/24` is the same league as `Serie A 2024/25`."""
+    return re.sub(r"(?<=\S)[ ,(]+(19|20)\d\d([-–/ ](19|20)?\d\d)?\)?$", "", league)
+
+
+def season_in(league: str) -> str:
+    """The `2023/24` of such a name. A single year may be that of a tournament's finals."""
+    return "".join(re.findall(r"\d{4}[-–/ ]\d+", league.removeprefix(without_season(league))))

@@ -1,6 +1,5 @@
 """From a scenario's `data` block to its matches."""
 
-import hashlib
 import shlex
 from collections.abc import Collection
 from dataclasses import replace
@@ -18,6 +17,7 @@ from ..plugin.registry import Registry
 from ..plugin.sources import InventedSource
 from .cached import recall_dataset, save_dataset
 from .clean.combining import combined
+from .clean.extra_time import after_ninety_minutes, only_what_settles
 from .clean.teams import name_key
 from .join.joining import joined
 from .leagues import LEAGUE_COUNTRIES
@@ -42,13 +42,13 @@ def load(
     wanted = {name_key(league) for league in options.leagues or ()}
     files, elsewhere = [], set()
     for file in find_files(options):
-        divisions = divisions_in(file.data) if wanted else set()
+        divisions = divisions_in(file) if wanted else set()
         if divisions and wanted.isdisjoint(map(name_key, divisions)):
             elsewhere |= divisions
         else:
             files.append(file)
     sources = [files, *(list(find_files(entry)) for entry in options.join)]
-    digests = [[(file.name, hashlib.sha256(file.data).hexdigest(), file.named) for file in each] for each in sources]
+    digests = [[(file.name, file.digest, file.named) for file in each] for each in sources]
     plugins = [*registry.sources.values(), *registry.markets.values()]
     fingerprint = Fingerprint(digests, options.model_dump(mode="json", exclude={"files"}), plugins)
     key = fingerprint.on_disk(registry.files) if cache else None
@@ -56,8 +56,8 @@ def load(
         return recalled
     data = _read(files, options, registry, elsewhere)
     for entry, others in zip(options.join, sources[1:], strict=True):
-        data = joined(data, others, entry, registry)
-    data = replace(data, digests={name: digest for each in digests for name, digest, _ in each})
+        data = after_ninety_minutes(joined(data, others, entry, registry))
+    data = replace(only_what_settles(data), digests={name: digest for each in digests for name, digest, _ in each})
     if key:
         save_dataset(key, data)
     return data

@@ -48,9 +48,14 @@ class FileOptions(Options):
         default=None, description="Of times that name no zone, such as Europe/London. Default: the source's own."
     )
     encoding: str | None = Field(
-        default=None, description="Of text files, such as cp1253. Default: UTF-8, UTF-16 or Windows-1252."
+        default=None, description="Of text that is not UTF-8, such as cp1253. Default: UTF-16 or Windows-1252."
     )
     odds_format: OddsFormat = Field(default="decimal", description="How prices are written: 2.5, 6/4 or +150.")
+    quotes: Literal["snapshots", "changes"] | None = Field(
+        default=None,
+        description="Whether each time in a table of timed quotes lists all of a match's prices, or only those that "
+        "changed. Default: as the rows show.",
+    )
 
     @field_validator("files")
     @classmethod

@@ -12,6 +12,7 @@ from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, suggest
 from ..core.markets import result_market
 from ..core.quotes import AVERAGE, BACK, BEST, CLOSE, EARLY, EXCHANGE, SHARPEST, moment_named, seconds_in
+from ..data.coverage import doubts
 from ..data.join.joining import poor_coverage
 from ..data.load import chosen_leagues
 from ..data.snapshots import USUAL_TIME, snapshots
@@ -38,7 +39,7 @@ class BacktestScope:
             there = f"{', '.join(leagues)} has the seasons {data.season[ours].min()} to {data.season[ours].max()}"
             raise SimulatorError(f"No matches in the seasons {first}-{last}: {there}. Change betting.seasons.")
         result = result_market(data.markets).type
-        gaps = [*_missing_seasons(data, leagues, betting.seasons, last), *poor_coverage(data, bet)]
+        gaps = [*_missing_seasons(data, leagues, betting.seasons, last), *poor_coverage(data, bet), *doubts(data.notes)]
         closers = quoted(data, CLOSE, result, np.ones(len(data), bool))
         if betting.closing not in (SHARPEST, *closers, *([AVERAGE, BEST] if closers else [])):
             hint = suggest(betting.closing, closers)

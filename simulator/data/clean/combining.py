@@ -1,6 +1,5 @@
 """The tables of all files as one dataset: prices, names, duplicates, seasons and awarded matches."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -9,30 +8,28 @@ import numpy as np
 from ...core.dataset import AWARDED, Dataset, Matches
 from ...core.plugin_errors import call_plugin
 from ...plugin.sources import Source
-from .duplicates import each_match_once, near_copies
+from .checks import check_matches
+from .duplicates import each_match_once
+from .extra_time import after_ninety_minutes
 from .prices import screened
 from .seasons import continued_seasons, fill_seasons
 from .teams import look_alikes, respelt
-
-BATCH = 10_000  # rows that are screened at a time
+from .timing import counted_from_kickoff, with_last_kickoff
 
 
 def combined(
     parts: Sequence[Dataset], aliases: Mapping[str, str], sources: Mapping[str, Source], history: Dataset | None = None
 ) -> Dataset:
     """`history`, if given, settles how names are spelt and which season it is."""
-    batches: dict[int, list[Dataset]] = defaultdict(list)
-    for part, rows in zip(parts, np.cumsum(list(map(len, parts))), strict=True):
-        batches[rows // BATCH].append(part)
-    rows = Dataset.concatenate([screened(Dataset.concatenate(batch)) for batch in batches.values()])
-    matches = each_match_once(respelt(rows, aliases, history))
+    matches = each_match_once(with_last_kickoff(respelt(Dataset.concatenate(parts), aliases, history)))
+    matches = after_ninety_minutes(screened(counted_from_kickoff(matches)))
     if history is None:
         season = fill_seasons(matches.date, matches.league, matches.home, matches.away, matches.season)
     else:
         season = continued_seasons(history, matches)
     matches = _with_awarded(replace(matches, season=season), sources)
     respellings = (matches.note("name", row, advice) for row, advice in look_alikes(matches))
-    notes = {*matches.notes, *respellings, *near_copies(matches)}
+    notes = {*matches.notes, *respellings, *check_matches(matches)}
     return replace(matches, notes=tuple(sorted(notes, key=lambda note: (note.file, note.line, note))))
 
 

@@ -1,7 +1,6 @@
 """Each match once, however many rows describe it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,10 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Ints, numbered, starts_of_runs
-from ...core.dataset import Dataset, Note
+from ...core.dataset import Dataset
 from ...core.errors import SimulatorError
-from ...core.quotes import Quotes
+from ...core.quotes import LAY, Listing, Quotes
+from ...core.table import grouped
+from .timing import last_quoted
 
+SECOND_SOURCE = "To add a second source's columns and prices to the matches, move it from data.files to data.join."
 _GOALS = ("home_goals", "away_goals", "half_time_home_goals", "half_time_away_goals")
 
 
@@ -41,9 +43,10 @@ def each_match_once(rows: Dataset) -> Dataset:
     for name in ("season", "status", "neutral"):  # each is 0 where it is not known
         np.maximum.at(columns[name], match, getattr(rows, name))
     facts = {name: fact._replace(values=first_known(name, fact.values)) for name, fact in rows.facts.items()}
-    quotes = {listing: _worst(each.renumbered(match), rulings) for listing, each in rows.quotes.items()}
+    quotes = {listing: _worst(each.renumbered(match), listing, rulings) for listing, each in rows.quotes.items()}
     notes = []
-    for row in order[~starts]:
+    logged = np.isin(match, match[last_quoted(rows) > 0])  # a log of prices repeats its matches
+    for row in order[~starts & ~logged[order]]:
         reason = f"counted once, with {rows.place(first[match[row]])}"
         if match[row] in rulings:
             reason += f". They differ: {', '.join(sorted(rulings[match[row]]))}"
@@ -51,12 +54,15 @@ def each_match_once(rows: Dataset) -> Dataset:
     return replace(rows, **columns, facts=facts, quotes=quotes, notes=(*rows.notes, *notes))
 
 
-def _worst(quotes: Quotes, rulings: dict[int, set[str]]) -> Quotes:
+def _worst(quotes: Quotes, listing: Listing, rulings: dict[int, set[str]]) -> Quotes:
     """Of two quotes of one moment and line, the fuller and then the one with the larger margin, whichever came first.
 
     A quote is kept whole: the lower of each price would make a set that nobody offered.
     """
+    if len(grouped(quotes.match, quotes.line, quotes.moment)[1]) == len(quotes):
+        return quotes
     missing, book = np.isnan(quotes.odds).sum(axis=1), np.nansum(1 / quotes.odds, axis=1)
+    book *= -1 if listing.side == LAY else 1
     # The last key decides first. The odds themselves only break a tie.
     quotes = quotes[np.lexsort((*quotes.odds.T, -book, missing, quotes.moment, quotes.line, quotes.match))]
     kept = starts_of_runs(quotes.match, quotes.line, quotes.moment)
@@ -72,16 +78,5 @@ def _check_scores(rows: Dataset, scored: Ints, match: Ints) -> None:
     if len(clashes):
         both = scored[clashes[0] - 1 : clashes[0] + 1]
         one, other = (f"{home[row]:g}-{away[row]:g} in {rows.place(row)}" for row in both)
-        raise SimulatorError(f"{rows.describe(both[0])} has two scores: {one} and {other}. Mend or remove one.")
-
-
-def near_copies(matches: Dataset) -> Iterator[Note]:
-    """The same pairing within a day: one match in two time zones or under two league names would be bet on twice."""
-    home, away, country = (numbered(names)[1] for names in (matches.home, matches.away, matches.country))
-    order = np.lexsort((away, home))
-    one, other = order[:-1], order[1:]
-    abroad = (country[one] != country[other]) & (matches.country[one] != "") & (matches.country[other] != "")
-    close = (matches.date[other] - matches.date[one]).astype(int) <= 1
-    for at in np.flatnonzero((home[one] == home[other]) & (away[one] == away[other]) & close & ~abroad):
-        reason = f"may repeat {matches.place(one[at])} under another date or league. Both are counted"
-        yield matches.note("repeat", other[at], reason)
+        remedy = "Mend or remove one." if len(set(rows.source[both])) == 1 else SECOND_SOURCE
+        raise SimulatorError(f"{rows.describe(both[0])} has two scores: {one} and {other}. {remedy}")

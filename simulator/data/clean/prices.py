@@ -1,57 +1,67 @@
 """The prices really on offer: those that pass screening, with the average and best filled in."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from ...core.arrays import Floats, across
-from ...core.dataset import Dataset
+from ...core.dataset import Dataset, Note
 from ...core.grid import poisson_grid
 from ...core.markets import Market
-from ...core.quotes import AVERAGE, BACK, BEST, CLOSE, EARLY, Listing, Quotes
+from ...core.quotes import AVERAGE, BEST, CLOSE, EARLY, LAY, Listing, Quotes
 from .screening import QuoteBoard, mean_price, middle
 
 _SUPREMACY = np.linspace(-4.5, 4.5, 361)
 _GOALS = 16
+BATCH = 10_000  # matches
 
 
 def screened(data: Dataset) -> Dataset:
-    """Each moment's prices are judged apart, so that none can tell anything about a later one."""
+    """Each moment's prices are judged apart, so that none can tell anything about a later one.
+
+    Timed quotes pass through: they are judged when those that stand at one moment are taken as early or closing.
+    """
     usable: dict[Listing, list[Quotes]] = defaultdict(list)
-    notes = []
+    notes: list[Note] = []
     for moment, label in ((EARLY, "early"), (CLOSE, "closing")):
-        quotes, chances = data.quotes_at(moment), np.full((len(data), 3), np.nan)
+        chances = np.full((len(data), 3), np.nan)
         for market in sorted(data.markets.values(), key=lambda market: not market.is_result):
-            own = {
-                each.bookmaker: quotes[each] for each in sorted(quotes) if each == (market.type, each.bookmaker, BACK)
-            }
-            if not own:
-                continue
-            board = QuoteBoard(market, own)
-            for row, bookmaker, reason in board.screen(_cover(board, chances)):
-                notes.append(data.note("price", row, f"{bookmaker} {label} {market.type} {reason}"))
-            if market.is_result:
-                chances[board.match] = _rough_chances(board.odds)
-            for bookmaker, odds in (board.by_bookmaker() | _summaries(board)).items():
-                rows = ~np.isnan(across(np.fmax, odds))
-                if rows.any():
-                    kept = Quotes(board.match[rows], board.line[rows], np.full(rows.sum(), moment), odds[rows])
-                    usable[Listing(market.type, bookmaker)].append(kept)
-    quotes = {listing: Quotes.concatenate(parts) for listing, parts in usable.items()}
-    quotes |= {listing: each for listing, each in data.quotes.items() if listing.side != BACK}
-    return replace(data, quotes=quotes, notes=(*data.notes, *notes))
+            own = {key: each[each.moment == moment] for key, each in data.quotes.items() if key.market == market.type}
+            for board in _boards(market, own, len(data)):
+                for row, listing, reason in board.screen(_cover(board, chances)):
+                    kind = f"{market.type} lay" if listing.side == LAY else market.type
+                    notes.append(data.note("price", row, f"{listing.bookmaker} {label} {kind} {reason}"))
+                if market.is_result:
+                    chances[board.match] = _rough_chances(board.odds)
+                for listing, odds in (board.by_listing() | _summaries(board)).items():
+                    if (rows := ~np.isnan(across(np.fmax, odds))).any():
+                        moments = np.full(rows.sum(), moment)
+                        usable[listing].append(Quotes(board.match[rows], board.line[rows], moments, odds[rows]))
+    for listing, quotes in data.quotes.items():
+        if (timed := quotes.timed).any():
+            usable[listing].append(quotes if timed.all() else quotes[timed])
+    joined = {key: Quotes.concatenate(parts) if parts[1:] else parts[0] for key, parts in sorted(usable.items())}
+    return replace(data, quotes=joined, notes=(*data.notes, *notes))
 
 
-def _summaries(board: QuoteBoard) -> dict[str, Floats]:
+def _boards(market: Market, quotes: Mapping[Listing, Quotes], matches: int) -> Iterator[QuoteBoard]:
+    """A few years' matches at a time, since bookmakers come and go."""
+    for start in range(0, matches, BATCH):
+        some = {key: each[(each.match >= start) & (each.match < start + BATCH)] for key, each in quotes.items()}
+        if some := {key: some[key] for key in sorted(some) if len(some[key])}:
+            yield QuoteBoard(market, some)
+
+
+def _summaries(board: QuoteBoard) -> dict[Listing, Floats]:
     """The average and the best, each taken from the bookmakers where the file has none that is usable."""
-    real, given = board.odds[:, board.real], board.by_bookmaker()
+    real, given = board.odds[:, board.real], board.by_listing()
     if not real.size:
         return {}
     found = {AVERAGE: mean_price(real), BEST: np.fmax.reduce(real, axis=1)}
-    return {
-        name: np.where(np.isnan(given.get(name, odds)), odds, given.get(name, odds)) for name, odds in found.items()
-    }
+    listed = {Listing(board.market.type, name): odds for name, odds in found.items()}
+    return {key: np.where(np.isnan(given.get(key, odds)), odds, given.get(key, odds)) for key, odds in listed.items()}
 
 
 def _rough_chances(odds: Floats) -> Floats:

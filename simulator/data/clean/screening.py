@@ -1,5 +1,6 @@
 """Prices that cannot be real, judged only by the same match's other prices at the same moment."""
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -7,14 +8,17 @@ import numpy as np
 
 from ...core.arrays import Bools, Floats, across
 from ...core.markets import Market
-from ...core.quotes import AVERAGE, BEST, EXCHANGE, UNNAMED, Quotes
+from ...core.quotes import AVERAGE, BEST, EXCHANGES, LAY, UNNAMED, Listing, Quotes
 
 # A set's book is the sum of 1 / price, per winner. Best prices sum to under 1, and an unnamed column may hold them.
-LEAST_BOOK = {BEST: 0.9, UNNAMED: 0.9, EXCHANGE: 0.97}
+LEAST_BOOK = {BEST: 0.9, UNNAMED: 0.9}
+EXCHANGE_SLACK = 0.03  # by which its back book may be under 1, and its lay book over
+EMPTY_BOOK = (1.01, 1000)  # the ends of an exchange's ladder, where offers wait when nobody wants to trade
+NEXT_LINE = 3  # times as long or short, at the most, for each goal between two lines
 USUAL_LEAST_BOOK, MOST_BOOK = 0.99, 1.3
 # Gaps are measured in arcsin √(1 / price), on which bookmakers disagree as much about favourites as about outsiders.
 FAR, FAR_OF_TWO = 0.15, 0.12
-FAR_RATIO, SWAPPED = 4, 0.07
+FAR_RATIO, LONG_SHOT, SWAPPED = 4, 10, 0.07
 SURE_BET, FAR_IN_SURE_BET = 0.95, 0.09  # less is enough where the price would make a sure profit of 5%
 SKEWED = 0.03  # of the usable prices' mean
 # In the chance of covering, which a quarter of a goal moves by about 0.07. Long lines are harder to infer.
@@ -31,10 +35,13 @@ class Fault(NamedTuple):
 class QuoteBoard:
     """One market's quotes of one moment side by side, as `odds[match and line, bookmaker, selection]`."""
 
-    def __init__(self, market: Market, quotes: Mapping[str, Quotes]) -> None:
-        self.market, self.names = market, np.array(list(quotes))
-        # The exchange is not among them: its prices are before commission.
-        self.real = np.flatnonzero(~np.isin(self.names, [AVERAGE, BEST, EXCHANGE]))
+    def __init__(self, market: Market, quotes: Mapping[Listing, Quotes]) -> None:
+        self.market, self.listings = market, list(quotes)
+        self.names = np.array([listing.bookmaker for listing in quotes])
+        self.lay = np.array([listing.side == LAY for listing in quotes])
+        self.exchange = np.isin(self.names, [*EXCHANGES, *self.names[self.lay]])
+        # An exchange is not among them: its prices are before commission.
+        self.real = np.flatnonzero(~np.isin(self.names, [AVERAGE, BEST]) & ~self.exchange)
         whole = Quotes.concatenate(list(quotes.values()))
         lines, line = np.unique(whole.line, return_inverse=True)
         keys, row = np.unique(whole.match * np.int64(len(lines)) + line, return_inverse=True)
@@ -46,11 +53,14 @@ class QuoteBoard:
         self._lineless = (np.isnan(lines) | (market.payoffs(lines).min(axis=1) >= 0).any(axis=1))[keys % len(lines)]
         self._far = FAR_OF_TWO if len(market.selections) == 2 else FAR
 
-    def by_bookmaker(self) -> dict[str, Floats]:
-        return dict(zip(self.names.tolist(), self.odds.swapaxes(0, 1), strict=True))
+    def by_listing(self) -> dict[Listing, Floats]:
+        return dict(zip(self.listings, self.odds.swapaxes(0, 1), strict=True))
 
-    def screen(self, cover: Floats) -> Iterator[tuple[int, str, str]]:
-        """Blank what is wrong, and give the match, bookmaker and reason of each. Handicaps must agree with `cover`."""
+    def screen(self, cover: Floats) -> Iterator[tuple[int, Listing, str]]:
+        """Blank what is wrong, and give the match, listing and reason of each. Handicaps must agree with `cover`."""
+        traded = self.odds[:, self.exchange]
+        self.odds[:, self.exchange] = np.where(np.isin(traded, EMPTY_BOOK), np.nan, traded)
+        yield from self._set_aside(self._crossed())
         yield from self._set_aside(self._without_lines())
         written = self.odds.copy()
         yield from self._set_aside(self._unreal(cover))
@@ -58,14 +68,22 @@ class QuoteBoard:
             yield from self._set_aside(self._tainted_averages(written))
             yield from self._set_aside(self._skewed_averages(written))
 
-    def _set_aside(self, faults: Iterable[Fault]) -> Iterator[tuple[int, str, str]]:
+    def _set_aside(self, faults: Iterable[Fault]) -> Iterator[tuple[int, Listing, str]]:
         for row, column, prices, reason in list(faults):
             odds = self.odds[row, column]
             written = "/".join("-" if np.isnan(price) else f"{price:g}" for price in odds)
             line = f" at {self.line[row]:g}" if self.market.has_line and not np.isnan(self.line[row]) else ""
             part = f"{odds[prices][0]:g} in " if prices.sum() == 1 < np.isfinite(odds).sum() else ""
-            yield int(self.match[row]), str(self.names[column]), f"{part}{written}{line}: {reason}"
+            yield int(self.match[row]), self.listings[column], f"{part}{written}{line}: {reason}"
             odds[prices] = np.nan
+
+    def _crossed(self) -> Iterator[Fault]:
+        """An offer to back at more than the offer to lay would have been matched at once."""
+        for lay in np.flatnonzero(self.lay).tolist():
+            for back in np.flatnonzero((self.names == self.names[lay]) & ~self.lay).tolist():
+                crossed = self.odds[:, back] > self.odds[:, lay]
+                for row, column in itertools.product(np.flatnonzero(crossed.any(axis=1)).tolist(), (back, lay)):
+                    yield Fault(row, column, crossed[row], "the back price is above the lay price")
 
     def _without_lines(self) -> Iterator[Fault]:
         for row in np.flatnonzero(self._lineless).tolist():
@@ -75,9 +93,17 @@ class QuoteBoard:
     def _unreal(self, cover: Floats) -> Iterator[Fault]:
         odds, most = self.odds, max(MOST_BOOK, 1 + 0.05 * len(self.market.selections))
         book, present = across(np.add, 1 / odds) / self.market.winners, ~np.isnan(across(np.fmax, odds))
-        impossible = (book < [LEAST_BOOK.get(name, USUAL_LEAST_BOOK) for name in self.names]) | (book > most)
+        least = [LEAST_BOOK.get(name, USUAL_LEAST_BOOK) for name in self.names]
+        unusual = (book < np.where(self.exchange, 1 - EXCHANGE_SLACK, least)) | (book > most)
+        impossible = unusual.copy()
+        # An exchange may price only some selections. With little money in it, its lay book may be any size under 1.
+        traded = np.nansum(1 / odds[:, self.exchange], axis=2) / self.market.winners
+        lay = self.lay[self.exchange]
+        impossible[:, self.exchange] = np.where(
+            lay, traded > 1 + EXCHANGE_SLACK, unusual[:, self.exchange] | (traded > most)
+        )
         miss = abs(1 / odds[..., 0] / book - cover[:, None])
-        misfit = np.where(impossible, np.nan, miss / (OFF_LINE + OFF_LINE_PER_GOAL * abs(self.line[:, None])))
+        misfit = np.where(unusual, np.nan, miss / (OFF_LINE + OFF_LINE_PER_GOAL * abs(self.line[:, None])))
         # Nearly every row passes at a glance, which spares it the medians.
         doubtful = (impossible | (misfit > 1) | (book < SURE_BET) | (present & np.isnan(book))).any(axis=1)
         lowest, highest = np.fmin.reduce(odds, axis=1), np.fmax.reduce(odds, axis=1)
@@ -85,27 +111,43 @@ class QuoteBoard:
         doubtful |= across(np.logical_or, (spread > self._far) | (highest > FAR_RATIO * lowest))
         doubtful |= np.minimum(spread[:, 0], spread[:, -1]) > SWAPPED
         rows = np.flatnonzero(doubtful)
-        for fault in self._examine(odds[rows], book[rows], impossible[rows], misfit[rows]):
+        for fault in self._examine(
+            odds[rows], book[rows], impossible[rows], misfit[rows], self._may_be_partial()[rows]
+        ):
             yield fault._replace(row=int(rows[fault.row]))
 
-    def _examine(self, odds: Floats, book: Floats, impossible: Bools, misfit: Floats) -> Iterator[Fault]:
+    def _may_be_partial(self) -> Bools:
+        """An exchange's set, one of many selections, or a price that the same bookmaker's next line bears out."""
+        partial = np.tile(self.exchange | (len(self.market.selections) > 3), (len(self.match), 1))
+        rows = np.flatnonzero(np.diff(self.match) == 0)
+        steps = abs(np.log(self.odds[rows + 1] / self.odds[rows]))
+        near = (steps < np.log(NEXT_LINE) * np.diff(self.line)[rows, None, None]).any(axis=2)
+        partial[rows] |= near
+        partial[rows + 1] |= near
+        return partial
+
+    def _examine(
+        self, odds: Floats, book: Floats, impossible: Bools, misfit: Floats, partial: Bools
+    ) -> Iterator[Fault]:
         """`misfit` is above 1 where the line is wrong."""
         quoted, names = ~np.isnan(odds), self.names
         present, whole = across(np.logical_or, quoted), across(np.logical_and, quoted)
         # A line that is wrong for half of those who quote it is wrong for all.
         wrong, judged = (misfit > 1).sum(axis=1, keepdims=True), np.isfinite(misfit).sum(axis=1, keepdims=True)
         off_line = (misfit > 1) | (present & (wrong > 0) & (2 * wrong >= judged))
-        voters = present & ~impossible & ~off_line & (names != BEST) & (names != EXCHANGE)
-        unchecked = present & ~whole & ~(voters & whole).any(axis=1, keepdims=True)
+        voters = present & ~impossible & ~off_line & (names != BEST) & ~self.exchange
+        unchecked = present & ~whole & ~partial & ~(voters & whole).any(axis=1, keepdims=True)
         # With an even number of voters a price must be near both middle ones, so two that disagree both go.
         low, high = middle(np.where(voters[..., None], odds, np.nan))
         size = _size(odds)
         gap = np.maximum(size - _size(high), _size(low) - size)
-        far = (gap > self._far) | (odds > FAR_RATIO * low)
-        far |= (book < SURE_BET)[..., None] & (_size(low) - size > FAR_IN_SURE_BET)
+        # Bookmakers cut their long shots to a fraction of an exchange's price, and a long lay price flatters nobody.
+        far = (gap > self._far) | (odds > FAR_RATIO * low) & ~(self.exchange[:, None] & (low > LONG_SHOT))
+        far &= ~(self.lay[:, None] & (odds > low))
+        far |= ((book < SURE_BET) & ~self.lay)[..., None] & (_size(low) - size > FAR_IN_SURE_BET)
         apart = np.minimum(gap[..., 0], gap[..., -1])
         mirrored = np.minimum(*(across(np.maximum, abs(size - _size(usual[..., ::-1]))) for usual in (low, high)))
-        swapped = (apart > SWAPPED) & (mirrored < apart / 3)
+        swapped = (odds.shape[2] <= 3) & (apart > SWAPPED) & (mirrored < apart / 3)
 
         for row, column in np.argwhere(impossible | off_line | swapped | unchecked | far.any(axis=2)).tolist():
             at, usual = (row, column), "/".join(f"{price:g}" for price in low[row, 0])
@@ -117,10 +159,13 @@ class QuoteBoard:
                 yield Fault(row, column, quoted[at], "the set is incomplete, and no other bookmaker confirms it")
             elif far[at].any():
                 # One wrong price explains an impossible book. In a possible one, the others were moved to match.
-                lone = far[at].sum() == 1 and (impossible[at] or not whole[at] or names[column] in (BEST, EXCHANGE))
+                lone = far[at].sum() == 1 and (
+                    impossible[at] or not whole[at] or names[column] == BEST or self.exchange[column]
+                )
                 yield Fault(row, column, far[at] if lone else quoted[at], f"too far from the usual {usual}")
             else:
-                yield Fault(row, column, quoted[at], f"the implied chances add up to {book[at]:.1%}")
+                total = np.nansum(1 / odds[at]) / self.market.winners
+                yield Fault(row, column, quoted[at], f"the implied chances add up to {total:.1%}")
 
     def _tainted_averages(self, written: Floats) -> Iterator[Fault]:
         """Averages above every bookmaker's price, when the best price is lower still or was lost to a typo in both."""

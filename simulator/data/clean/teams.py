@@ -81,9 +81,9 @@ def look_alikes(matches: Dataset) -> Iterator[tuple[int, str]]:
         groups[matches.country[rows[name][0]], _letters(name)[:2]].append(name)
     for group in groups.values():
         for at, rare in enumerate(group[:200]):
-            # The commonest first. Two names that play on one day are two clubs.
+            # The commonest first. Two names that play within a day of each other are two clubs.
             for common in group[:at:-1][:200]:
-                days = matches.date[rows[rare]], matches.date[rows[common]]
+                days = matches.date[rows[rare], None] + np.arange(-1, 2), matches.date[rows[common]]
                 if _alike(rare, common, len(rows[rare])) and not np.isin(*days).any():
                     advice = f"'{rare}' may be '{common}'. If so, add `{rare}: {common}` to data.aliases"
                     yield int(rows[rare].min()), advice

@@ -12,6 +12,7 @@ from ...core.dataset import Dataset, Matches
 from ...core.errors import SimulatorError
 from ...plugin.registry import Registry
 from ..clean.combining import combined
+from ..clean.extra_time import INEXACT
 from ..options import FRAME, JoinOptions, is_frame
 from ..read.files import DataFile
 from ..read.reader import FileReader
@@ -76,7 +77,8 @@ def _read(files: Sequence[DataFile], options: JoinOptions, registry: Registry) -
         raise SimulatorError(f"No matches were found. {why.rstrip('.')}.")
     reader.check_columns()
     theirs = combined(reader.parts, options.aliases, registry.sources)
-    return replace(theirs, notes=(*reader.skipped, *theirs.notes))
+    facts = {name: fact for name, fact in theirs.facts.items() if name not in INEXACT.values()}  # our scores count
+    return replace(theirs, facts=facts, notes=(*reader.skipped, *theirs.notes))
 
 
 def _seasons(ours: Dataset, match: Ints) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from ...core.table import Column, Table, heading_key
 from ..clean.teams import spellings, tidy
 from ..options import FileOptions, OddsFormat
 from ..read.dates import read_dates, read_times
-from ..read.files import DataFile
+from ..read.files import DataFile, unpack
 from ..read.tables import NoTableError, overflowing, read_tables
 from .cells import currencies, read_commission, read_money, read_odds, share_won
 
@@ -100,7 +101,11 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
     for name in options.columns.keys() - HEADINGS.keys():
         raise SimulatorError(f"'{name}' is not a column of a log. {suggest(name, HEADINGS)}")
     try:
-        tables = read_tables(file.name, file.data, lambda row: _lacking(row, options.columns))
+        tables = [
+            table
+            for each in unpack(file)
+            for table in read_tables(each, partial(_lacking, given=options.columns), options.encoding)
+        ]
     except NoTableError as error:
         raise SimulatorError(f"{error} Name its columns, as in --column 'stake=My heading'.") from None
     found = [headings_in(table.header.headings, options.columns) for table in tables]
@@ -199,7 +204,7 @@ def _times(table: Table, found: Mapping[str, Column], options: LogOptions, zone:
     if not dated:
         raise SimulatorError(f"{table.file} has no column for date. Name it, as in --column 'date=My heading'.")
     # Read as one column, since either may show whether the day or the month comes first.
-    both = Table(table.file, "", table.header, table.header_line, table.cells, np.tile(table.lines, len(dated)))
+    both = table.only(np.tile(np.arange(len(table)), len(dated)))
     cells = Column("", np.concatenate([each.cells for each in dated]))
     days = read_dates(both, cells, options.date_order, None, "--date-order").reshape(len(dated), -1)
     never = np.full(len(table), np.datetime64("NaT", "s"))
@@ -207,7 +212,7 @@ def _times(table: Table, found: Mapping[str, Column], options: LogOptions, zone:
         "date": days[0].astype("datetime64[s]"),
         "undated": "date" not in found,
         "placed_on": days[-1].astype("datetime64[s]") if placed else never,
-        "placed_at": read_times(days[-1], placed, options.timezone or zone) if placed else never,
+        "placed_at": read_times(placed, days[-1], options.timezone or zone) if placed else never,
     }
 
 

@@ -3,12 +3,12 @@
 import math
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 import numpy as np
 
-from ...core.arrays import Dates, Times
+from ...core.arrays import Bools, Dates, Times
 from ...core.errors import SimulatorError
 from ...core.table import Column, Table
 
@@ -23,40 +23,83 @@ _FORMATS = {
     "year-first": ("%y %m %d", "%y %b %d", *_IN_ANY_ORDER),
 }
 _EXCEL_EPOCH = date(1899, 12, 30)
+_UNIX = re.compile(r"(\d{9,10})(\d{3})?(\.\d*)?")  # seconds or milliseconds
+_ISO = r"2[01]\d\d-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
 
 
 def read_dates(table: Table, column: Column, order: str | None, usual: str | None, setting: str) -> Dates:
     """NaT where a cell has no digits. `usual` is the order when neither the user nor the dates themselves say."""
-    days = column.map(lambda cell: _TIME.sub("", cell.strip().lower()))
+    days = column.map(lambda cell: _TIME.sub("", _plain(cell)))
     spellings = [cell for cell in dict.fromkeys(days) if re.search(r"\d", cell)]
     order = order or _order(table, list(days), spellings, usual, setting)
     for cell in spellings:
         if _day(cell, order) is None:
             row = list(days).index(cell)
             how = f" when read {order}" if _day(cell, "day-first") or _day(cell, "month-first") else ""
-            raise SimulatorError(
-                f"{table.place(row)}: '{column.cells[row]}' is not a date{how}. Write it as 2024-08-17."
-            )
+            raise SimulatorError(f"{table.place(row)}: '{column[row]}' is not a date{how}. Write it as 2024-08-17.")
     return days.parse(lambda cell: np.datetime64(_day(cell, order), "D"), "datetime64[D]")
 
 
-def read_times(dates: Dates, column: Column, zone: str) -> Times:
+def read_times(column: Column, dates: Dates, zone: str | None) -> Times:
     """In UTC, from each cell's time of day, which is in `zone` unless it names one. NaT where there is none."""
-    import pandas as pd
-
     seconds, offset = column.parse(_time_of_day, np.dtype((float, 2))).T
-    if (seconds == 0).sum() > (seconds > 0).sum():  # dates that a spreadsheet or a DataFrame wrote with 00:00:00
-        seconds[seconds == 0] = np.nan
     if np.isnan(seconds).all():
         return np.full(len(dates), np.datetime64("NaT", "s"))
     written = dates + seconds.astype("timedelta64[s]")
-    local = pd.DatetimeIndex(written).tz_localize(zone, ambiguous="NaT", nonexistent="NaT").tz_convert(None)
-    return np.where(np.isnan(offset), local.to_numpy("datetime64[s]"), written - offset.astype("timedelta64[s]"))
+    return np.where(np.isnan(offset), _in_utc(written, zone), written - offset.astype("timedelta64[s]"))
 
 
+def dates_beside_times(table: Table, column: Column, order: str | None, usual: str | None) -> Dates:
+    """NaT where a cell does not hold both."""
+    timeless = column.parse(lambda cell: math.isnan(_time_of_day(cell)[0]), bool)
+    return read_dates(table, column.blanked(timeless), order, usual, "data.date_order")
+
+
+def read_timestamps(table: Table, column: Column, order: str | None, zone: str | None) -> Times:
+    """As `read_times` for cells that each have a date, to the millisecond, and quick for millions in ISO 8601."""
+    import pandas as pd
+
+    texts = pd.Series(column.texts, dtype="string[pyarrow]")
+    times = np.full(len(texts), np.datetime64("NaT", "ms"))
+    for form, zoned in ((_ISO + r"(?:Z|[+-]\d\d:?\d\d)", True), (_ISO, False)):
+        found = texts.str.fullmatch(form).to_numpy(bool)
+        read = pd.to_datetime(texts[found], format="ISO8601", utc=True, errors="coerce").to_numpy("datetime64[ms]")
+        times[found] = read if zoned else _in_utc(read, zone)
+    times = times[column.codes]
+    if (left := np.isnat(times)).any():
+        others = column.only(left)
+        times[left] = read_times(others, dates_beside_times(table.only(left), others, order, None), zone)
+    return times
+
+
+def at_midnight(column: Column) -> Bools:
+    return np.asarray(column.parse(lambda cell: _time_of_day(cell)[0] == 0, bool))
+
+
+def names_a_zone(column: Column) -> bool | None:
+    """By its first times. None if it has none."""
+    times = (_time_of_day(cell) for cell in column.texts[column.used[:1000]])
+    return next((not math.isnan(offset) for seconds, offset in times if not math.isnan(seconds)), None)
+
+
+def _in_utc(local: Times, zone: str | None) -> Times:
+    import pandas as pd
+
+    if zone is None:
+        return np.full_like(local, np.datetime64("NaT"))
+    return pd.DatetimeIndex(local).tz_localize(zone, ambiguous="NaT", nonexistent="NaT").tz_convert(None).to_numpy()
+
+
+def _plain(cell: str) -> str:
+    text = cell.strip().lower()
+    unix = _UNIX.fullmatch(text)
+    return datetime.fromtimestamp(int(unix[1]), UTC).isoformat(" ") if unix else text
+
+
+@lru_cache(maxsize=2**16)
 def _time_of_day(cell: str) -> tuple[float, float]:
     """Seconds since midnight, and those by which its own zone is ahead of UTC."""
-    time = _TIME.search(cell.strip().lower())
+    time = _TIME.search(_plain(cell))
     # Letters that are left name a zone that we cannot place, such as EST.
     if not time or int(time[1]) > 23 or int(time[2]) > 59 or re.match(r"\s*[a-z]", time[6]):
         return math.nan, math.nan

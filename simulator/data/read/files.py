@@ -1,14 +1,19 @@
 """Finding the files that a scenario names, and the limits on their size."""
 
+import bz2
 import glob
+import gzip
+import hashlib
 import io
 import os
 import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath
 from typing import Any, NamedTuple
 
 import platformdirs
@@ -18,16 +23,42 @@ from ...core.storage import APPLICATION
 from ..options import FRAME, FileOptions, is_frame
 from ..receipts import is_output, outputs_among
 
-MAX_FILE_BYTES = 100 * 2**20
+MAX_FILE_BYTES = 100 * 2**20  # of a file that is held whole
+MAX_STREAMED_BYTES = 4 * 2**30  # of CSV and Parquet, which are read a piece at a time
 MAX_UNPACKED_BYTES = 300 * 2**20
-SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".ods", ".zip")
+BEGINNING = 2**20  # bytes
+SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".ods", ".parquet", ".json", ".jsonl", ".ndjson", ".zip")
 ZIP = b"PK\x03\x04"
+_COMPRESSED = re.compile(r"\.(gz|bz2)$", re.IGNORECASE)
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open}
 
 
 class DataFile(NamedTuple):
+    """`data` is all of a file, or only the beginning of one that is too large to hold and has a `stream`."""
+
     name: str
     data: bytes
     named: bool = True  # by the user, rather than found among other things in a folder or an archive
+    stream: Callable[[], Any] | None = None
+
+    def open(self) -> Any:
+        return self.stream() if self.stream else io.BytesIO(self.data)
+
+    @property
+    def title(self) -> str:
+        return PurePath(_COMPRESSED.sub("", self.name)).stem
+
+    @property
+    def digest(self) -> str:
+        with self.open() as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def whole(self) -> bytes:
+        if self.stream:
+            raise SimulatorError(
+                f"{self.name} is over {MAX_FILE_BYTES >> 20} MB, and only CSV and Parquet may be. Split it up."
+            )
+        return self.data
 
 
 def data_folder() -> Path:
@@ -47,8 +78,10 @@ def find_files(options: FileOptions) -> Iterator[DataFile]:
 
 def read_file(path: Path, named: bool = True) -> DataFile:
     try:
-        check_size(str(path), path.stat().st_size, MAX_FILE_BYTES)
+        check_size(str(path), size := path.stat().st_size, MAX_STREAMED_BYTES)
         with path.open("rb") as file:
+            if size > MAX_FILE_BYTES:
+                return DataFile(str(path), file.read(BEGINNING), named, partial(path.open, "rb"))
             data = file.read(MAX_FILE_BYTES + 1)
         check_size(str(path), len(data), MAX_FILE_BYTES)  # a pipe tells no size beforehand
         return DataFile(str(path), data, named)
@@ -68,12 +101,13 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def unpack(file: DataFile) -> Iterator[DataFile]:
-    """The tables in a zip archive. Any other file, a zipped workbook included, is its own content."""
-    if not file.data.startswith(ZIP):
-        yield file
-        return
+    """The tables in a zip archive. Any other file, a zipped workbook included, is its own content, decompressed."""
     try:
-        with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+        file = _decompressed(file)
+        if not file.data.startswith(ZIP):
+            yield file
+            return
+        with zipfile.ZipFile(io.BytesIO(file.whole())) as archive:
             check_size(
                 f"{file.name}, unpacked,", sum(info.file_size for info in archive.infolist()), MAX_UNPACKED_BYTES
             )
@@ -82,9 +116,24 @@ def unpack(file: DataFile) -> Iterator[DataFile]:
                 return
             for member in _tables_among(archive.namelist()):
                 check_size(f"{file.name}/{member}", archive.getinfo(member).file_size, MAX_FILE_BYTES)
-                yield DataFile(f"{file.name}/{member}", archive.read(member), named=False)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+                yield _decompressed(DataFile(f"{file.name}/{member}", archive.read(member), named=False))
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError) as error:
         raise SimulatorError(f"Cannot unpack {file.name}: {error}. Download or save it again.") from error
+
+
+def _decompressed(file: DataFile) -> DataFile:
+    if not (decompress := _DECOMPRESSORS.get(file.data[:3])):
+        return file
+
+    @contextmanager
+    def stream() -> Iterator[Any]:
+        with file.open() as packed, decompress(packed) as content:
+            yield content
+
+    with stream() as content:
+        data = content.read(MAX_FILE_BYTES + 1)
+    large = len(data) > MAX_FILE_BYTES
+    return file._replace(data=data[:BEGINNING] if large else data, stream=stream if large else None)
 
 
 def check_size(name: str, size: int, limit: int) -> None:
@@ -92,11 +141,11 @@ def check_size(name: str, size: int, limit: int) -> None:
         raise SimulatorError(f"{name} is {size / 2**20:,.0f} MB, and the limit is {limit >> 20} MB. Split it up.")
 
 
-def divisions_in(data: bytes) -> set[str]:
+def divisions_in(file: DataFile) -> set[str]:
     """The leagues of a CSV that starts with a `Div` column, at a glance. Empty for any other file."""
-    if not data.startswith((b"Div,", b"\xef\xbb\xbfDiv,")):
+    if file.stream or not file.data.startswith((b"Div,", b"\xef\xbb\xbfDiv,")):
         return set()
-    cells = set(re.findall(rb"\n([^,\r\n]+)", data))
+    cells = set(re.findall(rb"\n([^,\r\n]+)", file.data))
     return {cell.decode() for cell in cells} if all(cell.isalnum() for cell in cells) else set()
 
 
@@ -115,7 +164,7 @@ def _expand(entry: str) -> list[Path]:
             found.append(place)
     if not found:
         raise SimulatorError(
-            f"{entry} holds no data files. They end in {', '.join(SUFFIXES)}. "
+            f"{entry} holds no data files. They end in {', '.join(SUFFIXES)}, and perhaps then .gz or .bz2. "
             "What the simulator wrote is read only if you name the file itself."
         )
     return found
@@ -132,4 +181,5 @@ def _tables_among(members: list[str]) -> list[str]:
 
 def _is_table(path: Path) -> bool:
     """Hidden files, and those that Excel and macOS leave behind, are not."""
-    return path.suffix.lower() in SUFFIXES and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    suffix = PurePath(_COMPRESSED.sub("", path.name)).suffix.lower()
+    return suffix in SUFFIXES and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)

@@ -11,13 +11,13 @@ from ...core.dataset import Dataset, Note
 from ...core.errors import SimulatorError
 from ...core.table import Column, Table
 from ..clean.teams import name_key, spellings, tidy
-from ..leagues import LEAGUE_COUNTRIES, league_named_by
+from ..leagues import LEAGUE_COUNTRIES, league_named_by, without_season
 
 
 def read_leagues(table: Table, facts: Mapping[str, Column], default: str | None) -> tuple[Names, Names]:
     """The league is "" where a row leaves it blank and the table has several."""
-    blank = Column("", np.full(len(table), "", object))
-    written = list(zip(*(facts.get(fact, blank).parse(tidy, object) for fact in ("league", "country")), strict=True))
+    leagues = facts.get("league", table.filled()).parse(lambda cell: without_season(tidy(cell)), object)
+    written = list(zip(leagues, facts.get("country", table.filled()).parse(tidy, object), strict=True))
     given = {(league, country) for league, country in set(written) if league}
     if not given:
         fallback = default or _title(table) or "league"
@@ -37,7 +37,12 @@ def read_leagues(table: Table, facts: Mapping[str, Column], default: str | None)
 def is_unnamed(table: Table, facts: Mapping[str, Column], default: str | None) -> bool:
     """Whether nothing says which league this is, beyond a title that the user may not have meant as one."""
     is_tab = table.file.endswith("]")
-    return not (default or _title(table) in LEAGUE_COUNTRIES or is_tab or any(facts.get("league", ())))
+    return not (
+        default
+        or _title(table) in LEAGUE_COUNTRIES
+        or is_tab
+        or facts.get("league", table.filled()).parse(bool, bool).any()
+    )
 
 
 def _title(table: Table) -> str:

@@ -18,7 +18,9 @@ NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null"
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _DECIMAL_COMMA = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|0,\d+)\s*")
 KICK_OFF = re.compile(r"\s*(\d\d:\d\d|\d:0\d)\s*")  # 15:00 is no score, though 0:10 is
-_SCORE = re.compile(r"\s*(\d+)\s*[-–—:]\s*(\d+)\s*(\(\d+\s*[-–—:]\s*\d+\))?\s*")
+_TRUTH = dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai"), 1.0) | dict.fromkeys(
+    ("false", "f", "no", "n", "falsch", "faux"), 0.0
+)
 
 
 def cell_parser(parser: Callable[[str], float]) -> Callable[[str], float]:
@@ -30,7 +32,7 @@ def parsed(table: Table, column: Column, parser: Callable[[str], float], kind: s
     """With NaN and a note for each cell that is junk."""
     values = column.parse(parser)
     for row in np.isinf(values).nonzero()[0]:
-        table.note(kind, row, f"{column.heading} is '{column.cells[row].strip()}', not {expected}")
+        table.note(kind, row, f"{column.heading} is '{column[row].strip()}', not {expected}")
         values[row] = np.nan
     return values
 
@@ -50,15 +52,10 @@ def goals(cell: str) -> float:
     return value if (value := count(cell)) <= MAX_GOALS and value.is_integer() else JUNK
 
 
-def goals_in_score(side: int) -> Callable[[str], float]:
-    """One side of `2-1`, `2:1` or `2-1 (1-0)`."""
-
-    @cell_parser
-    def parse(cell: str) -> float:
-        score = _SCORE.fullmatch(cell)
-        return goals(score[side + 1]) if score and not KICK_OFF.fullmatch(cell) else JUNK
-
-    return parse
+@cell_parser
+def truth(cell: str) -> float:
+    value = _TRUTH.get(cell.strip().lower(), number(cell))
+    return value if value in (0, 1) else JUNK
 
 
 def winner(cell: str) -> float:
@@ -108,12 +105,14 @@ def any_number(table: Table) -> Callable[[str], float]:
     @cache
     def decimal_comma() -> bool:
         """The table's other cells tell whether 1,234 is a thousand or a little over one."""
-        return any(map(_DECIMAL_COMMA.fullmatch, set(table.cells.ravel())))
+        return any(_DECIMAL_COMMA.fullmatch(text) for column in table.columns for text in column.texts[column.used])
 
     def parse(cell: str) -> float:
         text = re.sub(r"[\s€£$]", "", cell)
         if text.lower() in NO_VALUE:
             return math.nan
+        if text.lower() in ("true", "false"):
+            return truth(text)
         if text.endswith("%"):
             return number(text[:-1]) / 100
         grouped = re.fullmatch(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*([.,]\d+)?", text)

@@ -21,9 +21,9 @@ PARSERS = {"decimal": numbers.decimal, "fractional": numbers.fractional, "americ
 
 
 def read_prices(table: Table, columns: Mapping[Price, Column], date: Dates, odds_format: str) -> dict[Price, Floats]:
-    _check_format(table, [column for price, column in columns.items() if price.selection != LINE], odds_format)
+    check_format(table, [column for price, column in columns.items() if price.selection != LINE], odds_format)
     prices = {}
-    for price, column in columns.items():
+    for price, column in _without_blank_sets(columns).items():
         if price.selection == LINE:
             prices[price] = numbers.parsed(table, column, numbers.line, "price", "a line in quarter goals")
             continue
@@ -33,6 +33,24 @@ def read_prices(table: Table, columns: Mapping[Price, Column], date: Dates, odds
             whose = f"{price.bookmaker.title()}'s prices from {day.day} {day:%B %Y}"
             table.note("stale", None, f"{whose} are not used: the publisher's feed of them was out of date")
     return prices
+
+
+def _without_blank_sets(columns: Mapping[Price, Column]) -> Mapping[Price, Column]:
+    """A bookmaker with `NA` for every selection did not price the match, and nothing is amiss."""
+    sets: dict[Price, list[Price]] = defaultdict(list)
+    for price in columns:
+        sets[price._replace(selection="")].append(price)
+    blanked = dict(columns)
+    for prices in sets.values():
+        if columns[prices[0]].parse(_says_none, bool).any():
+            blank = np.all([columns[price].parse(_says_none, bool) for price in prices], axis=0)
+            blanked |= {price: columns[price].blanked(blank) for price in prices}
+    return blanked
+
+
+@lru_cache(maxsize=4096)
+def _says_none(cell: str) -> bool:
+    return bool(cell) and cell.strip().lower() in numbers.NO_VALUE
 
 
 def gathered(prices: Mapping[Price, Floats], markets: Markets) -> dict[Listing, Quotes]:
@@ -62,9 +80,9 @@ def gathered(prices: Mapping[Price, Floats], markets: Markets) -> dict[Listing, 
     return {listing: Quotes.concatenate(parts) for listing, parts in quotes.items()}
 
 
-def _check_format(table: Table, columns: Sequence[Column], declared: str) -> None:
+def check_format(table: Table, columns: Sequence[Column], declared: str) -> None:
     """Prices in another format than the declared one are a setting to change, not so many typos."""
-    sample = [cell for column in columns[:6] for cell in column.cells[:10] if re.search("[1-9]", cell)]
+    sample = [cell for column in columns[:6] for cell in column.only(slice(50)) if re.search("[1-9]", cell)]
     for name, count in Counter(map(_format_of, sample)).items():
         if name not in (None, declared) and count > max(len(sample) / 2, 1):
             raise SimulatorError(

@@ -1,24 +1,29 @@
 """Reading a list of files, and saying why any of them, or anything asked of them, is missing."""
 
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePath
+from typing import Any
 
+import numpy as np
+
+from ...core.arrays import Bools
 from ...core.dataset import Dataset, Note
 from ...core.errors import SimulatorError, suggest
 from ...core.plugin_errors import call_plugin
-from ...core.table import Column, Header, Table
+from ...core.table import Column, Header, Table, grouped
 from ...plugin.registry import Registry
 from ...plugin.sources import Source
 from ..clean.teams import name_key
 from ..leagues import LEAGUE_COUNTRIES
 from ..options import FileOptions
 from .files import DataFile, unpack
-from .layout import check_names, layout_of
+from .layout import Layout, LayoutFinder, check_names
 from .leagues import is_unnamed, link_by_clubs, read_leagues
 from .matches import read_matches
 from .price_names import PriceNames
 from .scores import has_scores
+from .settings import Settings
 from .tables import NoTableError, read_tables
 
 _NEEDED = ("date", "home", "away")
@@ -61,9 +66,10 @@ class FileReader:
     def check_columns(self) -> None:
         """A column that the scenario names and no file has is a misspelling."""
         options, header = self._options, Header(self._headings - {""})
-        for setting, names in (("columns", options.columns.values()), ("known_before", options.known_before)):
+        named = {"columns": options.columns.values(), "known_before": options.known_before, "ignore": options.ignore}
+        for setting, names in named.items():
             for name in names:
-                if not header.has(name):
+                if not header.has(name) and not header.has(re.sub(r"\.\d$", "", name)):
                     raise SimulatorError(
                         f"data.{setting}: no file has a column '{name}'. {suggest(name, header.headings)}"
                     )
@@ -76,15 +82,22 @@ class FileReader:
 
     def _lacking(self, row: Sequence[str]) -> list[str]:
         header = Header(row, self._options.columns)
-        return [] if self._source_of(header) else header.lacking(*_NEEDED) or list(_NEEDED)
+        return [] if self._source_of(header) else header.lacking_for_matches() or list(_NEEDED)
+
+    def _records(self, document: Any) -> list[Mapping[str, Any]]:
+        for name, source in self._registry.sources.items():
+            if rows := call_plugin(f"The source '{name}'", None, lambda: list(source.records(document))):  # noqa: B023
+                return rows
+        return []
 
     def _read_file(self, file: DataFile) -> None:
         try:
-            tables = read_tables(file.name, file.data, self._lacking)
+            tables = read_tables(file, self._lacking, self._options.encoding, self._records)
         except NoTableError as error:
             # A folder may hold other things, but an E0.csv that is no table is a season gone missing.
-            if file.named or PurePath(file.name).stem.upper() in LEAGUE_COUNTRIES:
-                raise SimulatorError(f"{error} If it holds matches, name its columns in data.columns.") from error
+            if file.named or file.title.upper() in LEAGUE_COUNTRIES:
+                remedy = " If it holds matches, name its columns in data.columns." if "no column" in str(error) else ""
+                raise SimulatorError(f"{error}{remedy}") from error
             self.skipped.append(
                 Note("file", file.name, 1, f"not read: it {str(error).removeprefix(file.name).strip()}")
             )
@@ -95,27 +108,37 @@ class FileReader:
     def _read_table(self, table: Table, named: bool) -> None:
         options, source = self._options, self._source_of(table.header)
         assert source is not None
-        layout = layout_of(table, source, options, self._names)
+        settings = Settings.of(table, options, source, self._names)
+        layout = LayoutFinder(table, settings).layout()
         if missing := [fact for fact in _NEEDED if fact not in layout.facts]:
             raise SimulatorError(f"{table.file} has no column for {', '.join(missing)}. Name it in data.columns.")
-        if not has_scores(layout.facts) and not layout.prices and not self._joining:
+        late_goals = "home_extra_time_goals" in layout.facts
+        if not (has_scores(layout.facts) or layout.prices or late_goals or self._joining):
             if not named:  # such as a file of forecasts
-                self.skipped.append(Note("file", table.file, table.header_line, "not read: it has no scores or prices"))
+                reason = "not read: it has no scores or prices. To add its columns to the matches, put it in data.join"
+                self.skipped.append(Note("file", table.file, table.header_line, reason))
                 return
-            table.note("column", None, "no column of scores or prices is recognised. Name any in data.columns")
+            if layout.own:
+                table.note("column", None, "no column of scores or prices is recognised. Name any in data.columns")
         self._headings |= {*table.header.headings, *layout.own}
-        league, country = read_leagues(table, layout.facts, options.league)
+        chosen = call_plugin(f"The source '{source.type}'", None, source.rows, table)
+        rows = np.ones(len(table), bool) if chosen is None else np.fromiter(chosen, bool, len(table))
         unnamed = is_unnamed(table, layout.facts, options.league)
         if not unnamed:
-            self.leagues |= set(league) - {""}
-            rows = Column("", league).parse(self._wants, bool)
-            if not rows.all():
-                table, layout = replace(table, cells=table.cells[rows], lines=table.lines[rows]), layout.only(rows)
-                league, country = league[rows], country[rows]
-        if len(table) and len(
-            part := read_matches(table, layout, source, options, self._registry.markets, (league, country))
-        ):
+            rows &= self._in_wanted_leagues(table, layout)
+        if not rows.all():
+            table, layout = table.only(rows), layout.only(rows)
+        if len(table) and len(part := read_matches(table, layout, settings)):
             (self.unnamed if unnamed else self.parts).append(part)
+
+    def _in_wanted_leagues(self, table: Table, layout: Layout) -> Bools:
+        """Each row's league is settled here, as it may depend on rows that are then left out."""
+        facts = {name: layout.facts.get(name, table.filled()) for name in ("league", "country")}
+        group, first = grouped(*(column.codes for column in facts.values()))
+        found = read_leagues(table, {name: column.only(first) for name, column in facts.items()}, self._options.league)
+        layout.facts |= {name: Column(name, texts, group) for name, texts in zip(facts, found, strict=True)}
+        self.leagues |= set(found[0]) - {""}
+        return layout.facts["league"].parse(self._wants, bool)
 
     def _wants(self, league: str) -> bool:
         """A blank one too, so that a result without a league is not dropped unseen."""

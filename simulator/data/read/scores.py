@@ -1,7 +1,7 @@
-"""A table's full-time scores.
+"""A table's scores after 90 minutes.
 
-A match without a score voids its bets. Scores that fail to read are mostly of one kind, such as draws settled on
-penalties or wins to nil with a blank for 0, so a row that shows any sign of a result must give all of it.
+A match without a score voids its bets. Scores that fail to read are mostly of one kind, such as wins to nil with a
+blank for 0, so a row that shows any sign of a result must give all of it.
 """
 
 import re
@@ -9,34 +9,62 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from ...core.arrays import Bools, Floats
+from ...core.arrays import Bools, Floats, Ints
 from ...core.errors import SimulatorError
 from ...core.table import Column, Table
 from . import numbers
+from .status import Ending
 
 MOST_SLIPS, MOST_SLIP_SHARE = 2, 0.01  # results that contradict their score; the larger limit holds
 _NOT_PLAYED = re.compile(
     r"(match )?(postp|canc|aban|abd|susp|void|sched|not played|tb[acd]|vs?\b|p\W*p\b|p\b|x\W*$|\W*$).*"
 )
-_SIDES = (numbers.goals_in_score(0), numbers.goals_in_score(1))
+_PAIR = r"(\d+) ?[-–—:] ?(\d+)"
+_SCORE = re.compile(
+    rf"(?P<kicks>\(\d+\) ?)?{_PAIR}(?(kicks) ?\(\d+\))(?P<rest>[^\d(]*(\(.*\))?[^\d(]*)",
+)
+_MARKS = {
+    Ending.SHOOT_OUT: re.compile(r"\b(pen(s|alties)?|pso|ap|p)\b"),
+    Ending.EXTRA_TIME: re.compile(r"\b(a?et|after extra time)\b"),
+    Ending.AWARDED: re.compile(r"\b(award(ed)?|awd|wo)\b"),
+}
 
 
 def has_scores(facts: Collection[str]) -> bool:
     return "home_goals" in facts or "away_goals" in facts or "score" in facts
 
 
-def read_goals(table: Table, facts: Mapping[str, Column]) -> tuple[Floats, Floats]:
-    """Each side's goals, NaN where they cannot be read."""
+def read_goals(table: Table, facts: Mapping[str, Column], ending: Ints) -> tuple[Floats, Floats, Ints]:
+    """Each side's goals as written, NaN where they cannot be read, and the `ending` with what the score says of it."""
     if ("home_goals" in facts) != ("away_goals" in facts):
         missing = "home_goals" if "away_goals" in facts else "away_goals"
         raise SimulatorError(f"{table.file} has no column for {missing}. Name it in data.columns.")
     if "home_goals" in facts:
-        home, away = (goals_in(table, facts[fact]) for fact in ("home_goals", "away_goals"))
-    elif "score" in facts:
-        home, away = (numbers.parsed(table, facts["score"], side, "value", "a score such as 2-1") for side in _SIDES)
-    else:
-        home, away = np.full((2, len(table)), np.nan)
-    return home, away
+        return goals_in(table, facts["home_goals"]), goals_in(table, facts["away_goals"]), ending
+    score = facts.get("score", table.filled())
+    home = numbers.parsed(table, score, lambda cell: _score(cell)[0], "value", "a score such as 2-1")
+    _, away, marked = score.parse(_score, np.dtype((float, 3))).T
+    return home, np.where(np.isnan(home), np.nan, away), np.where(marked < 0, ending, marked).astype(np.int8)
+
+
+def _score(cell: str) -> tuple[float, float, Ending]:
+    """Of `2-1`, `2:1 (1:0)`, `2:1 ET`, `2:1 pen.` or `(4) 1–1 (3)`. Both halves in brackets give the 90 minutes."""
+    text = " ".join(cell.lower().replace(".", "").split())
+    score = _SCORE.fullmatch(text)
+    if not score or numbers.KICK_OFF.fullmatch(text):
+        return numbers.JUNK if text else np.nan, np.nan, Ending.UNKNOWN
+    goals, rest = [numbers.goals(score[side]) for side in (2, 3)], score["rest"]
+    ending = next((ending for ending, mark in _MARKS.items() if mark.search(rest)), Ending.UNKNOWN)
+    for mark in _MARKS.values():
+        rest = mark.sub("", rest)
+    periods = np.array(re.findall(_PAIR, rest), float).reshape(-1, 2)
+    if len(periods) > 1 and (periods[:3].sum(axis=0) <= goals).all():
+        extended = ending > Ending.AWARDED or len(periods) > 2
+        if extended or (periods.sum(axis=0) == goals).all():
+            return periods[:2, 0].sum(), periods[:2, 1].sum(), Ending.AS_SCORED
+    if re.search(r"\w", re.sub(_PAIR, "", rest)) or numbers.JUNK in goals or len(periods) > 1:
+        return numbers.JUNK, np.nan, Ending.UNKNOWN
+    return goals[0], goals[1], Ending.SHOOT_OUT if score["kicks"] else ending
 
 
 def goals_in(table: Table, column: Column) -> Floats:
@@ -48,7 +76,7 @@ def check_goals(table: Table, facts: Mapping[str, Column], home: Floats, away: F
     stated = facts["result"].parse(numbers.winner) if "result" in facts else np.full(len(table), np.nan)
     names = ("home_goals", "away_goals") if "home_goals" in facts else ("score",)
     for row in np.flatnonzero(matches & np.isnan(home + away) & has_scores(facts)):
-        written = [facts[name].cells[row].strip() for name in names]
+        written = [facts[name][row].strip() for name in names]
         if not all(map(_means_unplayed, written)):
             shown = " and ".join(f"'{cell}'" for cell in written)
             raise SimulatorError(

@@ -11,7 +11,7 @@ from ...core.table import FACTS, Column, Header, Table
 from ..clean.teams import tidy
 from ..options import DateOrder
 from .dates import read_dates
-from .files import MAX_FILE_BYTES, check_size
+from .files import MAX_FILE_BYTES, DataFile, check_size, unpack
 from .numbers import any_number
 from .tables import NoTableError, overflowing, read_tables
 
@@ -41,7 +41,7 @@ def read_table(
         return [usual[column][0] for column in required if not any(map(header.has, usual[column]))]
 
     try:
-        tables = read_tables(name, data, lacking)
+        tables = [table for file in unpack(DataFile(name, data)) for table in read_tables(file, lacking)]
     except NoTableError as error:
         raise SimulatorError(f"{error} Name its headings under `columns`." if headings is not None else error) from None
     found = [{column: table.find(*usual[column]) for column in columns} for table in tables]
@@ -61,7 +61,7 @@ def _read(
         raise SimulatorError(
             f"{table.place(too_long[0])} has more cells than the header. Put quotes around a cell that holds a comma."
         )
-    blank = Column("", np.full(len(table), "", object))
+    blank = table.filled()
     columns = {name: found[name] or blank for name in kinds}
     values: dict[str, NDArray[Any]] = {"line": table.lines}
     unusable = {}
@@ -81,7 +81,7 @@ def _read(
     for name, kind in kinds.items():
         if (unusable[name] & rows).any():
             row = (unusable[name] & rows).argmax()
-            cell = columns[name].cells[row]
+            cell = columns[name][row]
             fault = f"is '{cell}', not a {kind}" if cell.strip() else "is blank"
             raise SimulatorError(f"{table.place(row)}: {name} {fault}. Mend or delete that row.")
     return {name: each[rows] for name, each in values.items()}

@@ -13,14 +13,14 @@ MAX_CELLS = 30_000_000
 
 
 def worksheets(name: str, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
-    """Each worksheet's name and rows, from row 1."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    """Each visible worksheet's name and rows, from row 1."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
         if data.startswith(ZIP):
             _check_extent(name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for title in book.sheet_names:
+        for title in (sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible):
             rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
             yield (
                 title,
@@ -30,10 +30,10 @@ def worksheets(name: str, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
         raise SimulatorError(f"Cannot read {name} as a workbook: {error}. Save it again as .xlsx or CSV.") from error
 
 
-def check_cells(name: str, rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
+def check_cells(name: str, rows: int, columns: int, limit: int = MAX_CELLS) -> None:
+    if rows * columns > limit:
         raise SimulatorError(
-            f"{name} spans {rows:,} rows and {columns:,} columns, and the limit is {MAX_CELLS:,} cells. "
+            f"{name} spans {rows:,} rows and {columns:,} columns, and the limit is {limit:,} cells. "
             "Delete stray cells, or split it up."
         )
 

@@ -103,10 +103,6 @@ def test_two_scores_are_an_error_naming_both_places(write):
         load(DataOptions(files=paths))
 
 
-def test_a_match_a_day_later_is_reported(read):
-    assert [note.kind for note in read(table("E0,13/08/2023,A,B,1,0", "E0,14/08/2023,A,B,1,0")).notes] == ["repeat"]
-
-
 def test_respellings_are_reported_and_mended_only_by_an_alias(read):
     text = table("E0,13/08/2023,Ashfield,B,1,0", "E0,20/08/2023,Ashfield,C,1,0", "E0,27/08/2023,Ashfeld,D,1,0")
     matches = read(text)

@@ -112,7 +112,7 @@ def test_each_worksheet_is_a_league(read):
 def test_a_footer_is_noted_at_its_line(read):
     matches = read(f'{HEADER},Remark\n{FIRST},"two\nlines"\n\n{SECOND}\nTotal,,,,2,1\n')
     assert len(matches) == 2
-    assert [(note.kind, note.line) for note in matches.notes] == [("row", 6)]
+    assert [(note.kind, note.line) for note in matches.notes] == [("ignored", 1), ("row", 6)]
 
 
 OWN = "date,home,away,score\n{},A,B,1-0\n{},B,A,0-0\n{},A,C,0-0\n"
@@ -164,7 +164,7 @@ def test_size_limits(read, monkeypatch):
     monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(SimulatorError, match="unpacked, is 2 MB, and the limit is 1 MB"):
         read(archive({"E0.csv": " " * 2**21}))
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", 2**20)
+    monkeypatch.setattr(files, "MAX_STREAMED_BYTES", 2**20)
     with pytest.raises(SimulatorError, match="is 2 MB, and the limit is 1 MB"):
         read(" " * 2**21)
 

@@ -67,7 +67,7 @@ def test_a_season_with_too_many_blanks_gets_one_note(results, read):
     assert "152 of this season's 380 results have no half-time score" in note.reason
 
 
-@pytest.mark.parametrize("score", ["(4) 1–1 (3)", "2:1 pen.", "2:1 ET", '"0:1 (0:1, 0:0)"', "02-Jan", "1-"])
+@pytest.mark.parametrize("score", ["2:1 agg.", '"0:1 (0:1, 2:0)"', "02-Jan", "1-"])
 def test_a_score_that_cannot_be_read_is_refused(read, score):
     with pytest.raises(SimulatorError, match=r"m.csv, line 3: the score cannot be read .* after 90 minutes"):
         read(f"date,home,away,score\n2023-08-12,A,B,1-0\n2023-08-19,B,A,{score}", "m.csv")

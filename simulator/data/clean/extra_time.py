@@ -1,0 +1,68 @@
+"""Bets settle on 90 minutes, but some tables give the score after extra time or a shoot-out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...core.dataset import PLAYED, UNPLAYED, Dataset
+
+WENT_ON = "went_to_extra_time"  # a fact: 1 where the score as it was read includes extra time or a shoot-out
+# Facts that a source may give too: 1 where the score has the right result, but this much of it is not known.
+INEXACT = {"total": "total_is_inexact", "margin": "margin_is_inexact"}
+_GOALS = {"home_goals": "home_extra_time_goals", "away_goals": "away_extra_time_goals"}
+TWO_LEGS = np.timedelta64(35, "D")
+
+
+def after_ninety_minutes(data: Dataset) -> Dataset:
+    """Safe to repeat, as after a join."""
+    if data.facts.keys() >= set(_GOALS.values()) and data.played.any():
+        data = _without_extra_goals(data)
+    return _level(data) if WENT_ON in data.facts else data
+
+
+def only_what_settles(data: Dataset) -> Dataset:
+    """Without the prices of bets that need more of a score than is known."""
+    facts, quotes = dict(data.facts), dict(data.quotes)
+    for part, name in INEXACT.items():
+        if name in facts:
+            exact = facts.pop(name).values != 1
+            needing = [key for key in quotes if data.markets[key.market].depends_on in (part, "score")]
+            quotes |= {key: quotes[key][exact[quotes[key].match]] for key in needing}
+    return replace(data, facts=facts, quotes={listing: each for listing, each in quotes.items() if len(each)})
+
+
+def _without_extra_goals(data: Dataset) -> Dataset:
+    facts = dict(data.facts)
+    late = {name: facts.pop(fact).values for name, fact in _GOALS.items()}
+    home, away = (getattr(data, name) - np.nan_to_num(goals) for name, goals in late.items())
+    known = ~np.isnan(sum(late.values())) & (np.minimum(home, away) >= 0)
+    if WENT_ON in facts:
+        facts[WENT_ON] = facts[WENT_ON]._replace(values=np.where(known, np.nan, facts[WENT_ON].values))
+    notes = [note for note in data.notes if note.kind != "extra-time"]
+    for row in np.flatnonzero(known & (sum(late.values()) > 0)):
+        notes.append(data.note("ninety", row, f"it was {home[row]:g}-{away[row]:g} after 90 minutes, which counts"))
+    home, away = np.where(known, home, data.home_goals), np.where(known, away, data.away_goals)
+    data = replace(data, home_goals=home, away_goals=away, facts=facts, notes=tuple(notes))
+    return data[~(np.isnan(home) & ~np.isnan(sum(late.values())))]  # goals of a match that the results lack
+
+
+def _level(data: Dataset) -> Dataset:
+    """A single match goes on only when it is level. A second leg may go on at any score."""
+    facts, notes = dict(data.facts), list(data.notes)
+    went_on = facts.pop(WENT_ON)
+    home, away, status = data.home_goals.copy(), data.away_goals.copy(), data.status.copy()
+    inexact = facts[INEXACT["total"]].values.copy() if INEXACT["total"] in facts else np.zeros(len(data))
+    for row in np.flatnonzero((went_on.values == 1) & (status == PLAYED)):
+        recent = slice(*data.date.searchsorted([data.date[row] - TWO_LEGS, data.date[row]]))
+        reverse = (data.home[recent] == data.away[row]) & (data.away[recent] == data.home[row])
+        if (reverse & (data.league[recent] == data.league[row])).any() and home[row] + away[row]:
+            home[row], away[row], status[row] = np.nan, np.nan, UNPLAYED
+            notes.append(data.note("void", row, "a second leg that went on: the score after 90 minutes cannot be told"))
+            continue
+        home[row] = away[row] = min(home[row], away[row])
+        inexact[row] = home[row] > 0
+        others = ", with no bets on the number of goals" if inexact[row] else ""
+        notes.append(data.note("ninety", row, f"it was level after 90 minutes, so it counts as a draw{others}"))
+    if inexact.any():
+        facts[INEXACT["total"]] = went_on._replace(values=inexact)
+    return replace(data, home_goals=home, away_goals=away, status=status, facts=facts, notes=tuple(notes))

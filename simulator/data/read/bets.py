@@ -1,0 +1,69 @@
+"""Which bet a row of a long table prices, from its market, selection, line, side and bookmaker."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ...core.markets import Market, Markets
+from ...core.quotes import BACK, LAY, Listing
+from ...core.table import Column
+from ...plugin.sources import Price
+from ..clean.teams import name_key
+from . import numbers
+from .price_names import PriceNames, bookmaker_named
+
+CLUB = "@"  # before `home` or `away`, where the file had the club's name
+
+
+class Bet(NamedTuple):
+    """A `selection` of −1 is none: the row says that the bookmaker no longer prices the market."""
+
+    listing: Listing
+    selection: int
+    line: float
+    by_club: bool = False
+
+
+def by_side(selection: Column, home: Column, away: Column, aliases: Mapping[str, str]) -> Column:
+    """With `@home` and `@away` for the names of the clubs."""
+    renamed = {name_key(old): name_key(new) for old, new in aliases.items()}
+
+    def spelt(*cells: str) -> str:
+        text, ours, theirs = (renamed.get(key, key) for key in map(name_key, cells))
+        for club, side in sorted(((ours, "home"), (theirs, "away")), key=lambda each: -len(each[0])):
+            text = f" {text} ".replace(f" {club} ", f" {CLUB}{side} ").strip() if club and text else text
+        return text
+
+    found = selection.map(spelt, home, away)
+    texts = Column("", found.texts)
+    return Column(selection.heading, texts.texts, texts.codes.astype("int32")[found.codes])
+
+
+def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets: Markets) -> Bet | str:
+    """What a column of odds holds in a row with these cells, or else why it cannot be told."""
+    written = cells["selection"] if not price.selection else price.selection
+    market: Market | None = markets.get(price.market) or names.implied_by(written)
+    lines = [price.line]
+    if cells["market"]:
+        market, line = names.market(cells["market"])
+        lines.append(line)
+        if market is None:
+            return f"'{cells['market']}' is no market that the simulator offers"
+    if market is None:
+        return f"'{written}' names neither club, nor any other selection"
+    selection, line = names.selection(market, written)
+    if written and selection is None:
+        remedy = ". Map its column in data.columns" if price.selection else ""
+        return f"'{written.replace(CLUB, '')}' names neither club, nor any other selection of {market.type}{remedy}"
+    side = cells["side"].lower() or price.side
+    if side not in (BACK, LAY):
+        return f"the side '{cells['side']}' is neither back nor lay"
+    line = next((each for each in (*lines, line) if each is not None), numbers.line(cells["line"]))
+    if not selection or not market.has_line:
+        if selection and not price.selection and abs(line) > 0:
+            return f"{market.type} has no lines. Name the market of a price at {cells['line']}"
+        line = 0
+    if not math.isfinite(line) or line % 0.25:
+        return f"a {market.type} price has no line in quarter goals"
+    listing = Listing(market.type, bookmaker_named(cells["bookmaker"]) or price.bookmaker, side)
+    return Bet(listing, market.selections.index(selection) if selection else -1, line, CLUB in written)
