@@ -105,7 +105,7 @@ def test_a_sheets_decimal_mark_tells_what_a_thousand_is(read):
 )
 def test_a_faulty_mapping(read, options, message):
     with pytest.raises(SimulatorError, match=message):
-        read(OWN, **options)
+        read(OWN.replace("Remark", "Remark,HS,PSCH,HR") if "already" in message else OWN, **options)
 
 
 def test_one_league_name_in_two_countries(read):
