@@ -65,14 +65,16 @@ class FeatureCatalogue:
             keys, feature = [key for key, names in self._all().items() if name in names], name
             keys = [key for key in keys if not self._gives_way(key)] or keys
             # A second copy of a set, with other options, is read only by its own name.
-            keys = [key for key in keys if self._found[key].features.type == key] or keys
+            keys = [key for key in keys if self._found[key].features.type not in set(keys) - {key}]
         for key in keys:
             self._check_recorded(key, feature)
             self._asked[key][feature] = None
         return [FeatureRequest(key, self._found[key].features, (feature,)) for key in keys]
 
     def offered(self) -> list[FeatureRequest]:
-        """Every set that works on this data, with all its features."""
+        """Every set that works on this data, with all its features. One that the scenario sets up must work."""
+        for key in self._configured:
+            self._whole(key)
         return [self._found[key] for key in self._all()]
 
     def recorded(self, requests: Iterable[FeatureRequest], how: RunOptions) -> RecordedFeatures:
@@ -106,7 +108,7 @@ class FeatureCatalogue:
         sets = self._all()
         return [
             each.key
-            for each in self.offered()
+            for each in map(self._whole, sets)
             if each.names
             and not each.features.uses_prices
             and (each.features.type == each.key or set(each.names).isdisjoint(sets.get(each.features.type, ())))

@@ -164,6 +164,11 @@ def test_a_mistake_names_the_line_the_place_and_the_remedy(tmp_path, keys, messa
         simulator.run(path)
 
 
+def test_a_set_that_cannot_work_is_blamed_and_not_the_name():
+    with pytest.raises(SimulatorError, match="no prices from 'pinacle'"):
+        run({"s": {"where": "team_price_move < 0"}}, features={"price-moves": {"odds": "pinacle"}})
+
+
 def test_a_written_scenario_reads_back(tmp_path, registry):
     strategy = {"where": "odds > low and league in some", "params": {"low": np.float32(3), "some": ("SYN1",)}}
     first = simulator.run(SMALL | {"strategies": {"s": strategy}}, out=tmp_path / "run", report=False)
