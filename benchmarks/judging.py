@@ -11,7 +11,7 @@ from stopwatch import archive, timed
 
 import simulator
 
-SCENARIO = {"betting": {"seasons": "2010-2024"}, "strategies": {"home": {"pick": "home", "stake": "flat"}}}
+SCENARIO = {"betting": {"seasons": "2009-2024"}, "strategies": {"home": {"pick": "home", "stake": "flat"}}}
 SCENARIO["betting"]["bankroll"] = 1_000_000
 
 

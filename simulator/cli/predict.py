@@ -92,13 +92,13 @@ def _show_forecasts(forecasts: "pd.DataFrame") -> None:
 
 
 def _show_slip(slip: "pd.DataFrame", markets: "Markets") -> None:
-    """Every match has a row: its bets, or else its selection of highest expected return."""
+    """A row for each bet, and for the selection of highest expected return in a forecast match that has none."""
     from .terminal import number, show_table
 
     rows = []
     for _, offers in slip.groupby(["date", "league", "home", "away"], sort=False):
         wanted = offers[(offers["stake"] > 0) | (offers["limit"] != "")]
-        for row in (wanted if len(wanted) else offers.sort_values("edge", ascending=False)[:1]).to_dict("records"):
+        for row in (wanted if len(wanted) else offers.dropna(subset="edge").nlargest(1, "edge")).to_dict("records"):
             prices = [number(row[key], ".2f") for key in ("fair_odds", "least_odds", "odds")]
             stake = f"{row['stake']:,.2f}" if len(wanted) else "no bet"
             if row["side"] == "lay" and row["stake"]:
@@ -115,4 +115,5 @@ def _show_slip(slip: "pd.DataFrame", markets: "Markets") -> None:
                     stake,
                 ]
             )
-    show_table(["match", "selection", "chance", "fair", "least", "price", "bookmaker", "stake"], rows, left=2)
+    if rows:
+        show_table(["match", "selection", "chance", "fair", "least", "price", "bookmaker", "stake"], rows, left=2)

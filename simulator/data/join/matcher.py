@@ -113,10 +113,13 @@ class _Matcher:
             standing = stands
 
     def _candidates(self) -> tuple[Ints, Ints]:
-        """Our matches within a day of each row: that of the same two names, or else all that its score allows."""
+        """Our matches within a day of each row: that of the two likest names, or else all that its score allows."""
         theirs, ours = self.theirs, self.ours
+        likest = np.where(
+            self.spelling.max(axis=1) >= ALIKE, self.our_key[self.spelling.argmax(axis=1)], self.their_key
+        )
         meeting = np.array([len(theirs.keys) + len(ours.keys), 1])
-        found = [near(self.their_key[theirs.clubs] @ meeting, theirs.day, self.our_key[ours.clubs] @ meeting, ours.day)]
+        found = [near(likest[theirs.clubs] @ meeting, theirs.day, self.our_key[ours.clubs] @ meeting, ours.day)]
         rest = np.setdiff1d(np.arange(len(theirs)), found[0][0])
         scored, unscored = rest[theirs.score[rest] != NO_SCORE], rest[theirs.score[rest] == NO_SCORE]
         for rows, key, our_key in (

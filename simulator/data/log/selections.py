@@ -5,8 +5,8 @@ Every word must be understood: `Over 9.5 corners` and `Arsenal to qualify` are n
 
 import math
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Collection, Iterator
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from ..read import numbers
 SIDES = ("home", "away")
 _FILLER = re.compile(r"\b(to win|wins?|the|goals?|totals?|team|match|single|ft|full ?time|90 min\w*|lay|back)\b")
 _TOKEN = re.compile(r"1x2|[12]x|x[12]|h2h|\d+-\d+|[+-]?\d+(?:\.\d+)?(?:[/,] ?[+-]?\d+(?:\.\d+)?)?|[^\W\d_]+|[+&@<>/]")
+_NO_NAME = re.compile(r"/|\d[.,:]\d|[+−–-] ?\d|(^|[\s(])0\b")  # a line or a score is no part of a club's name
+MOST_WORDS = 16
 SCORE = re.compile(r"(\d\d?)-(\d\d?)")
 
 
@@ -29,53 +31,67 @@ class Wager(NamedTuple):
     assumed: bool = False
 
 
-class WagerReader:
-    def __init__(self, markets: Markets) -> None:
-        self._markets = markets
-        self._readings = cache(self._read)
-        self._with_clubs = cache(self._club_readings)
+class Vocabulary(NamedTuple):
+    """A market, a pattern for its names, and its selections by their words."""
 
-    def wager(self, market: str, selection: str, line: str, names: tuple[frozenset[str], ...]) -> Wager | None:
-        """From a log's three cells. `names` holds those of the home and of the away club, or nothing."""
-        if found := self._readings(_words(market), _words(selection), line, False):
-            return found
-        for club, readings in self._with_clubs(market, selection, line) if names else []:
-            sides = [side for side in range(2) if club in names[side]]
-            sides = sides or [side for side in range(2) if any(stands_for(club, name) for name in names[side])]
-            if len(sides) == 1:
-                return readings[sides[0]]
-        return None
+    market: Market
+    name: re.Pattern[str]
+    selections: dict[str, str]
+
+    @classmethod
+    def of(cls, market: Market) -> "Vocabulary":
+        names = sorted({_words(name) for name in (market.type, *market.nicknames)} - {""}, key=len, reverse=True)
+        selections = {_words(each): each for each in market.selections} | dict(market.typed)
+        return cls(market, re.compile(rf"(?<!\S)({'|'.join(map(re.escape, names))})(?!\S)"), selections)
+
+
+class WagerReader:
+    """A bet is typed in up to three cells: the market, the selection and the line."""
+
+    def __init__(self, markets: Markets) -> None:
+        self._vocabularies = list(map(Vocabulary.of, markets.values()))
+        self._read, self._by_club = cache(self._only_fit), cache(self._club_readings)
+
+    def wager(self, market: str, selection: str, line: str) -> Wager | None:
+        """If it names no club."""
+        return self._read(_words(market), _words(selection), line, False)
+
+    def on_club(self, cells: tuple[str, str, str], side: int, names: Collection[str]) -> tuple[float, Wager | None]:
+        """How far it is from naming the club that has these plain `names`, and the bet if it does."""
+        for rank, (club, wagers) in enumerate(self._by_club(*cells)):
+            if any(stands_for(club, name) or club == name for name in names):
+                return 2 * rank + (club not in names), wagers[side]
+        return math.inf, None
 
     def _club_readings(self, market: str, selection: str, line: str) -> list[tuple[str, list[Wager | None]]]:
         """Each run of words that could be a club, the longest first, and the bet if it is the home or the away one."""
-        words, found = re.sub(r"(?<!\d)/", " / ", selection).split()[:20], []
-        for start, stop in sorted(combinations(range(len(words) + 1), 2), key=lambda span: span[0] - span[1]):
+        words, found = re.sub(r"(?<!\d)/", " / ", selection).split(), []
+        spans = combinations(range(len(words) + 1 if len(words) <= MOST_WORDS else 0), 2)
+        for start, stop in sorted(spans, key=lambda span: span[0] - span[1]):
             club = " ".join(words[start:stop])
-            texts = [" ".join([*words[:start], side, *words[stop:]]) for side in SIDES]
-            readings = [self._readings(_words(market), _words(text), line, True) for text in texts]
-            if any(readings) and not re.search(r"/|(^|[\s(])[+−–-]?\d+[.,:-]\d|[+−–-]\d|(^|[\s(])0\b", club):
-                found.append((plain(club), readings))
+            texts = (" ".join([*words[:start], side, *words[stop:]]) for side in SIDES)
+            wagers = [self._read(_words(market), _words(text), line, True) for text in texts]
+            if any(wagers) and not _NO_NAME.search(club):
+                found.append((plain(club), wagers))
         return found
 
-    def _read(self, market: str, selection: str, line: str, by_club: bool) -> Wager | None:
-        found = {each for known in self._markets.values() for each in _fits(known, market, selection, line, by_club)}
+    def _only_fit(self, market: str, selection: str, line: str, by_club: bool) -> Wager | None:
+        found = {
+            each for known in self._vocabularies for each in _fits(known, market, selection, line.strip(), by_club)
+        }
         return found.pop() if len(found) == 1 else None
 
 
-def _fits(market: Market, named: str, text: str, line: str, by_club: bool) -> Iterator[Wager]:
-    names = sorted({_words(name) for name in (market.type, *market.nicknames) if name}, key=len, reverse=True)
-    name = re.compile(rf"(?<!\S)({'|'.join(map(re.escape, names))})(?!\S)")
+def _fits(vocabulary: Vocabulary, named: str, text: str, line: str, by_club: bool) -> Iterator[Wager]:
+    market, name, selections = vocabulary
     is_named = bool(name.search(named) or name.search(text))
     if not is_named and "" not in market.nicknames:
         return
     # Without a market's name, `Draw/Arsenal` is about half time.
     words, rest = name.sub("", text).replace("/ ", "or " if is_named else "/ ").split(), name.sub("", named).split()
-    selections = {_words(each): each for each in market.selections} | dict(market.typed)
     if market.has_line:
-        yield from _at_a_line(
-            market, selections, words, [*rest, *[line.strip()] * bool(line.strip())], is_named, by_club
-        )
-    elif not rest and (not line.strip() or (numbers.line(line) == 0 and is_named)):
+        yield from _at_a_line(market, selections, words, [*rest, line] if line else rest, is_named, by_club)
+    elif not rest and (not line or (numbers.line(line) == 0 and is_named)):
         if " ".join(words) in selections:
             yield Wager(market.type, selections[" ".join(words)], math.nan)
         elif "1-0" in selections and (score := _score(words, by_club)):
@@ -112,7 +128,7 @@ def _score(words: list[str], by_club: bool) -> str | None:
     return None
 
 
-@cache
+@lru_cache(maxsize=2**16)
 def _words(text: str) -> str:
     """Its words, numbers and signs with one space between them, and without the words that say nothing."""
     text = re.sub(r"[−–—]", "-", re.sub(" ?1⁄2|½", ".5", text.casefold()))

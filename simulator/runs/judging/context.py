@@ -1,6 +1,7 @@
 """What a log is judged with: results, closing prices, and the terms of any backtest that wrote it."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -81,8 +82,9 @@ def _backtest_of(log: Path | None) -> Path | None:
     """The run folder of which this is the bets.csv."""
     if log is None or log.name != "bets.csv" or not all((log.parent / name).is_file() for name in RUN_MARKS):
         return None
-    values = RawScenario.of(log.parent / "scenario.yaml").values
-    return log.parent if "strategies" in values else None
+    return (
+        log.parent if re.search(rb"^strategies:", (log.parent / "scenario.yaml").read_bytes(), re.MULTILINE) else None
+    )
 
 
 def _without_rules(raw: RawScenario) -> RawScenario:

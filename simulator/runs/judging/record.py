@@ -13,7 +13,7 @@ from ...core.dataset import UNPLAYED, Dataset, Matches
 from ...core.markets import RESULTS, Markets, as_backed, unit_return
 from ...core.quotes import BACK, LAY
 from ...engine.clock import DAY, RESULT_AFTER
-from .settling import OTHER, of_match
+from .settling import OTHER, distinct, of_match
 
 
 def unknown_matches(markets: Markets, date: Dates, **known: Any) -> Dataset:
@@ -116,12 +116,11 @@ def _labels(names: "pd.Series[str]") -> Labels:
 
 def log_table(rows: pd.DataFrame, data: Dataset) -> pd.DataFrame:
     """As users read it: the row as it was written, how it was understood, and money in units."""
-    bets = rows[["bet_market", "bet_selection", "bet_line"]]
+    which, bets = distinct(rows[["bet_market", "bet_selection", "bet_line"]])
     read_as = [
         f"{market}: {data.markets[market].describe(selection, line)}" if market != OTHER else ""
-        for market, selection, line in bets.drop_duplicates().to_numpy()
+        for market, selection, line in bets
     ]
-    which = bets.groupby(list(bets), sort=False, dropna=False).ngroup()
     columns: dict[str, Any] = {
         "line": rows["row"],
         "status": rows["status"],

@@ -20,7 +20,7 @@ from ...data.join.pairing import Pairing
 from ...data.join.schedule import Schedule
 from ...data.join.spelling import plain
 from ...data.log.reading import first_of
-from ...data.log.selections import SCORE, Wager, WagerReader
+from ...data.log.selections import SCORE, SIDES, Wager, WagerReader
 from ...engine.betting.ledger import commission, profits
 from ...engine.clock import RESULT_AFTER
 
@@ -120,25 +120,29 @@ def _wagers(rows: pd.DataFrame, pairing: Pairing, data: Dataset, aliases: Mappin
     """A club can be named as in its row, as in the data, or as anywhere else in the log."""
     others = defaultdict[str, set[str]](set)
     for theirs, ours in [*((pair["theirs"], pair["ours"]) for pair in pairing.clubs()), *aliases.items()]:
-        others[ours].add(plain(theirs))
-    cells = rows[["market", "type", "selection", "line"]]
-    reader, typed = WagerReader(data.markets), cells.groupby(list(cells), sort=False).ngroup().to_numpy()
-    texts = [
-        (f"{market} {kind}", selection, line) for market, kind, selection, line in cells.drop_duplicates().to_numpy()
-    ]
-    wagers, which = [reader.wager(*text, ()) or _UNREAD for text in texts], typed.copy()
-    unread = np.flatnonzero(np.array([each is _UNREAD for each in wagers], bool)[typed])
-    logged = rows[["home", "away"]].to_numpy()[unread]
-    known = np.stack([of_match(names, rows["match"], "")[unread] for names in (data.home, data.away)], 1)
-    names = {
-        pair: frozenset({*map(plain, pair), *others[pair[1]]} - {""})
-        for pair in set(zip(logged.flat, known.flat, strict=True))
+        others[ours].add(theirs)
+    reader, (typed, cells) = WagerReader(data.markets), distinct(rows[["market", "type", "selection", "line"]])
+    texts = [(f"{market} {kind}", selection, line) for market, kind, selection, line in cells]
+    wagers = [reader.wager(*text) for text in texts]
+    unread = np.flatnonzero(np.array([each is None for each in wagers], bool)[typed])
+    distance, found = np.empty((2, len(unread))), np.empty((2, len(unread)), int)
+    for side, column in enumerate(SIDES):
+        known = of_match(getattr(data, column), rows["match"], "")
+        case, cases = distinct(pd.DataFrame({"typed": typed, "logged": rows[column], "known": known}).iloc[unread])
+        fits = [reader.on_club(texts[at], side, {*map(plain, (own, club, *others[club]))}) for at, own, club in cases]
+        distance[side], found[side] = np.array([each for each, _ in fits])[case], len(wagers) + case
+        wagers += [wager for _, wager in fits]
+    typed[unread] = np.select([distance[0] < distance[1], distance[1] < distance[0]], list(found), typed[unread])
+    table = pd.DataFrame([each or _UNREAD for each in wagers], columns=list(Wager._fields))
+    return {
+        f"bet_{name}": each.to_numpy()[typed] for name, each in table.astype({"line": float, "assumed": bool}).items()
     }
-    for row, (home, away), (our_home, our_away) in zip(unread.tolist(), logged.tolist(), known.tolist(), strict=True):
-        which[row] = len(wagers)
-        wagers.append(reader.wager(*texts[typed[row]], (names[home, our_home], names[away, our_away])) or _UNREAD)
-    table = pd.DataFrame(wagers, columns=list(Wager._fields)).astype({"line": float, "assumed": bool})
-    return {f"bet_{name}": table[name].to_numpy()[which] for name in table}
+
+
+def distinct(table: pd.DataFrame) -> tuple[Ints, Names]:
+    """Each row's position among the distinct rows, and those rows."""
+    position = np.array(table.groupby(list(table), sort=False, dropna=False).ngroup())
+    return position, table.iloc[np.unique(position, return_index=True)[1]].to_numpy(object)
 
 
 def _timing(rows: pd.DataFrame, data: Dataset) -> dict[str, Bools]:
