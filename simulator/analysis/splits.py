@@ -30,10 +30,10 @@ class Splits:
         self.groups: dict[str, Labels] = {
             "season": pd.Categorical(matches["season"]).take(bets.match),
             "league": pd.Categorical(matches["league"].astype(str)).take(bets.match),
-            "market": bets.market,
-            "selection": _selections(bets),
-            "side": bets.side,
-            "bookmaker": bets.bookmaker,
+            "market": in_order(bets.market),
+            "selection": in_order(_selections(bets)),
+            "side": in_order(bets.side),
+            "bookmaker": in_order(bets.bookmaker),
             "odds": _bands(bets.odds, ODDS, ""),
             "time": _bands(hours, HOURS, " h"),
             "edge": _bands(100 * claimed, EDGES, "%"),
@@ -76,6 +76,12 @@ def claimed_edge(bets: Bets) -> Floats:
     return np.asarray(chance * winnings * (1 - bets.commission) - (1 - chance))
 
 
+def in_order(values: Labels) -> Labels:
+    """With only the names that occur, in alphabetical order, as they are when read from a file."""
+    used = np.bincount(values.codes, minlength=len(values.categories)) > 0
+    return values.set_categories(values.categories[used].sort_values())
+
+
 def _selections(bets: Bets) -> Labels:
     names = [f"{market}: {each}" for market in bets.market.categories for each in bets.selection.categories]
     return labels(bets.market.codes.astype(int) * len(bets.selection.categories) + bets.selection.codes, names)
@@ -94,7 +100,7 @@ def limited(bets: Bets) -> pd.DataFrame:
         {
             "strategy": bets.strategy[rows],
             "fate": labels(bets.risk[rows] == 0, ["cut", "refused"]),
-            "limit": bets.limit[rows],
+            "limit": in_order(bets.limit[rows]),
             "bets": 1,
             "wanted": bets.wanted[rows] / 100,
             "staked": bets.risk[rows] / 100,

@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from ..analysis.judged import JudgedRun
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
 from ..core.quotes import BEST
@@ -41,6 +42,8 @@ def show_run(run: Run) -> None:
         say(overfitted(run.selection))
         say(honest(run.selection), "bold")
     say()
+    if isinstance(run, JudgedRun):
+        say("\n".join(run.findings))
     for warning in run.warnings:
         say(warning, "yellow")
 

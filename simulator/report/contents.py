@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..analysis.judged import JudgedRun
 from ..analysis.pairs import Pairs, forecaster_pairs, strategy_pairs
 from ..analysis.run import Run
 from ..analysis.splits import limited
@@ -16,6 +17,7 @@ from ..scenario.yaml_text import as_yaml
 from . import sentences
 from .archive import Archive, Json
 from .forecaster_data import add_forecasters, market
+from .log_data import add_log
 from .names import league_name, season_names
 from .notes import notes_by_weight
 from .strategy_data import add_bets, add_matchdays
@@ -37,6 +39,7 @@ class Contents:
         self.leagues = list(map(league_name, sorted(run.matches["league"].unique())))
         self.seasons = season_names(run.matches)
         self.notes = notes_by_weight(run)
+        self.judged = run if isinstance(run, JudgedRun) else None
 
     def story(self, name: str) -> str:
         return sentences.story(self.rows[name], self._run.accounts[name], len(self.rows))
@@ -72,6 +75,8 @@ class Contents:
             "variants": archive.json(_variants(run.variants)),
             "market": market(archive, run.forecast_scores),
         }
+        if self.judged:
+            index |= add_log(archive, self.judged)
         choices = [each.variant for each in run.selection.choices] if run.selection else []
         names = _first([*self.featured, *choices], self.summary.index)
         forecasts = [run.accounts[name].forecast for name in self.featured]

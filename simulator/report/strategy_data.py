@@ -1,12 +1,13 @@
 """What the page holds of each strategy. The most wanted go in first, for as long as there is room."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ..analysis.run import Run
-from ..analysis.splits import Splits
+from ..analysis.splits import Splits, in_order
 from ..analysis.totals import MatchdayTotals
 from ..core.arrays import Dates, Floats, Ints
 from ..core.bets import Bets
@@ -50,6 +51,7 @@ def _matchdays(archive: Archive, totals: MatchdayTotals, column: int, stride: in
 def add_bets(archive: Archive, run: Run, names: Sequence[str], featured: int) -> tuple[list[Json], Json]:
     """Each strategy's splits and bets, and the names that their codes stand for."""
     bets, rows = _wanted_bets(run, names, featured)
+    bets = replace(bets, result=in_order(bets.result))
     splits = Splits(bets, run.matches)
     found: list[Json] = [{"splits": archive.table(splits.sums(each))} if each else {} for each in rows]
     sizes = [each.stop - each.start if each else 0 for each in rows]
@@ -91,7 +93,7 @@ def _listed(archive: Archive, bets: Bets, splits: Splits, matches: dict[str, Flo
     columns |= {way: groups.codes[rows] for way, groups in splits.groups.items()}
     columns |= {name: getattr(bets, name)[rows] for name in ("line", "stake", "risk", "profit", "clv")}
     columns |= {"price": bets.odds[rows], "result": bets.result.codes[rows]}
-    return archive.table(columns, line=2, price=3, clv=4)
+    return archive.table(columns, line=2, price=4, clv=4)
 
 
 def _labels(bets: Bets, splits: Splits, matches: pd.DataFrame) -> Json:

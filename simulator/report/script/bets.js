@@ -121,11 +121,6 @@ function summed({ risk, profit, result }, rows) {
 
 function betTable(bets, rows) {
   const label = (way, row) => labels[way][bets[way][row]];
-  const ranks = (way) => {
-    const sorted = new Map(labels[way].toSorted().map((name, rank) => [name, rank]));
-    const [rank, codes] = [labels[way].map((name) => sorted.get(name)), bets[way]];
-    return (row) => rank[codes[row]];
-  };
   const small = (text) => html("small", {}, text);
   const line = (row) => (known(bets.line[row]) ? `, line ${plain(bets.line[row])}` : "");
   const goals = (row) => (known(bets.home_goals[row]) ? `${bets.home_goals[row]}–${bets.away_goals[row]}` : "");
@@ -136,16 +131,16 @@ function betTable(bets, rows) {
       (row) => bets.date[row],
       (row) => html("time", {}, date(bets.date[row])),
     ),
-    textual("Match", ranks("home"), (row) => [
-      `${label("home", row)} v ${label("away", row)}`,
-      small(label("league", row)),
-    ]),
-    textual("Bet", ranks("selection"), (row) => [
-      lay(row) && "lay ",
-      label("selection", row),
-      line(row),
-      small(label("bookmaker", row)),
-    ]),
+    textual(
+      "Match",
+      (row) => bets.home[row],
+      (row) => [`${label("home", row)} v ${label("away", row)}`, small(label("league", row))],
+    ),
+    textual(
+      "Bet",
+      (row) => bets.selection[row],
+      (row) => [lay(row) && "lay ", label("selection", row), line(row), small(label("bookmaker", row))],
+    ),
     numeric("Odds", (row) => bets.price[row], price),
     numeric(
       "Staked",

@@ -30,7 +30,7 @@ export function fixedView(id, content) {
 /** The followed strategy and any beside it. Their places are their styles. */
 export const shown = () => [choice.followed, choice.beside].filter(Boolean);
 
-export const swatch = (style, mark) => html("span", { class: `swatch s${style}${mark === "dots" ? " dot" : ""}` });
+export const swatch = (style, mark) => html("span", { class: `swatch s${style}`, "data-mark": mark });
 
 /** A variant's name may break before each of its settings. */
 export const breakable = (name) => name.split(/(?=\[)/).map((part) => [html("wbr"), part]);

@@ -63,11 +63,16 @@ function marks(series, points, x, y) {
   const step = (values, point) => `H${x(series.x[point])}V${y(values[point])}`;
   const line = (values) =>
     `M${at(values, points[0])}${points.map((point) => (mark === "steps" ? step(values, point) : `L${at(values, point)}`)).join("")}`;
-  const back = () => points.toReversed().map((point) => `V${y(series.low[point])}H${x(series.x[point])}`);
+  const back = () =>
+    points
+      .toReversed()
+      .map((point) =>
+        mark === "steps" ? `V${y(series.low[point])}H${x(series.x[point])}` : `L${at(series.low, point)}`,
+      );
   const dots = () => points.map((point) => `M${at(series.y, point)}h0`).join("");
   return [
     series.low && svg("path", { class: `band s${style}`, d: `${line(series.high)}${back().join("")}Z` }),
-    mark !== "dots" && svg("path", { class: `line s${style}`, d: line(series.y) }),
+    !["dots", "band"].includes(mark) && svg("path", { class: `line s${style}`, d: line(series.y) }),
     (mark.endsWith("dots") || points.length === 1) && svg("path", { class: `dots s${style}`, d: dots() }),
   ];
 }

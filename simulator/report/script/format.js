@@ -15,7 +15,7 @@ function formatter(digits, options) {
 
 export const whole = formatter(0, { signDisplay: "negative" });
 export const money = formatter(2, { signDisplay: "negative" });
-export const price = formatter(2, { maximumFractionDigits: 3 });
+export const price = formatter(2, { maximumFractionDigits: 4 });
 export const gain = formatter(2, { signDisplay: "exceptZero" });
 export const percent = formatter(1, { style: "percent", signDisplay: "negative" });
 export const signed = formatter(1, { style: "percent", signDisplay: "exceptZero" });

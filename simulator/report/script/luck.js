@@ -6,7 +6,7 @@ import { chart, DATES } from "./chart.js";
 import { named, shown, view } from "./choice.js";
 import { html, note } from "./dom.js";
 import { figureTable } from "./figures.js";
-import { gain, known, percent, price, share, signed, span } from "./format.js";
+import { gain, known, percent, plain, share, signed, span } from "./format.js";
 import { OPEN_WEEK } from "./money.js";
 
 const ESTIMATES = [
@@ -50,7 +50,7 @@ view("intervals", () => {
   return rows.length > 0 && [key, html("dl", { class: "intervals" }, rows)];
 });
 
-const pValue = (value) => (known(value) && value < 0.001 ? "<0.001" : price(value));
+const pValue = (value) => (known(value) && value < 0.001 ? "<0.001" : plain(value));
 
 view("fragility", () =>
   figureTable("How fragile is it?", [

@@ -6,6 +6,7 @@ import "./forecasts.js";
 import "./funnel.js";
 import "./heat-map.js";
 import "./league.js";
+import "./log.js";
 import "./luck.js";
 import "./models.js";
 import "./money.js";

@@ -23,13 +23,14 @@ export function stopsOf(axis, panels) {
 export function valueAt({ format }, series, x) {
   const at = series.x.indexOf(x);
   const band = series.low && span(series.low[at], series.high[at], format);
+  if (series.mark === "band") return band;
   return format(series.y[at]) + (band ? ` (${band})` : "");
 }
 
 export function described(axis, panels) {
   const sentences = panels.flatMap(({ label, format, series }) =>
-    series.map(({ name, y }) => {
-      const values = y.filter(known);
+    series.map(({ name, y, mark, high }) => {
+      const values = [...y, ...(mark === "band" ? high : [])].filter(known);
       const ends = axis.dates ? ` and ends at ${format(values.at(-1))}` : "";
       const spread = new Set(values).size > 1 ? `ranges from ${span(...extent(values), format)}${ends}` : null;
       return `${label}, ${name}, ${spread ?? `is ${format(values[0])}`}.`;

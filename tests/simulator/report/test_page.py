@@ -1,9 +1,11 @@
+import re
+from html import unescape
+
 import pytest
 
 import simulator
 from simulator.report import render
 from simulator.report.figures import share
-from simulator.report.sentences import story
 from simulator.runs.folder.files import read_run, write_run
 
 SMALL = {"data": {"synthetic": {"seasons": 3, "teams": 6}}, "betting": {"odds": "bet365"}}
@@ -15,11 +17,9 @@ def small(command=simulator.run, **parts):
 
 
 def words(run):
-    page = render(run)
-    text = page[: page.index("</footer>")]
-    assert not {"nan", "nan%", "None", "inf"} & set(
-        text.replace("None of", "").replace("<", " ").replace(">", " ").split()
-    )
+    """What the page says before its script has run."""
+    text = render(run).partition("<body")[2].partition("</footer>")[0]
+    assert not {"nan", "nan%", "None", "inf"} & set(re.split(r"[<> ]", text.replace("None of", "")))
     return text
 
 
@@ -29,9 +29,9 @@ def words(run):
         ({"strategies": HOME}, "too short a record"),
         ({"models": NAIVE}, "forecasts only"),
         ({"strategies": {"s": {"pick": {"type": "home", "min_odds": 900}}}}, "placed no bets"),
-        ({"strategies": HOME, "betting": {"odds": "bet365", "at": "close"}}, "There is no CLV"),
+        ({"strategies": HOME, "betting": {"odds": "bet365", "at": "close"}}, "closing prices, a yield"),
         ({"strategies": {"s": {"pick": "draw", "stake": {"type": "flat", "amount": 5000}}}}, "went bust on"),
-        ({"strategies": {"s": {"pick": "home", "limits": {"min_stake": 50}}}}, "refused: under the least stake"),
+        ({"strategies": {"s": {"pick": "home", "limits": {"min_stake": 50}}}}, "see refused.csv"),
     ],
 )
 def test_sparse_runs_read_well(parts, said):
@@ -43,8 +43,8 @@ def test_results_with_no_prices(tmp_path):
     rows = [f"2020-09-{day:02},T{day % 4},T{(day + 1) % 4},{day % 3},1" for day in range(1, 29)]
     (tmp_path / "E0.csv").write_text("\n".join(["Date,HomeTeam,AwayTeam,FTHG,FTAG", *rows]))
     text = words(simulator.run({"data": {"files": str(tmp_path / "E0.csv")}, "models": NAIVE}))
-    assert "Calibration" in text
-    assert not any(each in text for each in ("Skill against the market", "Synthetic", str(tmp_path)))
+    assert "calibrated" in text
+    assert not any(each in text for each in ("skill line", "Synthetic", str(tmp_path)))
 
 
 def test_a_run_folder_gives_the_same_bytes(tmp_path):
@@ -53,47 +53,59 @@ def test_a_run_folder_gives_the_same_bytes(tmp_path):
     assert render(read_run(tmp_path)) == render(run)
 
 
-def test_odd_explanations_are_shown_and_home_folders_are_not(hostile):
-    text = words(hostile)
-    assert "[1, null]" in text and "Weights over time" in text and "Feature ranking" in text
-    assert "/home/someone" not in text and "<img" not in text
+def test_markup_stays_text_and_home_folders_are_not_shown(marked_up):
+    for text in (words(marked_up), marked_up._repr_html_(), marked_up.plot()._repr_html_()):
+        assert "/home/someone" not in text and "<img" not in text and "<b>x" not in text
 
 
-def test_a_thousand_variants_are_summarised():
-    grid = {"strategies.s.pick.min_odds": [1 + n / 20 for n in range(40)], "strategies.s.stake.amount": [*range(1, 26)]}
-    page = render(small(simulator.sweep, strategies=HOME, sweep=grid))
-    assert "Of 1,000 strategies" in page and page.count('<li><span class="verdict') == 6
-    assert len(page.encode()) < 7e6
-
-
-@pytest.mark.parametrize("strategies", [{}, HOME])
-def test_a_sweep_of_forecasters(strategies):
-    models = {"m": {"type": "market", "odds": "bwin"}, "n": {"type": "market", "odds": "bwin"}}
-    grid = {f"models.{name}.odds": ["bwin", "best"] for name in models}
-    text = words(small(simulator.sweep, models=models, strategies=strategies, sweep=grid))
-    assert "RPS gap to the market" in text and "honest figure" in text
+def test_of_many_strategies_the_page_opens_with_the_best_the_median_and_the_last(swept):
+    opening = words(swept).partition('id="strategies"')[0]
+    assert re.findall(r"</a> \((.+?)\)", opening) == ["no. 1", "no. 2", "no. 3", "no. 4", "median", "last"]
+    assert "The lay prices of" in opening and "honest figure" in opening
 
 
 def test_a_comparison_says_that_the_matches_differ():
     later = small(name="later", strategies=HOME, betting={"odds": "best", "seasons": 2017})
     text = words(simulator.compare(small(name="all", strategies=HOME), later))
-    assert "cover different matches" in text and "later: s" in text and "Risk of ruin" in text
+    assert "cover different matches" in text and "later: s" in text
 
 
-@pytest.mark.parametrize(
-    ("figures", "said"),
-    [
-        ({"verdict": "edge"}, "more than luck explains, even with 9 strategies tried"),
-        ({"verdict": "edge", "clv": -0.02, "clv_high": -0.01}, "The closing odds expected −2.0%"),
-        ({}, "luck could explain it with 9 strategies tried"),
-        ({"verdict": "losing", "level_yield": -0.1}, "At level stakes it is −10.0%, which is worse than bad luck"),
-        ({"p_value": float("nan")}, "too few wins or too few losses"),
-    ],
-)
-def test_sentences(hostile, figures, said):
-    row = {"bets": 500, "profit": 50, "yield": 0.1, "level_yield": 0.1, "level_yield_low": 0.01, "bust": None}
-    row |= {"verdict": "unclear", "p_value": 0.1, "clv": 0, "clv_high": 0.01, "suspicious": False}
-    assert said in story(row | figures, next(iter(hostile.accounts.values())), 9)
+def test_folders_of_one_name_keep_what_differs(tmp_path):
+    for name in ("cautious", "bold"):
+        simulator.run(SMALL | {"strategies": HOME, "models": NAIVE}, out=tmp_path / name / "run", report=False)
+    both = simulator.compare(tmp_path / "cautious/run", tmp_path / "bold/run")
+    assert set(both.accounts) == set(both.manifest["rules"]) == {"cautious/run: s", "bold/run: s"}
+    assert both.manifest["forecasters"]["bold/run: m"]["type"] == "base-rates"
+
+
+def test_prices_are_counted_for_each_market(season_table):
+    table = season_table().assign(**{"B365>2.5": 1.9, "B365<2.5": 1.9})
+    table.loc[table.index % 4 > 0, ["B365>2.5", "B365<2.5"]] = None
+    strategies = {"result": {"pick": "home"}, "both": {"pick": "favourite", "markets": ["1x2", "totals"]}}
+    run = simulator.run({"betting": {"odds": "bet365"}, "strategies": strategies}, data=table)
+    said = [each.partition(".")[0] for each in run.warnings if each.startswith("Only")]
+    assert said == ["Only 25% of the matches have totals prices from bet365"]
+
+
+def test_what_was_set_aside_in_the_runs_own_matches_comes_first(season_table, tmp_path):
+    table = season_table()
+    table.loc[[*range(20), 300], "B365H"] = 0.5
+    table.to_csv(tmp_path / "E0.csv", index=False)
+    run = simulator.run({"strategies": HOME}, data=tmp_path / "E0.csv", out=tmp_path / "run")
+    match = table.loc[300]
+    for each in (run, read_run(tmp_path / "run")):
+        own, others = words(each).partition("Data set aside")[2].split("In other rows", 1)
+        assert f"{match.HomeTeam} v {match.AwayTeam} on {match.Date}" in own and "line 302" in own
+        assert others.startswith(": 20 ")
+
+
+def test_a_notebook_shows_the_verdicts(swept):
+    rows = re.findall(r"<tr><th>([^<]*)</th><td><b>(\w+)", swept._repr_html_())
+    assert {unescape(name): verdict for name, verdict in rows} == swept.summary["verdict"].to_dict()
+    forecasts = small(models=NAIVE)
+    assert f"{forecasts.scores.loc['m', 'rps']:.4f}" in forecasts._repr_html_()
+    with pytest.raises(simulator.SimulatorError, match="Did you mean 'layer'"):
+        swept.plot("layr")
 
 
 def test_a_small_chance_is_not_shown_as_none():

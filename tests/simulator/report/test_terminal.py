@@ -1,0 +1,27 @@
+import pytest
+
+from simulator.cli.summary import show_run
+from simulator.cli.terminal import show_table
+
+
+def test_a_runs_tables_fit_80_columns_with_every_name_whole(swept, capsys):
+    show_run(swept)
+    tables = capsys.readouterr().out.partition("Lower is better")[0]
+    assert max(map(len, tables.splitlines())) <= 80
+    assert all(name in tables and f"{row['final_bankroll']:,.2f}" in tables for name, row in swept.summary.iterrows())
+
+
+@pytest.mark.parametrize("name", ["short", "a long name " * 5, "名前" * 15])
+@pytest.mark.parametrize("columns", [2, 7, 30])
+def test_no_figure_is_cut_to_fit(capsys, name, columns):
+    figures = [f"{1_000_000 + each:,}" for each in range(columns)]
+    show_table(["name", *["figure"] * columns], [[name, *figures]])
+    printed = capsys.readouterr().out
+    assert max(len(line) + line.count("名") + line.count("前") for line in printed.splitlines()) <= 80
+    assert [word for word in printed.split() if "," in word] == figures and name.strip() in printed
+
+
+@pytest.mark.parametrize("arguments", [["plugin", "list"], ["plugin", "list", "tsk"]])
+def test_the_plugins_fit_80_columns(command, arguments):
+    lines = command(*arguments).out.splitlines()
+    assert len(lines) > 10 and max(map(len, lines[1:])) <= 80
