@@ -13,6 +13,7 @@ from ..analysis.run import Run
 from ..analysis.splits import limited
 from ..analysis.strategies import ranked
 from ..analysis.verdicts import MIN_BETS
+from ..analysis.walk_forward import CHOSEN
 from ..scenario.yaml_text import as_yaml
 from . import sentences
 from .archive import Archive, Json
@@ -22,7 +23,7 @@ from .names import league_name, season_names
 from .notes import notes_by_weight
 from .strategy_data import add_bets, add_matchdays
 
-MOST_FEATURED, LEADERS = 6, 4
+MOST_FEATURED, LEADERS = 6, 3
 SCENARIO_LENGTH = 20_000
 TERMS = ["forecast", "commission", "haircut", "starting_bankroll", "reset", "priced"]
 
@@ -90,6 +91,7 @@ class Contents:
     def _strategies(self) -> pd.DataFrame:
         accounts = [self._run.accounts[name] for name in self.summary.index]
         terms = pd.DataFrame(list(map(vars, accounts)), self.summary.index, TERMS)
+        terms = terms.replace({"commission": 0, "haircut": 0}, np.nan)  # which leaves them off the page
         outlooks = pd.Series(list(map(sentences.outlook, self.rows.values(), accounts)), self.summary.index, object)
         rules = pd.DataFrame.from_dict(self._run.manifest.get("rules", {}), orient="index")
         table = self.summary.join(terms).join(rules).assign(story=list(map(self.story, self.rows)), outlook=outlooks)
@@ -102,7 +104,8 @@ def featured(best_first: pd.DataFrame, count: str) -> dict[str, str]:
         return dict.fromkeys(best_first.index, "")
     names = best_first.index[best_first[count] > 0] if best_first[count].any() else best_first.index
     roles = {len(names) // 2: "median", len(names) - 1: "last"} | {rank: f"no. {rank + 1}" for rank in range(LEADERS)}
-    return {names[rank]: roles[rank] for rank in sorted(roles) if rank < len(names)}
+    found = {names[rank]: roles[rank] for rank in sorted(roles) if rank < len(names)}
+    return found | ({CHOSEN: "no hindsight"} if CHOSEN in names else {})
 
 
 def _first(wanted: Iterable[str | None], names: pd.Index) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ..analysis.walk_forward import CHOSEN
 from . import figures, sentences
 
 HERE = Path(__file__).parent
@@ -32,6 +33,7 @@ def _environment() -> Environment:
     environment.filters |= figures.FILTERS
     environment.globals |= {
         "say": sentences,
+        "chosen": CHOSEN,
         "style": (HERE / "report.css").read_text("utf-8"),
         "script": script,
         "script_hash": b64encode(sha256(script.encode()).digest()).decode(),

@@ -10,7 +10,7 @@ from ..analysis.run import Run
 from ..analysis.splits import Splits, in_order
 from ..analysis.totals import MatchdayTotals
 from ..core.arrays import Dates, Floats, Ints
-from ..core.bets import Bets
+from ..core.bets import VOID, Bets
 from .archive import Archive, Json
 from .names import league_name, season_names
 
@@ -65,7 +65,10 @@ def add_bets(archive: Archive, run: Run, names: Sequence[str], featured: int) ->
             parts["listed"] = _listed(archive, bets, splits, matches, slice(own.stop - count, own.stop))
             parts["unlisted"] = size - count
             room -= count
-    return found, _labels(bets, splits, run.matches)
+    labels = _labels(bets, splits, run.matches)
+    if run.summary["open_bets"].any():  # a bet with no result yet is recorded as a void one is
+        labels["result"] = ["void or open" if each == VOID else each for each in labels["result"]]
+    return found, labels
 
 
 def _wanted_bets(run: Run, names: Sequence[str], featured: int) -> tuple[Bets, list[slice | None]]:

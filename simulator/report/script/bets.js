@@ -106,7 +106,7 @@ function matching(bets, { from, to, way, group, result, text }) {
 }
 
 function summed({ risk, profit, result }, rows) {
-  const voided = labels.result.indexOf("void");
+  const voided = labels.result.findIndex((each) => each.startsWith("void"));
   let [count, staked, won] = [0, 0, 0];
   for (const row of rows) {
     if (result[row] === voided) continue;
@@ -114,7 +114,7 @@ function summed({ risk, profit, result }, rows) {
     staked += risk[row];
     won += profit[row];
   }
-  const voids = rows.length > count ? `, and ${whole(rows.length - count)} void` : "";
+  const voids = rows.length > count ? `, and ${whole(rows.length - count)} ${labels.result[voided]}` : "";
   if (!count) return `No bets${voids}.`;
   return `${counted(count, "bet")}${voids}: staked ${money(staked / 100)}, profit ${gain(won / 100)}, yield ${signed(won / staked)}.`;
 }

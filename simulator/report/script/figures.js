@@ -1,5 +1,5 @@
 // The followed strategy's figures, each with what it means.
-import { index, parsed } from "./archive.js";
+import { index, parsed, strategies } from "./archive.js";
 import { showBets } from "./bets.js";
 import { badge, breakable, named, shown, view } from "./choice.js";
 import { button, html, note } from "./dom.js";
@@ -76,7 +76,7 @@ view("followed", () => [
       "div",
       { class: "story" },
       html("h3", {}, html("span", {}, named(strategy, style)), badge(strategy.verdict)),
-      html("p", {}, `It ${strategy.story}`),
+      strategies.size > 1 && html("p", {}, `It ${strategy.story}`),
       strategy.outlook?.map((sentence) => html("p", {}, sentence)),
       strategy.bets > 0 && button(`See its ${counted(strategy.bets, "bet")}`, () => showBets([strategy])),
     ),

@@ -17,7 +17,11 @@ const LOG_COLUMNS = [
     (row) => row.status,
     (row) => [row.status, small(why(row))],
   ),
-  textual("Match", matchOf, (row) => [matchOf(row), small(row.found || row.date?.slice(0, 10))]),
+  textual("Match", matchOf, (row) => [
+    matchOf(row),
+    small(row.date?.slice(0, 10)),
+    row.found !== matchOf(row) && small(row.found),
+  ]),
   textual(
     "Bet",
     (row) => row.selection ?? "",

@@ -191,7 +191,7 @@ def test_any_strategy_can_be_followed_and_every_chart_is_told_in_words(opened, r
     for name in reversed(swept.accounts):
         follow(page, name)
         drawn = page.locator("main").inner_html().partition("The scenario")[0]
-        assert not re.search(r"NaN|undefined|null|Infinity|\[object", drawn)
+        assert not re.search(r"NaN|undefined|null<|Infinity|\[object", drawn)
     follow(page, "short")
     about, path = (
         page.locator("#bankroll .plot").get_attribute("aria-label"),

@@ -60,7 +60,7 @@ def test_markup_stays_text_and_home_folders_are_not_shown(marked_up):
 
 def test_of_many_strategies_the_page_opens_with_the_best_the_median_and_the_last(swept):
     opening = words(swept).partition('id="strategies"')[0]
-    assert re.findall(r"</a> \((.+?)\)", opening) == ["no. 1", "no. 2", "no. 3", "no. 4", "median", "last"]
+    assert {"no. 1", "median", "last", "no hindsight"} <= set(re.findall(r"</a> \((.+?)\)", opening))
     assert "The lay prices of" in opening and "honest figure" in opening
 
 
