@@ -41,6 +41,7 @@ class BaseRates(Model):
 class Market(Forecaster):
     """A bookmaker's prices on offer, without their margin."""
 
+    memoryless = True
     cacheable = True
 
     odds: str = Field(default="sharpest", description="A bookmaker, average, best, or sharpest for each match.")

@@ -12,15 +12,12 @@ import pandas as pd
 from .analysis.judged import JudgedRun
 from .analysis.run import Run
 from .checks.audit import Audit, audit_scenario
-from .core.dataset import MATCH_COLUMNS
 from .core.errors import SimulatorError
 from .core.options import is_frame
 from .data.log.reading import LogOptions
 from .data.read.files import frame_file, read_file
-from .engine.timeline import Timeline
 from .runs.backtest import run_scenario, scenario_data
 from .runs.compare import compared, folder_labels
-from .runs.conditions import features_read
 from .runs.features import FeatureCatalogue
 from .runs.folder.destination import Destination
 from .runs.folder.files import read_run, write_run
@@ -156,23 +153,17 @@ def audit(
 
 def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:
     """Every feature as it stood before each match: the sets that use no prices, and any that are asked for."""
-    valid, timeline, catalogue = feature_catalogue(RawScenario.of(scenario, data, set))
-    rules = [rule for strategy in valid.strategies.values() for rule in (strategy.pick, strategy.stake)]
-    asked = [name for plugin in (*valid.models.values(), *rules) for name in getattr(plugin, "features", ())]
-    requests = catalogue.wanted([*catalogue.without_prices(), *asked], "features")
-    reads = {name: read for each in valid.strategies.values() for name, read in features_read(each, catalogue).items()}
-    catalogue.recorded([*requests, *reads.values()], RunOptions())
-    columns = {name: catalogue.values(each.key, name) for each in requests for name in each.names}
-    columns |= {name: catalogue.values(each.key, *each.names) for name, each in reads.items()}
-    return pd.DataFrame({name: timeline.before[name] for name in MATCH_COLUMNS} | columns)
+    from .runs.feature_table import FeatureTable
+
+    return FeatureTable(*feature_catalogue(RawScenario.of(scenario, data, set))).to_frame()
 
 
-def feature_catalogue(raw: RawScenario) -> tuple[Scenario, Timeline, FeatureCatalogue]:
+def feature_catalogue(raw: RawScenario) -> tuple[Scenario, FeatureCatalogue]:
     registry = raw.registry()
     valid = raw.scenario(registry)
     everything = valid.betting.model_copy(update={"leagues": None, "seasons": (0, 9999), "warmup": 0})
     timeline = BacktestScope.of(scenario_data(valid, registry), everything).timeline
-    return valid, timeline, FeatureCatalogue(registry, valid.features, timeline)
+    return valid, FeatureCatalogue(registry, valid.features, timeline)
 
 
 def run_backtest(raw: RawScenario, how: RunOptions) -> Run:

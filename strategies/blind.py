@@ -15,12 +15,16 @@ class Blind(Broadcasting):
 class Everything(Blind):
     """Every selection on offer."""
 
+    memoryless = True
+
     def pick(self, offers: Offers) -> Bools:
         return offers.odds > 1
 
 
 class Favourite(Blind):
     """The shortest price in each market."""
+
+    memoryless = True
 
     def pick(self, offers: Offers) -> Bools:
         return offers.best(-offers.odds, each_side=True) & offers.complete
@@ -29,6 +33,8 @@ class Favourite(Blind):
 class Underdog(Blind):
     """The longer-priced side in each market; never the draw."""
 
+    memoryless = True
+
     def pick(self, offers: Offers) -> Bools:
         sides = np.where(offers.selection == "draw", np.nan, offers.odds)
         return offers.best(sides, each_side=True) & offers.complete
@@ -36,6 +42,8 @@ class Underdog(Blind):
 
 class Always(Blind):
     """The same selection in every match."""
+
+    memoryless = True
 
     selection: str = Field(description="What to back or lay, such as home, yes or 2-1.")
 
@@ -51,6 +59,8 @@ class Always(Blind):
 
 class Random(Blind):
     """One selection in each market, by lot."""
+
+    memoryless = True
 
     seed: int = Field(default=0, ge=0, description="The same seed draws the same bets.")
 

@@ -9,6 +9,7 @@ from simulator import Bools, Floats, Offers, Stake
 class Kelly(Stake):
     """A fraction of the stake that maximises expected log wealth, with each bet sized alone."""
 
+    memoryless = True
     needs_forecast = broadcasts = True
 
     fraction: float = Field(default=1.0, gt=0, le=10, description="1 is full Kelly, which trusts the forecast fully.")

@@ -17,6 +17,8 @@ class Broadcasting(Pick):
 class Value(Broadcasting):
     """Bets whose expected return is above `min_edge`."""
 
+    memoryless = True
+
     min_edge: float = Field(default=0.0, ge=-1, lt=1, description="0.05 asks for 5% above fair.")
     outcomes: Literal["best", "all"] = Field(default="best", description="The best in each market of a match, or all.")
 
@@ -36,6 +38,8 @@ class Value(Broadcasting):
 class MostLikely(Broadcasting):
     """The likeliest selection in each market, whatever its price."""
 
+    memoryless = True
+
     min_probability: float = Field(default=0.0, ge=0, le=1, description="No bet on a less likely selection.")
 
     def pick(self, offers: Offers) -> Bools:
@@ -46,6 +50,7 @@ class MostLikely(Broadcasting):
 class Threshold(Broadcasting):
     """Home above one score, away below another, and the draw inside a band."""
 
+    memoryless = True
     markets = ("1x2",)
 
     home: float = Field(default=0.5, description="Back the home side when the model's score is above this.")
@@ -65,6 +70,7 @@ class Threshold(Broadcasting):
 class Agreement(Broadcasting):
     """The outcome that at least `k` of a committee's members find likeliest."""
 
+    memoryless = True
     markets = ("1x2",)
 
     k: int | None = Field(default=None, ge=1, description="Default: all the members.")
@@ -81,6 +87,7 @@ class Agreement(Broadcasting):
 class Consensus(Broadcasting):
     """A price that beats the average price's implied chance, less a fixed margin (Kaunitz, Zhong and Kreiner, 2017)."""
 
+    memoryless = True
     needs_forecast = False
 
     margin: float = Field(default=0.05, ge=0, lt=1, description="Taken off 1 / the average odds.")

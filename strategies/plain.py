@@ -9,6 +9,7 @@ from simulator import Bools, Floats, Offers, Stake
 class Flat(Stake):
     """The same amount on every bet."""
 
+    memoryless = True
     broadcasts = True
 
     amount: float = Field(default=10.0, gt=0, description="The stake.")
@@ -20,6 +21,7 @@ class Flat(Stake):
 class Percent(Stake):
     """A share of the bankroll on every bet."""
 
+    memoryless = True
     broadcasts = True
 
     fraction: float = Field(default=0.01, gt=0, le=1, description="0.01 is 1%.")
@@ -31,6 +33,7 @@ class Percent(Stake):
 class ToWin(Stake):
     """Whatever wins a fixed amount, after commission."""
 
+    memoryless = True
     broadcasts = True
 
     amount: float = Field(default=10.0, gt=0, description="The profit if the bet wins.")

@@ -38,6 +38,8 @@ def cautious_start(endings: Endings) -> Floats:
 class JointKelly(Portfolio):
     """The stakes that together maximise expected log wealth."""
 
+    memoryless = True
+
     fraction: float = Field(default=1.0, gt=0, le=1, description="Scales all the stakes; 1 trusts the forecast fully.")
 
     def shares(self, endings: Endings) -> Floats:
@@ -50,6 +52,8 @@ class DrawdownKelly(Portfolio):
     It adds E[W^−λ] ≤ 1, with λ = ln β / ln α (Busseti, Ryu and Boyd, 2016). The bound is only as true as the forecast.
     """
 
+    memoryless = True
+
     alpha: float = Field(default=0.7, ge=0.01, le=0.95, description="The share of the bankroll not to fall to.")
     beta: float = Field(default=0.1, ge=0.001, lt=1, description="The accepted chance of ever falling that far.")
 
@@ -60,6 +64,8 @@ class DrawdownKelly(Portfolio):
 
 class MaxSharpe(Portfolio):
     """A fixed share of the bankroll, spread for the highest expected profit per unit of its standard deviation."""
+
+    memoryless = True
 
     fraction: float = Field(default=0.05, gt=0, le=1, description="The share of the bankroll staked on a matchday.")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 
 import numpy as np
 
@@ -27,16 +28,17 @@ class Columns(FeatureSet):
 
     def read(self, fixtures: Fixtures) -> dict[str, Floats]:
         clubs, features = clubs_of(fixtures), fixtures.extra
-        for name in fixtures.stat_names:
-            stem = _side_and_stem(name, fixtures.stat_names)[1]
+        for stem in dict.fromkeys(_side_and_stem(name, fixtures.stat_names)[1] for name in fixtures.stat_names):
             home, away = self.recent[stem].of(clubs, fixtures.season)
             features |= {f"home_recent_{stem}": home, f"away_recent_{stem}": away, f"recent_{stem}_diff": home - away}
         return features
 
     def update(self, results: Results) -> None:
+        clubs, seasons = clubs_of(results), results.season
         for name, values in results.stats.items():
             (sides, stem), known = _side_and_stem(name, results.stat_names), np.isfinite(values)
-            self.recent[stem].add(clubs_of(results)[sides][:, known], results.season[known], values[known])
+            if known.any():
+                self.recent[stem].add(clubs[sides][:, known], seasons[known], values[known])
 
 
 class RecentAverage:
@@ -50,7 +52,7 @@ class RecentAverage:
         """NaN for a club that has none."""
         size = int(clubs.max()) + 1
         self._sums, self._season = grown(self._sums, size, 0), grown(self._season, size, -1)
-        total, weight = np.moveaxis(self._remembered(clubs, seasons), 2, 0)
+        total, weight = self._remembered(clubs, seasons).transpose(2, 0, 1)
         return np.asarray(total / np.where(weight > 0, weight, np.nan))
 
     def add(self, clubs: Ints, seasons: Ints, values: Floats) -> None:
@@ -63,6 +65,7 @@ class RecentAverage:
         return np.where(current[..., None], self._sums[clubs], 0)
 
 
+@cache
 def _side_and_stem(name: str, names: tuple[str, ...]) -> tuple[slice, str]:
     """A pair such as `HomeXG` and `AwayXG` is one quantity, with a value for each side. Any other is the match's."""
     if match := re.fullmatch(r"(?i)(.*?)(home|away)(.*)", name):

@@ -56,7 +56,7 @@ class OnOffer(FeatureSet):
         lines = {
             market: np.concatenate([quotes[market][name] for name in sources]) for market in ("totals", "handicap")
         }
-        implied = outcome_probabilities(fit_grid(lines, self.devig))
+        implied = self._implied(lines)
         usual = np.column_stack([features["price_lean"], features["price_draw_lean"]])
         for name, gap in zip(sources, np.nan_to_num(leanings(implied).reshape(2, -1, 2) - usual), strict=True):
             features[f"price_gap_lines_{name}"], features[f"price_draw_gap_lines_{name}"] = gap.T
@@ -65,6 +65,19 @@ class OnOffer(FeatureSet):
             for name in features.keys() - FLAGS - two_way.keys():
                 features[name] = np.where(unpriced, np.nan, features[name])
         return features
+
+    def _implied(self, lines: dict[str, Floats]) -> Floats:
+        """The results' chances by each row's lines. Grids are dear, so only the distinct, complete rows get one."""
+        both = np.hstack(list(lines.values()))
+        implied, half = np.full((len(both), 3), np.nan), len(both) // 2
+        repeats = half + np.flatnonzero((both[half:] == both[:half]).all(axis=1))
+        fitted = np.isfinite(both.sum(axis=1))
+        fitted[repeats] = False
+        if fitted.any():
+            grids = fit_grid({market: quotes[fitted] for market, quotes in lines.items()}, self.devig)
+            implied[fitted] = outcome_probabilities(grids)
+        implied[repeats] = implied[repeats - half]
+        return implied
 
     def _match_odds(self, quotes: dict[str, Floats]) -> dict[str, Floats]:
         odds = np.array(list(quotes.values()))

@@ -1,6 +1,6 @@
 """Team state is held as arrays [side, match, ...], home first, so that one formula serves both sides."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -63,27 +63,17 @@ def grown(table: np.ndarray, size: int, fill: object) -> np.ndarray:
     return np.concatenate([table, np.full((2 * size - len(table), *table.shape[1:]), fill, table.dtype)])
 
 
-class Sides(Mapping[str, Floats]):
+class Sides(dict[str, Floats]):
     """`home_x`, `away_x` and `x_diff` for each x in `names`, from values [side, match, x], plus any `others`."""
 
     def __init__(self, names: tuple[str, ...], values: Floats, others: Mapping[str, Floats] | None = None) -> None:
-        self._places, self._others = _places(names), others or {}
-        self._values: tuple[Floats, ...] = (*values, values[0] - values[1])
-
-    def __getitem__(self, name: str) -> Floats:
-        if name in self._others:
-            return self._others[name]
-        side, column = self._places[name]
-        return self._values[side][:, column]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter([*self._places, *self._others])
-
-    def __len__(self) -> int:
-        return len(self._places) + len(self._others)
+        rows = np.empty((len(names), 3, values.shape[1]))
+        rows[:, :2] = values.transpose(2, 0, 1)
+        np.subtract(rows[:, 0], rows[:, 1], out=rows[:, 2])
+        super().__init__(zip(_three_ways(names), rows.reshape(3 * len(names), -1), strict=True))
+        self.update(others or {})
 
 
 @cache
-def _places(names: Sequence[str]) -> dict[str, tuple[int, int]]:
-    forms = ("home_{}", "away_{}", "{}_diff")
-    return {form.format(name): (side, column) for column, name in enumerate(names) for side, form in enumerate(forms)}
+def _three_ways(names: Sequence[str]) -> list[str]:
+    return [form.format(name) for name in names for form in ("home_{}", "away_{}", "{}_diff")]

@@ -44,8 +44,8 @@ def package_digest(package: str) -> str:
 
 
 @cache
-def _source_digest(file: Path, as_it_stands: Stamp) -> tuple[str, str]:
-    return file.name, digest(file.read_bytes().replace(b"\r\n", b"\n"))
+def _source_digest(file: str, as_it_stands: Stamp) -> tuple[str, str]:
+    return Path(file).name, digest(Path(file).read_bytes().replace(b"\r\n", b"\n"))
 
 
 def was_recorded(package: str) -> bool:
@@ -60,14 +60,15 @@ def was_recorded(package: str) -> bool:
     return bool(source_files(package))
 
 
-def source_files(package: str) -> list[Path]:
+def source_files(package: str) -> list[str]:
+    """As text, since this runs for every key and paths are slow to make."""
     # A compiled file differs between platforms. An installed one is covered by the record of its installation.
     suffixes = (".py",) if is_installed(package) else (".py", ".so", ".pyd")
     files = []
     for place in locations(package):
-        below = (Path(folder, name) for folder, _, names in os.walk(place) for name in names if name.endswith(suffixes))
-        files += [place, *sorted(below, key=str)]
-    return [file for file in files if file.suffix in suffixes and file.is_file()]
+        below = [f"{folder}{os.sep}{name}" for folder, _, names in os.walk(place) for name in names]
+        files += sorted(file for file in (str(place), *below) if file.endswith(suffixes) and stamp(file))
+    return files
 
 
 def locations(package: str) -> list[Path]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from functools import reduce
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import numpy as np
 from pydantic import BaseModel
@@ -101,8 +101,8 @@ class PluginCode:
         if package not in self._searched:
             self._searched.add(package)
             for file in code.source_files(package):
-                if file.suffix == ".py":
-                    self._follow(file.read_bytes())
+                if file.endswith(".py"):
+                    self._follow(Path(file).read_bytes())
 
     def _follow(self, source: bytes) -> None:
         for package in code.imported_by(source):

@@ -1,5 +1,6 @@
 """Noting how each module's file stood when it was imported. Python keeps no such record, and the cache needs one."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec
@@ -17,7 +18,7 @@ SEEN_LATE: set[str] = set()
 def stamp(path: str | Path) -> Stamp:
     """Something that changes whenever a file is written or replaced. None if there is no such file."""
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116  several times faster, and called for hundreds of files
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,5 +1,7 @@
 """The `simulator` command. Each subcommand imports what it needs when it runs, so that `--help` is instant."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -7,7 +9,7 @@ import sys
 import click
 
 from ..core.errors import SimulatorError
-from . import backtest, cache, data, features, fetch, plugin, predict, starters
+from . import backtest, cache, data, features, fetch, judge, plugin, predict, starters
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -23,6 +25,7 @@ for command in (
     *backtest.COMMANDS,
     features.features,
     predict.predict,
+    judge.judge,
     data.data,
     fetch.fetch,
     cache.cache,
@@ -34,6 +37,8 @@ for command in (
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing makes many objects and no garbage, and looking for it takes a tenth longer
+    atexit.register(gc.freeze)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that a kill tidies up as Ctrl-C does
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may hold letters that the terminal's encoding lacks

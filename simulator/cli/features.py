@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .options import data_option, force_option, scenario_names, set_option
+from .options import data_option, force_option, progress_bar, scenario_names, set_option
 
 ANY_SCENARIO = {"data": {"synthetic": {"teams": 4, "seasons": 1}}, "strategies": {"any": {"pick": "all"}}}
 
@@ -15,13 +15,17 @@ ANY_SCENARIO = {"data": {"synthetic": {"teams": 4, "seasons": 1}}, "strategies":
 @click.argument("scenario", required=False, shell_complete=scenario_names)
 @data_option
 @set_option
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="The CSV file to write.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write: CSV, or Parquet if it ends in .parquet.",
+)
 @click.option("--list", "listed", is_flag=True, help="Print every name with its meaning. SCENARIO is then optional.")
 @force_option
 def features(
     scenario: str | None, data: Any, changes: dict[str, Any], out: Path | None, listed: bool, force: bool
 ) -> None:
-    """Write every match's features to a CSV file, or list their names."""
+    """Write every match's features to a CSV or Parquet file, or list their names."""
     if listed and out is None:
         _show_list(scenario, data, changes)
     elif scenario is not None and out is not None and not listed:
@@ -35,7 +39,7 @@ def _show_list(scenario: str | None, data: Any, changes: dict[str, Any]) -> None
     from ..runs.feature_list import feature_list
     from ..scenario.raw import RawScenario
 
-    _, _, catalogue = api.feature_catalogue(RawScenario.of(scenario or ANY_SCENARIO, data, changes))
+    _, catalogue = api.feature_catalogue(RawScenario.of(scenario or ANY_SCENARIO, data, changes))
     for section in feature_list(catalogue):
         click.secho(f"{section.name}: {section.about}", bold=True)
         width = max(map(len, section.meanings), default=0)
@@ -46,16 +50,18 @@ def _write(scenario: str, data: Any, changes: dict[str, Any], out: Path, force: 
     from .. import api
     from ..core.storage import replacing
     from ..data.receipts import Receipts
+    from ..runs.feature_table import FeatureTable
     from ..runs.folder.replaceable import check_file
-    from ..runs.folder.spreadsheet import write_csv
     from ..scenario.raw import RawScenario
 
-    inputs = RawScenario.of(scenario, data, changes).inputs()
+    raw = RawScenario.of(scenario, data, changes)
+    inputs = raw.inputs()
     check_file(out, "features file", inputs, force)
-    table = api.features(scenario, data=data, set=changes)
+    valid, catalogue = api.feature_catalogue(raw)
+    table = FeatureTable(valid, catalogue)
     target = Path(os.path.realpath(out))
     with replacing(target) as scratch:
-        write_csv(table.round(dict.fromkeys(table.columns[5:], 6)), scratch)
+        table.write(scratch, out.suffix.lower() == ".parquet", progress_bar)
         check_file(out, "features file", inputs, force)  # again: it may have changed in the meantime
     Receipts(target.parent).add([target], "features file")
-    click.echo(f"Wrote {table.shape[1] - 5} features of {len(table):,} matches to {out}")
+    click.echo(f"Wrote {len(table.columns)} features of {len(catalogue.timeline):,} matches to {out}")

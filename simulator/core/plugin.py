@@ -55,6 +55,10 @@ class Plugin(Options):
 class Stateful(Plugin):
     """A plugin that follows a replay. Anything assigned to `self` is its own state."""
 
+    # A promise that `predict` may skip earlier seasons: a rule keeps nothing from call to call, and a model nothing
+    # from before its latest `prepare`. Each class makes its own.
+    memoryless: ClassVar[bool] = False
+
     def start(self) -> None:
         """Set up state. Called once, before the first matchday."""
 
@@ -71,6 +75,10 @@ def is_cacheable(plugin: Plugin) -> bool:
         return False
     foreign = call_plugin(f"The plugin '{plugin.type}'", None, plugin.runs_foreign_code)
     return not foreign and all(map(is_cacheable, _plugins_in(vars(plugin))))
+
+
+def is_memoryless(plugin: Plugin) -> bool:
+    return vars(type(plugin)).get("memoryless") is True
 
 
 def _plugins_in(value: object) -> Iterator[Plugin]:

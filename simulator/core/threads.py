@@ -44,7 +44,7 @@ def _libraries(modules: int) -> ThreadpoolController:
 
 def _usual_threads(kind: str) -> int:
     """How many threads a library would have started with, had it loaded outside the block."""
-    from joblib import cpu_count
-
     setting = os.environ.get(VARIABLES.get(kind, "")) or os.environ.get(VARIABLES["openmp"], "")
-    return int(setting) if setting.isdigit() else int(cpu_count())
+    if setting.isdigit():
+        return int(setting)
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -50,11 +50,12 @@ def load(
     sources = [files, *(list(find_files(entry)) for entry in options.join)]
     digests = [[(file.name, file.digest, file.named) for file in each] for each in sources]
     plugins = [*registry.sources.values(), *registry.markets.values()]
-    fingerprint = Fingerprint(digests, options.model_dump(mode="json", exclude={"files"}), plugins)
-    key = fingerprint.on_disk(registry.files) if cache else None
+    fingerprint = Fingerprint(options.model_dump(mode="json", exclude={"files"}), plugins)
+    reading = fingerprint.on_disk(registry.files) if cache else None
+    key = reading and f"{reading} {digests}"
     if key and (recalled := recall_dataset(key, registry.markets)):
         return recalled
-    data = _read(files, options, registry, elsewhere)
+    data = _read(files, options, registry, elsewhere, reading if len(files) > 1 else None)
     for entry, others in zip(options.join, sources[1:], strict=True):
         data = after_ninety_minutes(joined(data, others, entry, registry))
     data = replace(only_what_settles(data), digests={name: digest for each in digests for name, digest, _ in each})
@@ -77,8 +78,10 @@ def chosen_leagues(wanted: list[str] | None, data: Dataset, key: str) -> list[st
     return sorted({known[league.casefold()] for league in wanted}) if wanted else list(known.values())
 
 
-def _read(files: list[DataFile], options: DataOptions, registry: Registry, elsewhere: set[str]) -> Dataset:
-    reader = FileReader(files, options, registry, options.leagues)
+def _read(
+    files: list[DataFile], options: DataOptions, registry: Registry, elsewhere: set[str], key: str | None
+) -> Dataset:
+    reader = FileReader(files, options, registry, options.leagues, key=key)
     present = reader.leagues | elsewhere
     missing = [name for name in options.leagues or () if name_key(name) not in set(map(name_key, present))]
     if missing and options.files is None and all(name.upper() in LEAGUE_COUNTRIES for name in missing):

@@ -107,7 +107,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
     )
     found = suspicions(run.forecast_scores, run.matches, before_close=scope.betting.at != "close")
     run.suspicions.update(
-        {name: why for name, why in found.items() if not (data.synthetic and _sealed(scenario, name))}
+        {name: why for name, why in found.items() if not (data.synthetic and is_sealed(scenario, name))}
     )
     suspect(run, with_hindsight(run.totals, bet_on), {name: each.members for name, each in scenario.committees.items()})
     return run
@@ -124,7 +124,7 @@ def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) ->
     quoted, markets = np.isfinite(batch.prices.odds[scope.bet]), batch.prices.selections.market
     coverage = {market: float(quoted[:, markets == market].any(axis=1).mean()) for market in dict.fromkeys(markets)}
     priced = float(quoted.any(axis=1).mean())
-    sealed = scope.data.synthetic and _sealed(scenario, terms.forecast) and _built_in(terms.pick, terms.stake)
+    sealed = scope.data.synthetic and is_sealed(scenario, terms.forecast) and _built_in(terms.pick, terms.stake)
     for name, strategy in zip(batch.names, batch.strategies, strict=True):
         yield (
             name,
@@ -152,7 +152,7 @@ def _versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
-def _sealed(scenario: Scenario, name: str | None) -> bool:
+def is_sealed(scenario: Scenario, name: str | None) -> bool:
     """Whether all that a forecaster knows comes from the engine. On invented matches it then cannot have hindsight.
 
     With no name, it is asked of the features alone.
@@ -160,7 +160,7 @@ def _sealed(scenario: Scenario, name: str | None) -> bool:
     if scenario.plugins:
         return False
     if committee := scenario.committees.get(name or ""):
-        return is_cacheable(committee.fusion) and all(_sealed(scenario, member) for member in committee.members)
+        return is_cacheable(committee.fusion) and all(is_sealed(scenario, member) for member in committee.members)
     plugins = [*([scenario.models[name]] if name else []), *scenario.features.values()]
     return all(
         is_cacheable(each) and not any(isinstance(option, File) for option in vars(each).values()) for each in plugins

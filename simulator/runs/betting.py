@@ -56,8 +56,12 @@ def replayed(
     how: RunOptions,
     observed: bool = False,
     altered: Callable[[Steps, list[StrategyBatch]], Steps] = lambda steps, batches: steps,
+    narrowed: BacktestScope | None = None,
 ) -> Replayed:
-    """Observers hear the betting if it is `observed`, and its steps can be `altered`."""
+    """Observers hear the betting if it is `observed`, and its steps can be `altered`.
+
+    The strategies are checked on the whole `scope`, though only a `narrowed` part of it may be replayed.
+    """
     timeline, catalogue = scope.timeline, FeatureCatalogue(registry, scenario.features, scope.timeline)
     groups = grouped({name: strategy.on(scope.betting) for name, strategy in scenario.strategies.items()})
     firsts = dict(next(iter(group.items())) for group in groups)  # each stands for its group
@@ -68,6 +72,7 @@ def replayed(
         check_text(terms, scope.data)
         reads[name] = features_read(terms, catalogue)
         requests[name] = [catalogue.wanted(rule.features, f"Strategy '{name}'") for rule in (terms.pick, terms.stake)]
+    scope = narrowed or scope
     forecasts = forecast(scenario, scope, catalogue, registry, how)
     wanted = [each for name, (pick, stake) in requests.items() for each in (*pick, *stake, *reads[name].values())]
     features = catalogue.recorded(wanted, how)

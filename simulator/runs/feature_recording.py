@@ -17,6 +17,7 @@ from ..engine.replay import replay
 from ..engine.timeline import Timeline
 from .checkpoints import Checkpoints, Course
 from .options import RunOptions
+from .shared_state import keeps_to_itself
 
 
 class Recording(NamedTuple):
@@ -44,13 +45,14 @@ def record_features(
 def _replay(recordings: Sequence[Recording], start: Pause, course: Course, how: RunOptions) -> None:
     requests, values, checkpoints = zip(*recordings, strict=True)
     timeline = course.timeline
+    whole = [keeps_to_itself([type(each.features)]) for each in requests]
     history = History(timeline, start=start, forgets=True)
     runner = FeatureRunner(requests, values, history, [each.state for each in checkpoints])
     states: list[dict[Pause, bytes | None]] = [{} for _ in requests]
 
     def keep(stop: Pause) -> None:
         for number, each in enumerate(checkpoints):
-            states[number][stop] = runner.state(number) if each.key else None
+            states[number][stop] = runner.state(number) if each.key and whole[number]() else None
 
     steps = pausing(timeline.clock, start, course.stops(start) if how.keeps_states else (), keep)
     replay(how.progress(steps, "Features", course.end.step - start.step), history, ~course.scope, {}, runner)

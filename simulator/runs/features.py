@@ -79,16 +79,16 @@ class FeatureCatalogue:
 
     def recorded(self, requests: Iterable[FeatureRequest], how: RunOptions) -> RecordedFeatures:
         """Each set is run once, for all that anyone has asked of it so far, or is recalled from the cache."""
-        keys = {each.key: tuple(self._asked[each.key]) for each in requests}
-        missing = [
-            FeatureRequest(key, self._found[key].features, names)
-            for key, names in keys.items()
-            if (key, names) not in self._values
-        ]
+        asked = self.asked(each.key for each in requests)
+        missing = [each for each in asked if (each.key, each.names) not in self._values]
         if missing:
             values = record_features(missing, self.timeline, self._registry.files, how)
             self._values |= {(each.key, each.names): table for each, table in zip(missing, values, strict=True)}
-        return RecordedFeatures({key: (names, self._values[key, names]) for key, names in keys.items()})
+        return RecordedFeatures({each.key: (each.names, self._values[each.key, each.names]) for each in asked})
+
+    def asked(self, keys: Iterable[str]) -> list[FeatureRequest]:
+        """For each of these sets, all that anyone has asked of it so far."""
+        return [FeatureRequest(key, self._found[key].features, tuple(self._asked[key])) for key in dict.fromkeys(keys)]
 
     def values(self, key: str, name: str) -> Floats:
         """One feature that has been recorded, as it stood before each match."""

@@ -25,6 +25,7 @@ from .forecast_cache import ForecastCache
 from .jobs import ForecastJob, ModelSpec
 from .options import RunOptions
 from .scope import BacktestScope
+from .shared_state import keeps_to_itself
 
 BATCH = 4  # models replayed together: an interruption loses no more than these
 
@@ -75,10 +76,13 @@ def _replay_committee(
 ) -> None:
     clock, start = scope.timeline.clock, cache.checkpoints[name].start
     history, states = History(scope.timeline, start=start, forgets=True), {}
+    whole = keeps_to_itself([type(committee.fusion)])
     runner = CommitteeRunner(name, committee, history, cache.forecasts[name])
     runner.resume(cache.checkpoints[name].state or {})
     forecasters: dict[str, ForecastSource] = {member: cache.forecasts[member] for member in committee.members}
-    steps = pausing(clock, start, cache.stops(name), lambda stop: states.update({stop: runner.state()}))
+    steps = pausing(
+        clock, start, cache.stops(name), lambda stop: states.update({stop: runner.state() if whole() else None})
+    )
     shown = how.progress(steps, f"Fusing: {name}", len(clock.steps) - start.step)
     replay(shown, history, scope.forecast, forecasters | {name: runner})
     cache.finish(name, states)

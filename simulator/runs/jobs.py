@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..cache.fingerprint import Fingerprint
 from ..core.arrays import Bools, Ints
 from ..core.forecasts import CheckedForecast
 from ..engine.forecasting.models import ModelRunner
@@ -20,6 +21,7 @@ from ..engine.timeline import Timeline
 from ..plugin.forecasters import Forecaster
 from ..plugin.tables import ForecastTable
 from .options import Progress, quietly
+from .shared_state import keeps_to_itself
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class ForecastJob:
 
     def work(self, timeline: Timeline, features: RecordedFeatures, progress: Progress = quietly) -> dict[str, Output]:
         recorded = {name: RecordedForecasts.empty(len(timeline), each.grids) for name, each in self.models.items()}
+        whole = {
+            name: keeps_to_itself(Fingerprint(each).classes) for name, each in self.models.items() if self.stops[name]
+        }
         history = History(timeline, features, self.start)
         runners: dict[str, ForecastSource] = {}
         stored: dict[str, ModelRunner] = {}
@@ -70,7 +75,7 @@ class ForecastJob:
         def keep(stop: Pause) -> None:
             for name, runner in stored.items():
                 if stop in self.stops[name]:
-                    states[name][stop] = runner.state()
+                    states[name][stop] = runner.state() if whole[name]() else None
 
         steps = pausing(timeline.clock, self.start, {stop for each in self.stops.values() for stop in each}, keep)
         label, count = f"Forecasting: {', '.join(self.models)}", len(timeline.clock.steps) - self.start.step

@@ -36,6 +36,7 @@ from .judging.settling import starting_bankroll
 from .options import RunOptions
 from .scope import BacktestScope
 from .slip import slip_table
+from .slip_scope import slip_scope
 from .sweep import chosen_for
 
 STALE_AFTER = 18  # days; an international break is shorter
@@ -123,23 +124,29 @@ def _at_one_time(
     scenario: Scenario, data: Dataset, listed: Dataset, registry: Registry, how: RunOptions, bankrolls: dict[str, float]
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """The forecasts, the slip and the warnings."""
-    past = data[periods(data.date, scenario.betting.matchday) < periods(listed.date[:1], scenario.betting.matchday)]
-    unpriced = Dataset.concatenate([past, replace(listed, quotes={})])
-    betting = _through(scenario.betting, unpriced, listed)
-    moment = BacktestScope.of(unpriced, betting.model_copy(update={"odds": AVERAGE})).moment
-    fixtures = on_offer(listed, moment)
-    scope = BacktestScope.of(Dataset.concatenate([past, fixtures]), betting)
-    coming = np.arange(len(scope.data)) >= len(past)
-    replay = replayed(scenario, scope, registry, how, altered=partial(_up_to_the_fixtures, coming, bankrolls))
+    whole, fixtures, doubts = _with_fixtures(data, listed, scenario.betting)
+    coming = np.arange(len(whole.data)) >= len(whole.data) - len(fixtures)
+    scope = slip_scope(scenario, whole, coming)
+    replay = replayed(scenario, whole, registry, how, False, partial(_up_to_the_fixtures, coming, bankrolls), scope)
     matches = matches_table(fixtures, scope.timeline.clock.matchday[coming], scope.betting.closing)
     forecasts = forecasts_table({name: each.whole[coming] for name, each in replay.forecasts.items()}, matches)
     slip = slip_table(replay, list(scenario.strategies), np.flatnonzero(coming))
-    warnings = [*analysed(scenario, scope, replay).leaks(), *replay.remarks, *_doubts(past, fixtures)]
+    warnings = [*analysed(scenario, scope, replay).leaks(), *replay.remarks, *doubts]
     return (
         forecasts.drop(columns="match"),
         slip,
         [*warnings, *_gaps(matches, forecasts, slip), *_other_time(listed, scope)],
     )
+
+
+def _with_fixtures(data: Dataset, listed: Dataset, betting: Betting) -> tuple[BacktestScope, Dataset, list[str]]:
+    """The data before the fixtures' round followed by the fixtures, those as they are on offer, and any doubts."""
+    past = data[periods(data.date, betting.matchday) < periods(listed.date[:1], betting.matchday)]
+    unpriced = Dataset.concatenate([past, replace(listed, quotes={})])
+    betting = _through(betting, unpriced, listed)
+    fixtures = on_offer(listed, BacktestScope.of(unpriced, betting.model_copy(update={"odds": AVERAGE})).moment)
+    del unpriced  # each copy of a large archive counts
+    return BacktestScope.of(Dataset.concatenate([past, fixtures]), betting), fixtures, list(_doubts(past, fixtures))
 
 
 def _up_to_the_fixtures(

@@ -5,6 +5,7 @@ kind leaves in a global variable is, for the next, the state at the end of the l
 """
 
 import pickle
+import random
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -12,6 +13,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..cache.code import LIBRARIES
 from ..core.plugin import Plugin
@@ -57,6 +60,18 @@ def no_shared_state(scenario: Scenario, registry: Registry) -> Iterator[None]:
                 "Keep state on self, and pass values on as features or as a forecast's score. "
                 "Load a shared table with functools.cache."
             )
+
+
+def keeps_to_itself(plugins: Iterable[type]) -> Callable[[], bool]:
+    """A test of whether the globals that these plugins can reach, and the global random numbers, are still as now.
+
+    If they are not, the plugins' own state is not all that a replay would need to go on from.
+    """
+    values = [value for plugin in plugins for value in _reached_by(plugin).values()]
+    if values:
+        values += [random.getstate, np.random.get_state]
+    before = list(map(_frozen, values))
+    return lambda: list(map(_frozen, values)) == before
 
 
 def _reached_by(plugin: type[Plugin]) -> Variables:

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, cast
 
 import numpy as np
 
+from ...cache import store
 from ...core.arrays import Bools
 from ...core.dataset import Dataset, Note
 from ...core.errors import SimulatorError, suggest
+from ...core.markets import Markets
 from ...core.plugin_errors import call_plugin
 from ...core.table import Column, Header, Table, grouped
 from ...plugin.registry import Registry
@@ -29,8 +31,25 @@ from .tables import NoTableError, read_tables
 _NEEDED = ("date", "home", "away")
 
 
+@dataclass
+class Contents:
+    """What has been found in one file, as the attributes of `FileReader`."""
+
+    parts: list[Dataset] = field(default_factory=list)
+    unnamed: list[Dataset] = field(default_factory=list)
+    skipped: list[Note] = field(default_factory=list)
+    leagues: set[str] = field(default_factory=set)
+    headings: set[str] = field(default_factory=set)
+
+    def with_markets(self, markets: Markets) -> "Contents":
+        parts, unnamed = ([replace(part, markets=markets) for part in each] for each in (self.parts, self.unnamed))
+        return replace(self, parts=parts, unnamed=unnamed)
+
+
 class FileReader:
     """What some files hold of the wanted `leagues`, or of all.
+
+    With a `key` for the options and the code, each file's contents are cached, and only a changed file is read again.
 
     Attributes:
         parts: The matches of each table.
@@ -45,6 +64,7 @@ class FileReader:
         registry: Registry,
         leagues: Collection[str] | None = None,
         joining: bool = False,
+        key: str | None = None,
     ) -> None:
         self._joining = joining  # a table that is joined needs no scores or prices
         self._options, self._registry, self._names = options, registry, PriceNames(registry.markets)
@@ -56,8 +76,12 @@ class FileReader:
         self.leagues: set[str] = set()
         check_names(options, self._names)
         for file in files:
-            for member in unpack(file):
-                self._read_file(member)
+            found = self._contents(file, key)
+            self.parts += found.parts
+            self.unnamed += found.unnamed
+            self.skipped += found.skipped
+            self.leagues |= found.leagues
+            self._headings |= found.headings
         for part in link_by_clubs(self.unnamed):
             self.leagues.add(part.league[0])
             if self._wants(part.league[0]):
@@ -90,6 +114,17 @@ class FileReader:
                 return rows
         return []
 
+    def _contents(self, file: DataFile, key: str | None) -> Contents:
+        key = f"{key} {file.name} {file.digest} {file.named}" if key and not file.stream else None
+        if key and (kept := store.recall("files", key)):
+            return cast(Contents, kept).with_markets(self._registry.markets)
+        self._found = Contents()
+        for member in unpack(file):
+            self._read_file(member)
+        if key:
+            store.save("files", key, self._found.with_markets({}))
+        return self._found
+
     def _read_file(self, file: DataFile) -> None:
         try:
             tables = read_tables(file, self._lacking, self._options.encoding, self._records)
@@ -98,7 +133,7 @@ class FileReader:
             if file.named or file.title.upper() in LEAGUE_COUNTRIES:
                 remedy = " If it holds matches, name its columns in data.columns." if "no column" in str(error) else ""
                 raise SimulatorError(f"{error}{remedy}") from error
-            self.skipped.append(
+            self._found.skipped.append(
                 Note("file", file.name, 1, f"not read: it {str(error).removeprefix(file.name).strip()}")
             )
             return
@@ -116,11 +151,11 @@ class FileReader:
         if not (has_scores(layout.facts) or layout.prices or late_goals or self._joining):
             if not named:  # such as a file of forecasts
                 reason = "not read: it has no scores or prices. To add its columns to the matches, put it in data.join"
-                self.skipped.append(Note("file", table.file, table.header_line, reason))
+                self._found.skipped.append(Note("file", table.file, table.header_line, reason))
                 return
             if layout.own:
                 table.note("column", None, "no column of scores or prices is recognised. Name any in data.columns")
-        self._headings |= {*table.header.headings, *layout.own}
+        self._found.headings |= {*table.header.headings, *layout.own}
         chosen = call_plugin(f"The source '{source.type}'", None, source.rows, table)
         rows = np.ones(len(table), bool) if chosen is None else np.fromiter(chosen, bool, len(table))
         unnamed = is_unnamed(table, layout.facts, options.league)
@@ -129,7 +164,7 @@ class FileReader:
         if not rows.all():
             table, layout = table.only(rows), layout.only(rows)
         if len(table) and len(part := read_matches(table, layout, settings)):
-            (self.unnamed if unnamed else self.parts).append(part)
+            (self._found.unnamed if unnamed else self._found.parts).append(part)
 
     def _in_wanted_leagues(self, table: Table, layout: Layout) -> Bools:
         """Each row's league is settled here, as it may depend on rows that are then left out."""
@@ -137,7 +172,7 @@ class FileReader:
         group, first = grouped(*(column.codes for column in facts.values()))
         found = read_leagues(table, {name: column.only(first) for name, column in facts.items()}, self._options.league)
         layout.facts |= {name: Column(name, texts, group) for name, texts in zip(facts, found, strict=True)}
-        self.leagues |= set(found[0]) - {""}
+        self._found.leagues |= set(found[0]) - {""}
         return layout.facts["league"].parse(self._wants, bool)
 
     def _wants(self, league: str) -> bool:

@@ -28,7 +28,7 @@ class FeatureRunner:
         history: History,
         states: Sequence[bytes | None],
     ) -> None:
-        self._values, self._history = values, history
+        self.values, self._history = values, history
         self._sets = [
             (_who(each.features), thawed(state, history) if state else _started(each.features), each.names)
             for each, state in zip(requests, states, strict=True)
@@ -38,8 +38,8 @@ class FeatureRunner:
         return frozen(self._sets[number][1], self._history)
 
     def read(self, fixtures: Fixtures) -> None:
-        ids, date = fixtures.id, fixtures.date[0]
-        for values, (who, features, names) in zip(self._values, self._sets, strict=True):
+        ids, date = fixtures._rows, fixtures.date[0]
+        for values, (who, features, names) in zip(self.values, self._sets, strict=True):
             values[ids] = _values(who, date, features, names, fixtures).T
 
     def update(self, results: Results) -> None:

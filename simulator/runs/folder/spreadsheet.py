@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -15,16 +15,22 @@ _NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')  # a semicolon or tab separates cells
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    columns = [_column(values) for _, values in table.items()]
+    with path.open("wb") as file:
+        append_csv(table, file)
+
+
+def append_csv(table: pd.DataFrame, file: BinaryIO, decimals: int | None = None) -> None:
+    """With the header, if the file is empty."""
+    columns = [_column(values, decimals) for _, values in table.items()]
     texts = [text for each in columns if isinstance(each, pa.DictionaryArray) for text in each.dictionary.to_pylist()]
     # pyarrow quotes either all the text or none of it.
     quoting = "needed" if any(map(_NEEDS_QUOTES.search, texts)) else "none"
     header = [guarded(name) for name in table.columns]
     header = ['"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name for name in header]
-    with path.open("wb") as file:
+    if not file.tell():
         file.write((",".join(header) + "\n").encode())
-        options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
-        pyarrow.csv.write_csv(pa.table(columns, names=header), file, options)
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
+    pyarrow.csv.write_csv(pa.table(columns, names=header), file, options)
 
 
 def read_csv(path: Path, text: Collection[str]) -> pd.DataFrame:
@@ -38,7 +44,9 @@ def read_csv(path: Path, text: Collection[str]) -> pd.DataFrame:
     return table.assign(date=table["date"].to_numpy("datetime64[D]")) if "date" in table else table
 
 
-def _column(values: "pd.Series[Any]") -> Any:
+def _column(values: "pd.Series[Any]", decimals: int | None) -> Any:
+    if values.dtype.kind == "f" and decimals is not None:
+        return pa.array(values.to_numpy().round(decimals), from_pandas=True)
     if values.dtype.kind in "fi":
         return pa.array(values, from_pandas=True)
     codes, distinct = pd.factorize(values)

@@ -5,12 +5,16 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import simulator
 from simulator.cache import store
 from simulator.core.storage import cache_folder
+from simulator.data.read.reader import FileReader
 from simulator.engine import history
+from simulator.engine.betting.batch import StrategyBatch
+from simulator.runs import feature_table, predict
 from simulator.runs.checkpoints import Checkpoints
 
 SCENARIO = {
@@ -21,7 +25,7 @@ SCENARIO = {
 }
 SMALL = {"models": {"elo": "elo"}}
 PLUGIN = """import numpy as np, simulator
-MISSING = object()
+MISSING, SEEN = object(), []
 class Mine(simulator.Model):
     cacheable = {cacheable}
     def start(self):
@@ -124,6 +128,8 @@ def test_next_weeks_slip_goes_on_from_this_weeks(resumed, table):
         ({"fit": "self.kept = history", "counts": "1 + np.bincount(self.kept.outcome, minlength=3)"}, True),
         ({"start": "self.get = lambda: self.counts[1]", "counts": "self.get()"}, False),
         ({"start": "self.mark = MISSING", "counts": "self.counts[int(self.mark is MISSING)]"}, False),
+        ({"start": "SEEN.clear()", "fit": "SEEN.append(1)", "counts": "np.array([len(SEEN), 1, 1])"}, False),
+        ({"start": "np.random.seed(0)", "counts": "np.random.random(3)"}, False),
         ({"cacheable": False}, False),
     ],
 )
@@ -188,3 +194,37 @@ def test_the_limit_drops_what_was_least_lately_used_and_nothing_else(command):
     assert "of at most 350 kB" in command("cache").out
     assert "0 kB of" in command("cache", "--clear").out and list(Path(mine.parent).iterdir()) == [mine]
     assert "is not a size" in command("cache", "--limit", "lots").err
+
+
+def test_only_a_file_that_has_changed_is_read_again(table, tmp_path, monkeypatch):
+    read, read_file = [], FileReader._read_file
+    monkeypatch.setattr(FileReader, "_read_file", lambda own, file: read.append(file.title) or read_file(own, file))
+    table[:360].to_csv(tmp_path / "old.csv", index=False)
+    for size in (400, 410):
+        table[360:size].to_csv(tmp_path / "new.csv", index=False)
+        run = simulator.run(SMALL, data=tmp_path)
+    assert read == ["new", "old", "new"]
+    assert run.forecasts.equals(simulator.run(SMALL, data=tmp_path, cache=False).forecasts)
+
+
+@pytest.mark.parametrize(("stake", "skips"), [("kelly", True), ("martingale", False)])
+def test_a_slip_skips_earlier_seasons_only_where_they_cannot_matter(table, monkeypatch, stake, skips):
+    scenario = {"models": {"m": "market"}, "strategies": {"s": {"forecast": "m", "odds": "best", "stake": stake}}}
+    seasons, place = set(), StrategyBatch.place
+    monkeypatch.setattr(StrategyBatch, "place", lambda *given: seasons.update(given[2].season) or place(*given))
+    slip = simulator.predict(scenario, table[400:410], data=table[:400]).slip
+    assert len(seasons) == (1 if skips else 2) and slip["stake"].any()
+    monkeypatch.setattr(predict, "slip_scope", lambda scenario, scope, coming: scope)
+    assert slip.equals(simulator.predict(scenario, table[400:410], data=table[:400]).slip)
+
+
+def test_features_written_in_parts_are_those_in_memory(table, command, monkeypatch):
+    monkeypatch.setattr(feature_table, "PART", 100)
+    table.to_csv("matches.csv", index=False)
+    Path("s.yaml").write_text("models: {elo: elo}")
+    expected = simulator.features(SMALL, data="matches.csv")
+    for name, read, within in (("f.csv", pd.read_csv, 5.1e-7), ("f.parquet", pd.read_parquet, 0)):
+        assert command("features", "s.yaml", "--data", "matches.csv", "--out", name).status == 0
+        written = read(name)
+        assert written.iloc[:, :5].astype(str).equals(expected.iloc[:, :5].astype(str))
+        pd.testing.assert_frame_equal(written.iloc[:, 5:].astype(float), expected.iloc[:, 5:], rtol=0, atol=within)

@@ -1,0 +1,97 @@
+"""Every match's features as a table: in memory, or written a part at a time as the replay goes."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow.parquet import ParquetWriter
+
+from ..core.arrays import Floats
+from ..core.dataset import MATCH_COLUMNS
+from ..engine.forecasting.features import FeatureRunner
+from ..engine.history import History
+from ..engine.replay import replay
+from ..scenario.model import Scenario
+from .conditions import features_read
+from .features import FeatureCatalogue
+from .folder.spreadsheet import append_csv
+from .options import Progress, RunOptions
+
+PART = 12_000  # matches
+DECIMALS = 6  # in a CSV file
+
+
+class FeatureTable:
+    """The sets that use no prices, and whatever else the scenario asks for."""
+
+    def __init__(self, scenario: Scenario, catalogue: FeatureCatalogue) -> None:
+        rules = [rule for strategy in scenario.strategies.values() for rule in (strategy.pick, strategy.stake)]
+        asked = [name for plugin in (*scenario.models.values(), *rules) for name in getattr(plugin, "features", ())]
+        requests = catalogue.wanted([*catalogue.without_prices(), *asked], "features")
+        self.columns = {name: (each.key, name) for each in requests for name in each.names}  # each one's set and name
+        for strategy in scenario.strategies.values():
+            self.columns |= {
+                name: (each.key, each.names[0]) for name, each in features_read(strategy, catalogue).items()
+            }
+        self._catalogue, self._requests = catalogue, catalogue.asked(key for key, _ in self.columns.values())
+
+    def to_frame(self) -> pd.DataFrame:
+        self._catalogue.recorded(self._requests, RunOptions())
+        return self._frame(
+            slice(None), {name: self._catalogue.values(*source) for name, source in self.columns.items()}
+        )
+
+    def write(self, path: Path, parquet: bool, progress: Progress) -> None:
+        """Each part is written by another thread while the next is worked out."""
+        with path.open("wb") as file, ExitStack() as stack, ThreadPoolExecutor(1) as thread:
+            append, writing = partial(_append_csv, file), None
+            for part in self._parts(progress):
+                if writing:
+                    writing.result()
+                elif parquet:
+                    writer = ParquetWriter(file, _arrow(part).schema, use_dictionary=MATCH_COLUMNS)
+                    append = partial(_append_parquet, stack.enter_context(writer))
+                writing = thread.submit(append, part)
+            if writing:
+                writing.result()
+
+    def _parts(self, progress: Progress) -> Iterator[pd.DataFrame]:
+        timeline, requests = self._catalogue.timeline, self._requests
+        history, nothing = History(timeline, forgets=True), np.zeros(len(timeline), bool)
+        runner = FeatureRunner(requests, [], history, [None] * len(requests))
+        last_of_each = {(pause.opened - 1) // PART: pause for pause in timeline.pauses}.values()
+        for since, pause in progress(pairwise(last_of_each), "Features", len(last_of_each) - 1):
+            runner.values = [
+                np.empty((len(timeline), len(each.names))) for each in requests
+            ]  # takes memory as it fills
+            replay(timeline.clock.steps[since.step : pause.step], history, nothing, {}, runner)
+            rows = slice(since.opened, pause.opened)
+            found = {
+                (each.key, name): column
+                for each, values in zip(requests, runner.values, strict=True)
+                for name, column in zip(each.names, values[rows].T, strict=True)
+            }
+            yield self._frame(rows, {name: found[source] for name, source in self.columns.items()})
+
+    def _frame(self, rows: slice, features: dict[str, Floats]) -> pd.DataFrame:
+        matches = {name: self._catalogue.timeline.before[name][rows] for name in MATCH_COLUMNS}
+        return pd.DataFrame(matches | features)
+
+
+def _append_csv(file: BinaryIO, part: pd.DataFrame) -> None:
+    append_csv(part, file, DECIMALS)
+
+
+def _append_parquet(writer: ParquetWriter, part: pd.DataFrame) -> None:
+    writer.write_table(_arrow(part))
+
+
+def _arrow(part: pd.DataFrame) -> pa.Table:
+    return pa.Table.from_pandas(part, preserve_index=False, nthreads=1)
