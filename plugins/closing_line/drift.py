@@ -1,50 +1,63 @@
-"""How far one number will move by the close: ridge regression, then boosted trees on what it leaves."""
+"""How far some numbers will move by the close: a ridge regression that is kept up to date from running sums."""
 
 import numpy as np
 
 from simulator import Floats
 
-FEWEST_FOR_TREES = 5000
+FEWEST = 300  # moves to learn from; with fewer, nothing is expected to move
 
 
 class DriftRegressor:
-    def __init__(self, plain: Floats, crossed: Floats, moves: Floats, ridge: float, trees: int) -> None:
-        x = np.hstack([plain, crossed])
+    """Learns move = reach × (mean + weights · standardised inputs), where `reach` is known for each match.
+
+    Args:
+        ridge: The penalty on the squared weights.
+        inputs, moves: How many of each there are.
+    """
+
+    def __init__(self, ridge: float, inputs: int, moves: int) -> None:
+        self._ridge, self._count = ridge, 0
+        self._squares, self._products = np.zeros((inputs + 1, inputs + 1)), np.zeros((inputs + 1, moves))
+        self._low, self._high = np.full(inputs, np.inf), np.full(inputs, -np.inf)
+        self._nonzero = np.zeros(inputs)
+        self._solved: Floats | None = None
+
+    @property
+    def ready(self) -> bool:
+        return self._count >= FEWEST
+
+    def fade(self, kept: float) -> None:
+        """Let all that was learned so far count for less."""
+        self._squares *= kept
+        self._products *= kept
+        self._nonzero *= kept
+
+    def learn(self, x: Floats, moves: Floats, reach: Floats) -> None:
+        terms = np.column_stack([reach, x * reach[:, None]])
+        self._squares += terms.T @ terms
+        self._products += terms.T @ moves
+        self._nonzero += reach**2 @ (x != 0)
+        self._low, self._high = np.minimum(self._low, x.min(axis=0)), np.maximum(self._high, x.max(axis=0))
+        self._count, self._solved = self._count + len(x), None
+
+    def predict(self, x: Floats) -> Floats:
+        """[match, move] at a reach of 1. An input beyond the range that was seen is held at that range's end."""
+        if not self.ready:
+            return np.zeros((len(x), self._products.shape[1]))
+        if self._solved is None:
+            self._solved = self._solve()
+        return np.asarray(self._solved[0] + np.clip(x, self._low, self._high) @ self._solved[1:])
+
+    def _solve(self) -> Floats:
         # A column that never varied says nothing, and leaving it out makes the fit the same whether it exists or not.
-        self._low, self._high = x.min(axis=0), x.max(axis=0)
-        self._used = self._high > self._low
-        self._centre = x.mean(axis=0)
+        used = np.flatnonzero(self._high > self._low) + 1
+        weight, centre = self._squares[0, 0], self._squares[0, used] / self._squares[0, 0]
+        spread = self._squares[np.ix_(used, used)] - weight * np.outer(centre, centre)
         # A bookmaker who quoted few matches is scaled by those alone, so that the ridge holds its weight down.
-        self._scale = x.std(axis=0) / np.sqrt(np.maximum((x != 0).mean(axis=0), 1e-9))
-        z = self._standard(x)
-        self._mean = moves.sum() / (len(moves) + ridge)
-        self._weights = np.linalg.solve(z.T @ z + ridge * np.eye(z.shape[1]), z.T @ (moves - self._mean))
-        self._trees = None
-        if trees and len(moves) >= FEWEST_FOR_TREES:
-            from sklearn.ensemble import HistGradientBoostingRegressor
-
-            linear = z @ self._weights + self._mean
-            self._trees = HistGradientBoostingRegressor(
-                max_iter=trees,
-                learning_rate=0.05,
-                max_leaf_nodes=15,
-                min_samples_leaf=100,
-                max_features=0.3,
-                max_bins=63,
-                early_stopping=False,
-                random_state=0,
-            ).fit(self._for_trees(plain, linear), moves - linear)
-
-    def predict(self, plain: Floats, crossed: Floats) -> Floats:
-        linear = (
-            self._standard(np.clip(np.hstack([plain, crossed]), self._low, self._high)) @ self._weights + self._mean
+        variance = np.maximum(spread.diagonal(), 1e-9) / np.maximum(self._nonzero[used - 1], 1e-9)
+        solved = np.zeros_like(self._products)
+        solved[used] = np.linalg.solve(
+            spread + np.diag(self._ridge * variance), self._products[used] - np.outer(centre, self._products[0])
         )
-        return np.asarray(
-            linear if self._trees is None else linear + self._trees.predict(self._for_trees(plain, linear))
-        )
-
-    def _standard(self, x: Floats) -> Floats:
-        return np.asarray((x[:, self._used] - self._centre[self._used]) / self._scale[self._used])
-
-    def _for_trees(self, plain: Floats, linear: Floats) -> Floats:
-        return np.column_stack([plain[:, self._used[: plain.shape[1]]], linear])
+        solved[0] = self._products[0] / (weight + self._ridge) - centre @ solved[used]
+        return solved

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from simulator import Floats
+from simulator import Fixtures, Floats
 
 from ..features.past_prices import GOALS_PER_LEAN
 
 FEATURES = [
     *("price_*gap*", "price_*lean*", "price_rated_draw", "price_margin_*", "price_premium_*"),
     *("price_quoted", "price_sharpest_known", "price_over_average", "price_over_line", "price_handicap_average"),
+    "price_handicap_line",
     *("price_*_diff", "*_price_dr*", "*_price_games"),
     *("elo_diff", "pi_diff", "pi_venue_diff", "*_slow_diff", "*_fast_diff", "*_total", "league_*"),
     *("*rest_days*", "weighted_*_diff", "strength*_diff", "expected_margin"),
@@ -16,38 +17,48 @@ FEATURES = [
 ]
 # These reach the model as the `sharpest` price, and only while they can be trusted.
 SHARP_SOURCES = ("_pinnacle", "_betfair-exchange")
+WAITS = 4
 
 
 class ClosingInputs:
-    """Features by name. Without `sharp`, the sharpest price is taken to be the average, as it is in some files."""
+    """Features by name. Without `sharp`, the sharpest price is taken to be the average, as it is in some files.
 
-    def __init__(self, names: tuple[str, ...], features: Floats, sharp: bool) -> None:
-        self.columns = {
+    Attributes:
+        wait: Days from the start of the round, a Friday or a Tuesday, which is when early prices are recorded.
+        start: The sharpest price on offer: its two 1X2 leanings, and its log odds of the over and of home's handicap.
+        plain: [match, input]
+        table: Those inputs, and the main signs of a move times what makes such signs more or less reliable.
+    """
+
+    def __init__(self, matches: Fixtures, sharp: bool) -> None:
+        self._columns = {
             name: values if sharp or "sharpest" not in name else np.zeros(len(values))
-            for name, values in zip(names, features.T, strict=True)
+            for name, values in zip(matches.feature_names, matches.features.T, strict=True)
             if not name.endswith(SHARP_SOURCES)
         }
         for rated, price in (("lean", "lean"), ("lean_slow", "lean"), ("draw", "draw_lean")):
-            self.columns[f"to_rated_{rated}"] = self[f"price_rated_{rated}"] - self[f"price_{price}"]
-        self.columns["to_strength"] = self["expected_margin"] / GOALS_PER_LEAN - self["price_lean"]
+            self._columns[f"to_rated_{rated}"] = self[f"price_rated_{rated}"] - self[f"price_{price}"]
+        self._columns["to_strength"] = self["expected_margin"] / GOALS_PER_LEAN - self["price_lean"]
+        self._columns["lopsided"] = self["price_lean"] ** 2
+        self._columns["rated_lopsided"] = self["price_rated_lean"] ** 2
+        self.wait = (matches.date.astype(int) - 1) % 7 % WAITS  # day 1 was a Friday
+        self._evening = np.nan_to_num((matches.kickoff - matches.date) / np.timedelta64(1, "h") - 17)
+        # At a line of 0 the handicap's log odds are the lean itself. At a half line the draw counts, and damps them.
+        line = self["price_handicap_line"]
+        self.handicap_per_lean = 1 - 0.44 * np.abs(line - np.round(line))
+        self.start, self.plain = self._start(), np.array(list(self._columns.values())).T
+        self.table = np.hstack([self.plain, self._crossed()])
 
     def __getitem__(self, name: str) -> Floats:
-        return self.columns[name]
+        return self._columns[name]
 
-    def start(self) -> Floats:
-        """The sharpest price on offer: its two 1X2 leanings, and its log odds of the over."""
-        over = np.clip(self["price_over_average"] + self["price_over_gap_sharpest"], 0.01, 0.99)
-        lean, draw = (
-            self["price_lean"] + self["price_gap_sharpest"],
-            self["price_draw_lean"] + self["price_draw_gap_sharpest"],
-        )
-        return np.column_stack([lean, draw, np.log(over / (1 - over))])
+    def _start(self) -> Floats:
+        leans = [self[f"price_{each}lean"] + self[f"price_{each}gap_sharpest"] for each in ("", "draw_")]
+        two_way = [self[f"price_{each}_average"] + self[f"price_{each}_gap_sharpest"] for each in ("over", "handicap")]
+        chances = np.clip(two_way, 0.01, 0.99)
+        return np.column_stack([*leans, *np.log(chances / (1 - chances))])
 
-    def plain(self) -> Floats:
-        return np.column_stack(list(self.columns.values()))
-
-    def crossed(self) -> Floats:
-        """Each main sign of a move, times each circumstance that makes such signs more or less reliable."""
+    def _crossed(self) -> Floats:
         signs = [self[name] for name in _SIGNS] + [self["price_premium_home"] - self["price_premium_away"]]
         games = np.minimum(self["home_price_games"], self["away_price_games"])
         circumstances = [
@@ -61,8 +72,14 @@ class ClosingInputs:
             np.minimum(np.abs(self["to_rated_lean"]), 1),
             np.minimum(np.abs(self["price_gap_sharpest"]), 0.3),
             np.minimum(self["price_gap_spread"], 0.2),
+            self["price_lean"],
+            self["price_over_average"] - 0.5,
+            self.wait == 0,
+            self.wait >= 2,
+            self._evening,
         ]
-        return np.column_stack([sign * each for sign in [*signs, np.ones(len(games))] for each in circumstances])
+        products = np.array([*signs, np.ones(len(games))])[:, None] * np.array(circumstances)
+        return np.asarray(products.reshape(-1, len(games)).T)
 
 
 _SIGNS = (

@@ -5,7 +5,7 @@ import numpy as np
 from simulator import FeatureSet, Fixtures, Floats, Prices, Results, devig
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, statistics_of
+from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded, statistics_of
 
 NAMES = (
     "price_rating",
@@ -15,13 +15,16 @@ NAMES = (
     "price_drift_slow",
     "price_goal_surprise",
     "price_shot_surprise",
+    "price_xg_surprise",
+    "price_xg_surprise_slow",
     "price_draw_drift",
     "price_games",
 )
-RATINGS, DRAWS, AVERAGES, GAMES = slice(0, 2), 2, slice(3, 8), 8
-RATING_STEPS, DRAW_STEP = np.array([0.25, 0.08]), 0.12
-AVERAGE_STEPS = np.array([0.3, 0.06, 0.4, 0.4, 0.1])
-GOALS_PER_LEAN, SHOTS_PER_LEAN = 0.63, 0.42  # shots are scaled to the size of goals
+RATINGS, DRAWS, AVERAGES, GAMES = slice(0, 2), 2, slice(3, 10), 10
+VENUE = np.array([[11], [12]])  # where each side keeps how the market rates it at this venue, beyond its rating
+RATING_STEPS, DRAW_STEP, VENUE_STEP, LEAGUE_STEP = np.array([0.25, 0.08]), 0.12, 0.05, 0.01
+AVERAGE_STEPS = np.array([0.3, 0.06, 0.4, 0.4, 0.4, 0.1, 0.1])
+GOALS_PER_LEAN, SHOTS_PER_LEAN, XG_PER_LEAN = 0.63, 0.42, 0.55  # shots are scaled to the size of goals
 _LEANINGS: Floats = np.array([[1, -0.5], [0, 1], [-1, -0.5]])
 
 
@@ -40,6 +43,7 @@ class PastPrices(FeatureSet):
 
     cacheable = True
     uses_prices = True
+    rests_on = {"xg": "home_xg"}
     meanings = {
         "price_rating": "Its strength according to earlier closing prices",
         "price_rating_slow": "As `price_rating`, changing slowly",
@@ -49,27 +53,39 @@ class PastPrices(FeatureSet):
         "price_draw_drift": "How the draw has lately shortened from early to close in its matches",
         "price_goal_surprise": "Its recent goal margins less what the close implied",
         "price_shot_surprise": "Its recent shot margins less what the close implied",
+        "price_xg_surprise*": "Its recent xG margins less what the close implied; 0 without xG",
+        "price_venue_lean": "What earlier closing prices added to the ratings for these clubs at this venue",
+        "price_pair_*": "How far this lean closed from the rated one when the two clubs last met at each ground",
+        "price_league_*": "How this lean has lately moved from early to close in the league",
         "price_games": "Its priced matches this season",
         "price_rated_lean*": "ln(home chance / away chance), as the price ratings expect it",
         "price_rated_draw": "The draw lean that the price ratings expect",
     }
 
     def start(self) -> None:
-        carry = [0.92, 0.95, 0.7, 0.5, 0.8, 0, 0, 0.7, 0]
-        self.clubs = Clubs(np.zeros(len(NAMES)), better=[1, 1] + [0] * 7, carry=carry, centred=True)
+        carry = [0.92, 0.95, 0.7, 0.5, 0.8, 0, 0, 0, 0.5, 0.7, 0, 1, 1]
+        self.clubs = Clubs(np.zeros(len(carry)), better=[1, 1] + [0] * 11, carry=carry, centred=True)
         self.levels = np.empty((0, 2))  # each league's usual leanings
+        self.drifts = np.empty((0, 2))  # and how they have lately moved by the close
+        self.pairs: dict[tuple[int, int], list[float]] = {}  # how far a pairing last closed from its rated leanings
 
     def read(self, fixtures: Fixtures) -> Sides:
         clubs, leagues = self.clubs.meet(fixtures), fixtures.league_id
         self.clubs.state[self.clubs.starters, GAMES] = 0
         self.levels = grown(self.levels, int(leagues.max()) + 1, [0.5, -0.25])
+        self.drifts = grown(self.drifts, len(self.levels), 0)
         state = self.clubs.state[clubs]
         lean, draw = self._expected(state, fixtures)
-        return Sides(
-            NAMES,
-            state,
-            {"price_rated_lean": lean[:, 0], "price_rated_lean_slow": lean[:, 1], "price_rated_draw": draw},
+        venue = np.subtract(*self.clubs.state[clubs, VENUE]) * ~fixtures.neutral
+        rated = {"price_rated_lean": lean[:, 0], "price_rated_lean_slow": lean[:, 1], "price_rated_draw": draw}
+        same, reverse = (
+            np.array([self.pairs.get(pair, (0, 0)) for pair in zip(*sides.tolist(), strict=True)]).T
+            for sides in (clubs, clubs[::-1])
         )
+        rated |= {"price_venue_lean": venue, "price_pair_lean": same[0] - reverse[0]}
+        rated |= {"price_pair_draw_lean": same[1] + reverse[1]}
+        rated["price_league_lean_drift"], rated["price_league_draw_lean_drift"] = self.drifts[leagues].T
+        return Sides(NAMES, state[..., : len(NAMES)], rated)
 
     def update(self, results: Results) -> None:
         early, close = (sharpest_leanings(prices) for prices in (results.odds, results.closing))
@@ -86,8 +102,12 @@ class PastPrices(FeatureSet):
         state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, early, close) - state[..., AVERAGES])
         state[..., GAMES] += 1
         self.clubs.state[clubs] = state
-        errors[results.neutral, 1] = 0
-        np.add.at(self.levels, leagues, 0.01 * errors[:, 1:])
+        self.pairs.update(zip(zip(*clubs.tolist(), strict=True), errors[:, ::2].tolist(), strict=True))
+        np.add.at(self.drifts, leagues, np.nan_to_num(LEAGUE_STEP * (close - early - self.drifts[leagues])))
+        errors[results.neutral, :2] = 0
+        venue = self.clubs.state[clubs, VENUE]
+        self.clubs.state[clubs, VENUE] += VENUE_STEP * ~results.neutral * (HOME_AND_AWAY * errors[:, 0] - venue)
+        np.add.at(self.levels, leagues, LEAGUE_STEP * errors[:, 1:])
 
     def _expected(self, state: Floats, matches: Fixtures) -> tuple[Floats, Floats]:
         level = self.levels[matches.league_id]
@@ -100,5 +120,6 @@ class PastPrices(FeatureSet):
         margins = made[0] - made[1]
         goals = margins[:, 0] - GOALS_PER_LEAN * close[:, 0]
         shots = margins[:, 1:3].mean(axis=1) - SHOTS_PER_LEAN * close[:, 0]
-        signed = HOME_AND_AWAY[..., None] * np.column_stack([drift[:, 0], drift[:, 0], goals, shots])
+        xg = np.nan_to_num(np.subtract(*recorded(results)[..., 4]) - XG_PER_LEAN * close[:, 0])
+        signed = HOME_AND_AWAY[..., None] * np.column_stack([drift[:, 0], drift[:, 0], goals, shots, xg, xg])
         return np.concatenate([signed, np.broadcast_to(drift[:, 1:], (2, len(close), 1))], axis=2)
