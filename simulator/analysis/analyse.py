@@ -15,6 +15,7 @@ from .bankrolls import Account, Bankrolls
 from .closing import valued
 from .endings import with_ends
 from .forecasts import OUTCOMES
+from .goal_markets import with_goal_markets
 from .run import Run
 from .suspicion import suspect, too_good
 
@@ -35,7 +36,7 @@ def analyse(
     about["notes"] = _with_matches(about["notes"], data)
     run = Run(
         matches=matches,
-        forecasts=forecasts_table(forecasts, matches),
+        forecasts=with_goal_markets(forecasts_table(forecasts, matches), forecasts, data, closing),
         all_bets=valued(bets, data, accounts, closing, old_closes),
         accounts=with_ends(accounts, bankrolls[0], bets, matches) if accounts else {},
         bankrolls=bankrolls,

@@ -13,6 +13,7 @@ from ..core.dataset import Note
 from .bankrolls import Account, Bankrolls, last_dates
 from .cautions import cautions
 from .forecasts import ForecastScores
+from .goal_markets import goal_scores
 from .ruin import CHANCES, Risk
 from .strategies import bankroll_table, doubts, figures, ranked
 from .totals import MatchdayTotals
@@ -105,6 +106,11 @@ class Run:
         """A row for each forecaster."""
         table = self.forecast_scores.table
         return table.assign(suspicious=table.index.isin(self.suspicions))
+
+    @cached_property
+    def goal_scores(self) -> pd.DataFrame:
+        """A row for each forecaster and market on goals. Empty unless the scenario names such a market."""
+        return goal_scores(self.forecasts)
 
     @cached_property
     def bankroll(self) -> pd.DataFrame:

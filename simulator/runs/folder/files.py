@@ -46,6 +46,7 @@ BANDS = ["low", "median", "high"]
 def write_run(run: Run, folder: Path) -> None:
     strategies = {name: figures | asdict(run.accounts[name]) for name, figures in _rows(run.summary).items()}
     summary = {"format": FORMAT, "name": run.name, "strategies": strategies, "forecasts": _rows(run.scores)}
+    summary["goal_markets"] = list(_rows(run.goal_scores.reset_index()).values())
     summary |= {"warnings": run.warnings, "remarks": run.remarks, "suspicions": run.suspicions}
     if run.selection is not None:
         summary["selection"] = run.selection.as_json()
