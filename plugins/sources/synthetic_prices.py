@@ -97,6 +97,7 @@ class InventedPrices:
     def _quoted(self, market: Market, at: str, fair: Floats, margin: float) -> Floats:
         """Chances are raised to a power below 1, so that long shots carry more of the margin, as they really do."""
         entropy = -(fair * np.log(fair)).sum(axis=1, keepdims=True) / fair.sum(axis=1, keepdims=True)
+        entropy = np.maximum(entropy, 0.3)  # or else the long shot beside a near certainty would bear it all
         odds = fair ** (np.log1p(self._league.margin * margin) / entropy - 1)
         if market.is_result and at == "early":
             odds[:, 0] *= 1 + self._league.edge
