@@ -14,8 +14,10 @@ NEXT = 1000  # bets that the outlook is for
 MOST_UNSCORED, MOST_DOUBTFUL = 0.01, 0.05  # shares of the bets
 # Results that beat the close by this many standard errors and this much yield are neither luck nor a real edge.
 MOST_GAP_Z, MOST_GAP = 3, 0.1
+DISAGREE = 2  # standard errors between the results and the close
 # Why a strategy can have no edge, the gravest first.
-LEAK, STALE, UNSCORED, DOUBTFUL, TOO_GOOD = "leak", "stale prices", "missing scores", "doubtful prices", "too good"
+LEAK, STALE, UNSCORED, DOUBTFUL = "leak", "stale prices", "missing scores", "doubtful prices"
+TOO_GOOD, UNCONFIRMED = "too good", "unconfirmed"
 
 
 def expectations(level: LevelTotals) -> pd.DataFrame:
@@ -69,12 +71,14 @@ def lacks_scores(level: LevelTotals) -> Bools:
 def bars(level: LevelTotals, suspicious: Bools, stale: Bools, sealed: Bools) -> Names:
     """Why each strategy can have no edge, or "". The prices and results of a `sealed` one are known to be right."""
     expected = ExpectedYield.of(level)
+    unproved = expected.results.value < DISAGREE * np.sqrt(expected.results.variance)
     reasons = {
         LEAK: suspicious,
         STALE: stale,
         UNSCORED: lacks_scores(level),
         DOUBTFUL: (level.doubtful.sum(axis=0) > np.maximum(MOST_DOUBTFUL * expected.bets, 2)) & ~sealed,
         TOO_GOOD: (expected.gap_z > MOST_GAP_Z) & (expected.gap.value > MOST_GAP) & ~sealed,
+        UNCONFIRMED: (expected.gap_z < -DISAGREE) & (expected.value > 0) & unproved,
     }
     return np.select(list(reasons.values()), np.array(list(reasons)), "").astype(object)
 

@@ -7,19 +7,19 @@ import pandas as pd
 from ..analysis import verdicts
 from ..analysis.bankrolls import LOGGED, Account
 from ..analysis.expected import MOST_BETS
-from ..analysis.verdicts import MIN_BETS, NEXT
+from ..analysis.verdicts import DISAGREE, MIN_BETS, NEXT
 from ..analysis.walk_forward import WalkForward
 from ..core.quotes import AVERAGE, BACK, BEST
 from .figures import counted, known, money, number, share, signed
 
 Row = dict[str, Any]  # of `Run.summary`
-DISAGREE = 2  # standard errors between the results and the close
 _BARS = {
     verdicts.LEAK: "it is suspected of having seen the future",
     verdicts.STALE: "it may have bet at prices that were no longer on offer",
     verdicts.UNSCORED: "many of its bets are void because their matches lack a score",
     verdicts.DOUBTFUL: "many of its prices are too far above the close to be real",
     verdicts.TOO_GOOD: "it beat the closing odds by more than any real edge does, which is luck or a leak",
+    verdicts.UNCONFIRMED: "the closing odds promised a profit, and its results fall too far short of it",
 }
 _CHOSEN_BY = {"expected_yield": "expected yield", "clv": "CLV", "yield": "yield", "rps": "RPS"}
 _CATCHES = {
@@ -105,7 +105,7 @@ def outlook(row: Row, account: Account) -> list[str]:
 
 def next_bets(row: Row, account: Account) -> str:
     if _distrusted(row):
-        return f"Its past says nothing of its next bets, since {_BARS[row['barred']]}."
+        return f"Nothing can be promised of its next bets, since {_BARS[row['barred']]}."
     if not known(row["next_profit_low"]):
         return "It has bet on too few matchdays to say what its next bets would bring."
     costs = [f"{100 * rate:g}% {name}" for name in ("commission", "haircut") if (rate := getattr(account, name))]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..analysis.analyse import matches_table
 from ..analysis.bankrolls import Account, Bankrolls
 from ..analysis.closing import old_closes, valued
 from ..analysis.endings import with_ends
@@ -163,6 +164,7 @@ def _own(entries: Entries, owner: int) -> Entries:
 
 def _on_matches(bets: Bets, scope: BacktestScope, matches: pd.DataFrame) -> Bets:
     """With the matches and matchdays numbered as in the whole sweep."""
-    own = pd.MultiIndex.from_arrays([getattr(scope.data, name)[scope.bet] for name in KEY])
-    match = pd.MultiIndex.from_frame(matches[KEY]).get_indexer(own)[bets.match]
+    keys = [*KEY, "home_goals", "away_goals"]  # invented leagues may share the rest
+    own = matches_table(scope.data[scope.bet], scope.matchdays, scope.betting.closing)[keys]
+    match = own.merge(matches.drop_duplicates(keys), "left", keys)["match"].to_numpy()[bets.match]
     return replace(bets, match=match, matchday=matches["matchday"].to_numpy()[match])

@@ -9,6 +9,7 @@ from ..analysis.expected import ExpectedYield
 from ..analysis.ruin import Risk, risk
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
+from ..analysis.verdicts import UNCONFIRMED
 from ..core.arrays import Floats
 from ..core.plugin_errors import PluginError
 from ..engine.betting.restaking import Picks, staking
@@ -36,10 +37,11 @@ def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions)
 
 
 def true_yields(run: Run, name: str, histories: int) -> Floats:
-    """The true yield in each history. A strategy whose profit cannot be trusted is given none."""
+    """The true yield in each history. A strategy whose profit cannot be trusted is given none, or only what it made."""
     level = run.totals.level[:, [run.totals.names.index(name)]]
     yields = ExpectedYield.of(level).draws(0, histories)
-    return np.minimum(yields, 0) if run.figures["barred"][name] else yields
+    barred, level_yield = run.figures["barred"][name], run.figures["level_yield"][name]
+    return np.asarray(np.minimum(yields, {"": np.inf, UNCONFIRMED: level_yield}.get(barred, 0)))
 
 
 def _featured(run: Run) -> set[str]:

@@ -107,3 +107,40 @@ def test_on_real_matches(shared):
     risks = simulator.run(shared / "cases/replay/ruin.yaml").summary["risk_of_ruin"]
     assert 0.05 < risks["flat-10"] == risks["percent-capped-10"] < 0.25
     assert risks["quarter-kelly"] < 0.01 and risks["quarter-kelly"] <= risks["half-kelly"]
+
+
+def test_the_risk_does_not_follow_the_luck(season_table):
+    lucky = season_table(teams=20)
+    lucky.loc[lucky.index[lucky["FTHG"] <= lucky["FTAG"]][::10], ["FTHG", "FTAG"]] = [1, 0]
+    found = simulator.run({"strategies": {"s": {"pick": "home"}}}, data=lucky).summary.loc["s"]
+    assert found["expected_yield"] < 0 < found["yield"] and found["risk_of_loss"] > 0.7
+
+
+FROZEN = {
+    "percent": ({"type": "percent", "fraction": 0.01}, {"min_stake": 8}),
+    "capped": (FLAT, {"min_stake": 8, "max_bet": 0.01}),
+    "remembering": (Cautious, {"min_stake": 8, "max_bet": 0.01}),
+}
+
+
+@pytest.mark.parametrize("rule", FROZEN)
+def test_a_bankroll_too_small_for_the_least_stake_is_bust_and_ruined(replay, rule):
+    stake, limits = FROZEN[rule]
+    run = replay({"s": {"pick": "underdog", "stake": stake, "limits": limits}}, betting={"histories": 200})
+    found = run.summary.loc["s"]
+    assert 700 < run.accounts["s"].frozen == found["final_bankroll"] < 800
+    assert abs(pd.Timestamp(found["bust"]) - run.bets["date"].max()) < pd.Timedelta(days=3)
+    assert found["risk_of_ruin"] > 0.8 and found["risk_of_halving"] == 0
+    assert any("'s' can no longer bet" in each for each in run.warnings)
+
+
+def test_a_rule_that_often_asks_for_too_little_is_not_frozen(replay):
+    kelly = {"stake": {"type": "kelly", "fraction": 0.1}, "limits": {"min_stake": 5}, "odds": "best"}
+    run = replay({"s": kelly}, models={"m": {"type": "market", "odds": "pinnacle"}})
+    assert len(run.refused) > len(run.bets) > 0 and run.accounts["s"].bust is None
+
+
+@pytest.mark.parametrize(("min_stake", "bust"), [(0.07, False), (0.071, True)])
+def test_the_least_stake_is_in_whole_cents(play, min_stake, bust):
+    stake = {"pick": "away", "stake": {"type": "flat", "amount": 0.93}, "limits": {"min_stake": min_stake}}
+    assert (play([{}], {"s": stake}, bankroll=1).accounts["s"].bust is not None) == bust

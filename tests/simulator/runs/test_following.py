@@ -105,3 +105,9 @@ def test_predict_follows_the_choice_for_the_season(table, played):
 def test_what_cannot_be_followed_is_refused(table, changes, message):
     with pytest.raises(simulator.SimulatorError, match=message):
         simulator.predict(scenario() | changes, table[-6:].drop(columns=["FTHG", "FTAG"]), data=table[:-6])
+
+
+def test_variants_on_different_invented_leagues_can_be_followed():
+    data = {"synthetic": {"teams": 12, "seasons": 4}}
+    run = simulator.sweep(scenario(sweep={"data.synthetic.seed": [1, 2, 3]}, data=data))
+    assert run.summary.loc[CHOSEN, "level_yield"] == pytest.approx(run.selection.honest)
