@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.bets import VOID
 from .run import Run
-from .tracking import on_track
+from .tracking import on_track, so_many
 
 SETTLED, OWN_PROFIT, OPEN, NOT_COUNTED = "settled", "own profit", "open", "not counted"
 _COUNTED_AS = {
@@ -38,7 +38,10 @@ class JudgedRun(Run):
         """How the rows were counted, and whether each strategy is on track."""
         counts = self.log["status"].value_counts()
         parts = ", ".join(f"{counts[status]:,} {words}" for status, words in _COUNTED_AS.items() if status in counts)
-        return [f"The log has {len(self.log):,} row(s): {parts}.", *(on_track(*each) for each in self.tracks.items())]
+        return [
+            f"The log has {so_many(len(self.log), 'row')}: {parts}.",
+            *(on_track(*each) for each in self.tracks.items()),
+        ]
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -52,7 +55,7 @@ def _on_rows(log: pd.DataFrame) -> Iterator[str]:
     if len(rows := log[log["status"] == NOT_COUNTED]):
         profit, first = rows["logged_profit"].sum(), rows.iloc[0]
         yield (
-            f"{len(rows):,} row(s) are not counted: see log.csv. On line {first['line']}, {first['reason']}."
+            f"Not counted: {so_many(len(rows), 'row')}, see log.csv. On line {first['line']}, {first['reason']}."
             + (f" The log gives them a profit of {profit:+,.2f}." if profit else "")
         )
     if len(rows := log[(log["our_profit"] - log["logged_profit"]).abs() > ROUNDING]):

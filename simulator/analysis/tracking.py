@@ -44,12 +44,16 @@ def standing(table: pd.DataFrame) -> dict[str, str | None]:
 def on_track(name: str, table: pd.DataFrame) -> str:
     last, places, parts = table.iloc[-1], standing(table), []
     for key, word in _MEASURES.items():
-        band = f"the backtest's band of {last[f'{key}_low']:+.1%} to {last[f'{key}_high']:+.1%}"
+        band = f"the backtest's band of {last[f'{key}_low']:+.2%} to {last[f'{key}_high']:+.2%}"
         place = places[f"{key}_is"]
-        parts.append(f"its {word} of {last[key]:+.1%} is {place} {band}" if place else f"there is no {word} to compare")
+        parts.append(f"its {word} of {last[key]:+.2%} is {place} {band}" if place else f"there is no {word} to compare")
     behind = [word for key, word in _MEASURES.items() if places[f"{key}_is"] == "below"]
     verdict = f"off track by {' and by '.join(behind)}" if behind else "on track"
-    return f"After {last['bets']:,.0f} bet(s), '{name}' is {verdict}: at level stakes {', and '.join(parts)}."
+    return f"After {so_many(int(last['bets']), 'bet')}, '{name}' is {verdict}: at level stakes {', and '.join(parts)}."
+
+
+def so_many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _running(bets: Bets) -> Floats:

@@ -85,7 +85,7 @@ def _show_seasons(seasons: list[dict[str, Any]], market: str) -> None:
 
 def _show_bookmakers(seasons: list[dict[str, Any]], markets: list[str]) -> None:
     """Matches priced in full."""
-    books = [(moment, market) for moment in ("early", "closing") for market in markets]
+    books = [(moment, market) for moment in ("early", "timed", "closing", "lay") for market in markets]
     books = [(moment, market) for moment, market in books if any(market in season[moment] for season in seasons)]
     counts: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     years: dict[str, set[int]] = defaultdict(set)

@@ -1,14 +1,15 @@
 """What a dataset covers, and what was set aside on the way."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..core.arrays import Ints, numbered
+from ..core.arrays import Bools, Ints, numbered
 from ..core.dataset import Dataset, Note
 from ..core.prices import Prices
+from ..core.quotes import LAY, Listing, Quotes
 
 KINDS = {
     "price": ("price set aside", "prices set aside"),
@@ -60,10 +61,12 @@ def coverage(matches: Dataset) -> list[dict[str, Any]]:
     }
     sums = {name: np.bincount(group, values).astype(int).tolist() for name, values in totals.items()}
     early, closing = _priced(matches.early, group), _priced(matches.closing, group)
+    timed = _quoted(matches, group, lambda listing, quotes: quotes.timed & (listing.side != LAY))
+    lay = _quoted(matches, group, lambda listing, quotes: np.full(len(quotes), listing.side == LAY))
     return [
         {"league": leagues[codes[row]], "season": int(matches.season[row])}
         | {name: values[at] for name, values in sums.items()}
-        | {"early": early[at], "closing": closing[at]}
+        | {"early": early[at], "closing": closing[at], "timed": timed[at], "lay": lay[at]}
         for at, row in enumerate(first)
     ]
 
@@ -75,4 +78,14 @@ def _priced(prices: Prices, group: Ints) -> list[dict[str, dict[str, int]]]:
             full = ~np.isnan(prices.quote(bookmaker, market)).any(axis=1)
             for at, count in zip(*np.unique(group[full], return_counts=True), strict=True):
                 found[at].setdefault(market, {})[bookmaker] = int(count)
+    return found
+
+
+def _quoted(data: Dataset, group: Ints, wanted: Callable[[Listing, Quotes], Bools]) -> list[dict[str, dict[str, int]]]:
+    """As `_priced`, for the matches that have any of the `wanted` quotes."""
+    found: list[dict[str, dict[str, int]]] = [{} for _ in range(group.max() + 1)]
+    for listing, quotes in data.quotes.items():
+        counts = np.bincount(group[np.unique(quotes.match[wanted(listing, quotes)])])
+        for at in np.flatnonzero(counts):
+            found[at].setdefault(listing.market, {})[listing.bookmaker] = int(counts[at])
     return found

@@ -103,7 +103,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
         notes=[*data.notes, *_notes_of(replay.forecasts.values())],
         remarks=list(replay.remarks),
         scenario=written_out(scenario.model_copy(update={"betting": scope.betting})),
-        manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": _versions()},
+        manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": versions()},
     )
     found = suspicions(run.forecast_scores, run.matches, before_close=scope.betting.at != "close")
     run.suspicions.update(
@@ -148,7 +148,7 @@ def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) ->
 
 
 @cache
-def _versions() -> dict[str, str]:
+def versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 

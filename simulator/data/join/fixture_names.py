@@ -33,8 +33,8 @@ def with_known_clubs(fixtures: Dataset, history: Dataset, stated: bool, aliases:
         aliases: A name that is one of their values is taken as it stands.
     """
     home, away, kept, notes = fixtures.home.copy(), fixtures.away.copy(), np.ones(len(fixtures), bool), list[Note]()
-    for league in sorted(set(fixtures.league)):
-        own = fixtures.league == league
+    for league, season in sorted(set(zip(fixtures.league, fixtures.season, strict=True))):
+        own = (fixtures.league == league) & (fixtures.season == season)
         for name, club, certain in _unknown_names(fixtures[own], history, stated, set(aliases.values())):
             rows = own & ((fixtures.home == name) | (fixtures.away == name))
             if certain:

@@ -46,7 +46,8 @@ def joined(ours: Dataset, files: Sequence[DataFile], options: JoinOptions, regis
     notes = [note for note in theirs.notes if note.kind != "name" and (note.file, note.line) not in left_out]
     again = dict.fromkeys(np.flatnonzero(pairing.paired & ~used).tolist(), "an earlier row is the same match")
     reasons = pairing.left_out(theirs.league, ours.league) | again
-    notes += [theirs.note("unjoined", row, reason) for row, reason in reasons.items()]
+    postponed = ~theirs.played & theirs.played.any() & np.isin(theirs.league, list(set(theirs.league[rows])))
+    notes += [theirs.note("unjoined", row, reason) for row, reason in reasons.items() if not postponed[row]]
     ours = replace(ours, notes=(*ours.notes, *notes), joins=(*ours.joins, about))
     return Merger(ours, theirs[rows], match).merged()
 

@@ -59,6 +59,8 @@ class _Matcher:
         prior[(spelling[home] >= ALIKE) & (spelling[away] >= ALIKE)] *= 100
         chance = _shares(prior, row)
         for _ in range(ROUNDS):
+            if (chance == 1).all():
+                break
             votes = np.bincount(home, chance, len(this)) + np.bincount(away, chance, len(this))
             chance = _shares(prior * votes[home] * votes[away], row)
             alive = chance > 1e-4

@@ -12,6 +12,7 @@ from ...core.arrays import Bools, Ints, Names, starts_of_runs
 from .matcher import UNPAIRED, pair_matches
 from .schedule import Schedule, near
 
+FEW = 10  # rows. In a longer list with no match at all, a resemblance is chance
 MOVED_BY = 120  # days, at the most, for a match on another date to be pointed out
 
 
@@ -46,7 +47,7 @@ class Pairing:
         for own in (code == each for each in np.unique(code)):
             rows = np.flatnonzero(own & ~self.paired).tolist()
             found = {row: misses[row][1] for row in rows if row in misses and lacking[misses[row][0]]}
-            if len(rows) == own.sum() and 2 * len(found) <= len(rows):
+            if len(rows) == own.sum() and (len(rows) > FEW or len(found) < len(rows)):
                 clubs = ", ".join(sorted(set(self.theirs.names[self.theirs.clubs[own].ravel()])))
                 reasons[rows[0]] = f"no match of '{league[rows[0]]}' ({len(rows):,}) is in the data. Its clubs: {clubs}"
                 continue

@@ -19,6 +19,7 @@ from ..clean.teams import spellings, tidy
 from ..options import FileOptions, OddsFormat
 from ..read.dates import read_dates, read_times
 from ..read.files import DataFile, unpack
+from ..read.layout import split_teams
 from ..read.tables import NoTableError, overflowing, read_tables
 from .cells import currencies, read_commission, read_money, read_odds, share_won
 
@@ -55,8 +56,6 @@ HEADINGS = {
     "matchday": "matchday",
     "scenario": "scenario",
 }
-_VISITING = "@|at"  # `Leeds @ Arsenal` names the visitors first
-_BETWEEN_TEAMS = (r"vs?\.?|versus", _VISITING, "[-–—:x]")
 _FOOTBALL = "(association )?foot(ball)?|soccer|f[uú]te?bol|fu(ß|ss)ball|calcio|voetbal"
 _UNSETTLEABLE = {
     "it was cashed out": r"cash\W*(ed)?\W*out|cashed",
@@ -113,7 +112,7 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
         {name: table[heading] for name, heading in own.items()} for table, own in zip(tables, found, strict=True)
     ]
     rows = pd.concat([_rows(*each, options, zone) for each in zip(tables, columns, strict=True)], ignore_index=True)
-    rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"], {}))
+    rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"].tolist(), {}))
     signs = {sign for each in columns if "stake" in each for sign in currencies(each["stake"])}
     mixed = f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency."
     return Log(file, rows, found[-1], [mixed] if len(signs) > 1 else [])
@@ -141,10 +140,11 @@ def _lacking(row: Sequence[str], given: Mapping[str, str]) -> list[str]:
 def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: str) -> pd.DataFrame:
     blank = Column("", np.full(len(table), "", object))
     texts = "league market type selection line side bookmaker strategy sport result status notes matchday"
-    text = {name: found[name].parse(_text, object) if name in found else blank.cells for name in texts.split()}
-    rows: dict[str, Any] = {"file": table.file, "row": table.lines, **text, **_times(table, found, options, zone)}
+    text = {name: found.get(name, blank).map(_text) for name in texts.split()}
+    rows: dict[str, Any] = {"file": table.file, "row": table.lines} | {name: each.cells for name, each in text.items()}
+    rows |= _times(table, found, options, zone)
     rows["home"], rows["away"] = _teams(found, blank)
-    rows["strategy"] = np.where(text["strategy"] == "", UNNAMED_RECORD, text["strategy"])
+    rows["strategy"] = text["strategy"].parse(lambda name: name or UNNAMED_RECORD, object)
     rows["lay"] = _mentions(r"^l$", text, "side") | _mentions(r"\blay\b", text, "side", "type", "market", "selection")
     rows["odds"] = read_odds(table, found["odds"], options.odds_format)
     rows["void"] = _mentions(r"^(v$|void|cancel|refund|postp|aband)", text, "result", "status")
@@ -153,7 +153,7 @@ def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: 
         rows |= _money(table, found, rows["odds"], rows["lay"])
     rows["other_sport"] = ~_mentions(rf"^(|{_FOOTBALL})$", text, "sport")
     rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]))
-    rows["fault"] = first_of(*_faults(table, rows))
+    rows["fault"] = first_of(*_faults(table, rows, text))
     return pd.DataFrame(
         {name: pd.Series(each, range(len(table)), getattr(each, "dtype", None)) for name, each in rows.items()}
     )
@@ -164,10 +164,8 @@ def _text(cell: str) -> str:
     return re.sub(r"^'(?='*[=+\-@\d])", "", tidy(cell))
 
 
-def _mentions(pattern: str, text: Mapping[str, Names], *columns: str) -> Bools:
-    found = [
-        Column("", text[name]).parse(lambda cell: bool(re.search(pattern, cell.lower())), bool) for name in columns
-    ]
+def _mentions(pattern: str, text: Mapping[str, Column], *columns: str) -> Bools:
+    found = [text[name].parse(lambda cell: bool(re.search(pattern, cell.lower())), bool) for name in columns]
     return np.asarray(np.any(found, axis=0))
 
 
@@ -176,22 +174,15 @@ def first_of(*cases: tuple[Any, Any]) -> Names:
     return np.select([mask for mask, _ in cases], [np.array(text, object) for _, text in cases], "")
 
 
-def _teams(found: Mapping[str, Column], blank: Column) -> tuple[Names, Names]:
+def _teams(found: Mapping[str, Column], blank: Column) -> list[Names]:
+    """`Leeds @ Arsenal` names the visitors first."""
     if "home" in found and "away" in found:
-        return found["home"].parse(_text, object), found["away"].parse(_text, object)
-    both = found.get("match", blank).parse(_split_teams, np.dtype((object, 2)))
-    return both[:, 0], both[:, 1]
-
-
-def _split_teams(cell: str) -> tuple[str, str]:
-    """A cell that does not hold just one match is all home."""
-    for between in _BETWEEN_TEAMS:
-        teams = re.split(rf"\s+(?:{between})\s+", _text(cell), flags=re.IGNORECASE)
-        if len(teams) == 2:
-            return (teams[1], teams[0]) if between == _VISITING else (teams[0], teams[1])
-        if len(teams) > 2:
-            break
-    return _text(cell), ""
+        teams = found["home"], found["away"]
+    else:
+        teams = split_teams(
+            found.get("match", blank).map(lambda cell: re.sub(r"(.+) (?:@|at) (.+)", r"\2 v \1", tidy(cell)))
+        )
+    return [each.parse(_text, object) for each in teams]
 
 
 def _times(table: Table, found: Mapping[str, Column], options: LogOptions, zone: str) -> dict[str, Any]:
@@ -246,22 +237,22 @@ def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) 
 
 
 def _unsettleable(
-    found: Mapping[str, Column], text: Mapping[str, Names], other_sport: Bools
+    found: Mapping[str, Column], text: Mapping[str, Column], other_sport: Bools
 ) -> Iterator[tuple[Bools, str]]:
     yield other_sport, "it is on another sport"
     for name, reason in (("cashed_out", "it was cashed out"), ("in_play", "it was placed in play")):
         if name in found:
-            yield ~_mentions(r"^\s*(|-|no?|false|\W?0([.,]0+)?|pre.*)\s*$", {name: found[name].cells}, name), reason
+            yield ~_mentions(r"^\s*(|-|no?|false|\W?0([.,]0+)?|pre.*)\s*$", found, name), reason
     for reason, words in _UNSETTLEABLE.items():
         yield _mentions(words, text, "type", "market", "selection", "result", "status"), reason
         # A remark may be about anything, so only one that begins with the words counts.
         yield _mentions(rf"^\W*({words})", text, "notes"), reason
 
 
-def _faults(table: Table, rows: Mapping[str, Any]) -> Iterator[tuple[Bools, str]]:
+def _faults(table: Table, rows: Mapping[str, Any], text: Mapping[str, Column]) -> Iterator[tuple[Bools, str]]:
     yield np.isin(np.arange(len(table)), overflowing(table)), "it has more cells than the header"
     yield np.isnat(rows["date"]), "it has no date"
     yield ~np.isfinite(rows["odds"]), "its odds cannot be read"
     yield np.isnan(rows["stake"]) | (rows["stake"] == 0), "it has no stake"
     yield (rows["stake"] < 0) | (rows["stake"] > 100 * LARGEST_AMOUNT), "its stake is not an amount above 0"
-    yield ~_mentions(r"^(|b|back|l|lay)$", rows, "side"), "its side is neither back nor lay"
+    yield ~_mentions(r"^(|b|back|l|lay)$", text, "side"), "its side is neither back nor lay"

@@ -21,7 +21,7 @@ from ...data.log.reading import LogOptions, read_log
 from ...data.read.files import DataFile
 from ...data.snapshots import snapshots
 from ...engine.clock import DAY, Period, periods
-from ..backtest import _versions as versions
+from ..backtest import versions
 from .context import Context, time_zone
 from .record import as_bets, log_table, matches_of
 from .risks import add_logged_risks

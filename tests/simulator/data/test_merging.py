@@ -5,7 +5,8 @@ import pytest
 
 from simulator.core.dataset import Dataset
 from simulator.core.errors import SimulatorError
-from simulator.data.fixtures import load_fixtures
+from simulator.core.quotes import EARLY
+from simulator.data.fixtures import load_fixtures, on_offer
 from simulator.data.load import load
 from simulator.data.options import DataOptions
 
@@ -129,7 +130,7 @@ def test_fixtures_follow_the_history_and_hold_nothing_from_after_kick_off(fixtur
     history, found = fixtures(table(*rows, more=",HS,B365H,B365D,B365A,PSCH,PSCD,PSCA"))
     assert (found.home.tolist(), found.away.tolist()) == (["Ash", "Gum"], ["Elm", "Ash"])
     assert found.season.tolist() == [2022, 2023]
-    assert not (found.played.any() or found.stats or found.closing.books)
+    assert not (found.played.any() or found.stats or on_offer(found, EARLY).closing.books)
     both = Dataset.concatenate([history, found])
     assert (len(both), both.played.sum()) == (62, 60)
     np.testing.assert_array_equal(both.early.odds("bet365")[-3:], [[np.nan] * 3, [2, 3.4, 4], [np.nan] * 3])

@@ -148,7 +148,7 @@ def test_every_row_is_accounted_for(results):
         assert f"{status}, {reason}".startswith(expected)
     assert run.summary.loc["log", ["bets", "profit", "open_bets"]].tolist() == [7, 3.5, 2]
     assert run.bets["clv"].dropna().tolist() == pytest.approx([2 / 3 - 1])
-    assert "4 row(s) are not counted" in run.warnings[0] and "profit of -10.00" in run.warnings[0]
+    assert "Not counted: 4 rows" in run.warnings[0] and "profit of -10.00" in run.warnings[0]
 
 
 def test_where_the_log_differs_both_are_shown_and_ours_counts(results):

@@ -135,6 +135,6 @@ def test_the_commands(command, season_table):
     assert "6 still open" in command("judge", "journal.csv", "--data", "s.yaml", "--against", "backtest").out
     table.to_csv("all.csv", index=False)
     done = command("judge", "journal.csv", "--data", "all.csv", "--against", "backtest", "--out", "live")
-    assert "6 settled" in done.out and "After 6 bet(s)" in done.out and Path("live/report.html").exists()
+    assert "6 settled" in done.out and "After 6 bets" in done.out and Path("live/report.html").exists()
     assert json.loads(Path("live/summary.json").read_text())["log"] == {"settled": 6}
-    assert command("compare", "backtest", "live", "--no-report").status == 0
+    assert command("compare", "live", "--no-report").status == 0
