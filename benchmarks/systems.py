@@ -29,7 +29,7 @@ def measure() -> Iterator[Row]:
     data = matches(BIG_FIVE, 2005, 2024)
     raw = RawScenario.of(SCENARIO, changes={"betting.histories": 0})
     with mock.patch("simulator.runs.sweep.scenario_data", return_value=data):
-        ours, figures = timed(lambda: run_sweep(raw, UNCACHED).figures, 1)
+        ours, figures = timed(lambda: run_sweep(raw, UNCACHED).figures)
     theirs, results = timed(lambda: peer.home_without_a_win(as_frame(data), **ONE), 1)
     bets, profit = figures.loc["s[low=3.0, high=5.0, n=2]", ["bets", "profit"]]
     assert bets == results["Total Bets"] and abs(profit - results["Profit"]) < 0.01, (bets, profit, results)

@@ -43,7 +43,7 @@ class MatchdayTotals:
 
     def total(self, values: Floats | Bools) -> Floats:
         """Sum a value that each bet has."""
-        return np.bincount(self._cell, values, self._shape[0] * self._shape[1]).astype(float).reshape(self._shape)
+        return np.asarray(np.bincount(self._cell, values, self._shape[0] * self._shape[1]), float).reshape(self._shape)
 
     @cached_property
     def rows(self) -> Sequence[Ints]:

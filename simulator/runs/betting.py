@@ -132,10 +132,9 @@ def _lacks_grid(forecast: CheckedForecast) -> bool:
 def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
     """Every bet that was asked for. Matches and matchdays are numbered among those that are bet on."""
     prices, clock = batch.prices, scope.timeline.clock
-    entries = Entries(*map(np.concatenate, zip(*batch.entries.values(), strict=True)))
-    if len(batch.names) > 1:
-        order = np.argsort(entries.owner.astype(np.min_scalar_type(len(batch.names))), kind="stable")
-        entries = Entries._make(column[order] for column in entries)
+    owner = np.concatenate([each.owner for each in batch.entries.values()])
+    order = np.argsort(owner.astype(np.min_scalar_type(len(batch.names))), kind="stable")
+    entries = Entries._make(np.concatenate(column).take(order) for column in zip(*batch.entries.values(), strict=True))
     match, column = np.divmod(entries.offer, len(prices.selections))
     odds, share = prices.odds.take(entries.offer), prices.shares.take(entries.offer)
     row = (np.cumsum(scope.bet) - 1)[match]

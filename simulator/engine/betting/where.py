@@ -46,16 +46,17 @@ class Where:
         self._codes: dict[str, float] = defaultdict(count().__next__)  # text is compared as numbers
 
     def holds(self, offers: Offers) -> Bools:
-        """[match, selection], or [strategy, match, selection] if the parameters differ. Unknown does not hold."""
+        """[strategy, match, selection], with one strategy standing for all if they agree. Unknown does not hold."""
         features = dict(
             zip(self._features.names, offers.fixtures.with_features(self._features).features.T, strict=True)
         )
-        values = np.empty((len(self._names), *offers.odds.shape))
+        values = np.empty((len(self._names), *offers.odds.shape, 1))  # strategies go last: NumPy loops fastest there
         for at, name in enumerate(self._names):
-            values[at] = self._of_offers(name, offers, features)
+            values[at, ..., 0] = self._of_offers(name, offers, features)
         named = self._params | dict(zip(self._names, values, strict=True))
         try:
-            return np.asarray(evaluate(self._condition.tree, named, self._code) == TRUE)
+            holds = evaluate(self._condition.tree, named, self._code) == TRUE
+            return np.array(holds, ndmin=3).transpose(2, 0, 1)
         except ConditionError as error:
             raise self._condition.error(error) from None
 
@@ -111,4 +112,4 @@ def shape_of(params: Params) -> Hashable:
 
 
 def _stacked(values: Sequence[Any]) -> Any:
-    return values[0] if all(value == values[0] for value in values) else np.array(values, float).reshape(-1, 1, 1)
+    return values[0] if all(value == values[0] for value in values) else np.array(values, float)

@@ -94,6 +94,12 @@ def test_a_sweep_over_numbers_is_one_batch_and_equals_the_single_runs(monkeypatc
         assert bets(swept, name) == bets(run({"s": strategy | {"params": params}}), "s") != []
 
 
+def test_a_condition_on_parameters_alone():
+    scenario = {"strategies": {"s": {"where": "n > 1", "params": {"n": 1}}, "all": {"where": "true"}}}
+    swept = simulator.sweep(SMALL | scenario | {"sweep": {"strategies.s.params.n": [1, 2]}})
+    assert bets(swept, "s[n=1]") == [] != bets(swept, "s[n=2]") == bets(swept, "all")
+
+
 def test_a_second_window_is_read_by_the_name_of_its_set():
     strategies = {"s": {"where": "short.team_win_share == 1 and team_win_share < 0.5"}}
     scenario = SMALL | {"features": {"short": {"type": "trends", "matches": 1}}, "strategies": strategies}

@@ -211,11 +211,11 @@ def test_a_bankroll_is_not_reset_for_a_season_that_its_variant_does_not_play():
 
 def test_each_seed_of_an_invented_league_has_matches_of_its_own(tmp_path):
     scenario = {
-        "data": {"synthetic": {"teams": 40, "seasons": 1}},
-        "betting": {"histories": 0, "bankroll": 1e6},
+        "data": {"synthetic": {"teams": 40, "seasons": 2}},
+        "betting": {"seasons": "2015-2016", "histories": 0, "bankroll": 1e6},
         "strategies": {"s": {"pick": "home"}},
     }
     swept = simulator.sweep(scenario | {"sweep": {"data.synthetic.seed": [1, 2, 3, 4, 5, 6]}}, out=tmp_path / "run")
-    assert swept.matches.duplicated(["date", "home", "away"]).any() and len(swept.matches) == 6 * 40 * 39
+    assert swept.matches.duplicated(["date", "home", "away"]).any() and len(swept.matches) == 6 * 2 * 40 * 39
     alone = simulator.run(scenario, set={"data.synthetic.seed": 5})
     assert swept.summary["profit"]["s[seed=5]"] == alone.summary["profit"]["s"]
