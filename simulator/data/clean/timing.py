@@ -19,8 +19,8 @@ _MILLISECONDS, _ORIGIN = 43, 4e12  # the bits that a time takes in a key, and th
 
 def with_snapshots(quotes: dict[Listing, Quotes], are_snapshots: bool | None) -> dict[Listing, Quotes]:
     """One table's quotes. Unless it is known, they are snapshots if most are there again at their match's next time."""
-    keys = {listing: np.unique(_keys(each[each.moment < 0])) for listing, each in quotes.items()}
-    times = np.unique(np.concatenate([np.empty(0, np.int64), *keys.values()]))
+    keys = {listing: _distinct(_keys(each[each.moment < 0])) for listing, each in quotes.items()}
+    times = _distinct(*keys.values())
     if are_snapshots is None:
         followed = again = 0
         for own in keys.values():
@@ -100,7 +100,7 @@ def _withdrawals(quotes: Quotes, snapshots: Quotes | None) -> Quotes:
     keys = _keys(quotes)
     order = np.lexsort((keys, quotes.line))
     quotes, keys = quotes[order], keys[order]
-    following = _following(keys, np.unique(keys) if snapshots is None else np.union1d(keys, _keys(snapshots)))
+    following = _following(keys, _distinct(keys) if snapshots is None else _distinct(keys, _keys(snapshots)))
     replaced = np.append((following[:-1] == keys[1:]) & (quotes.line[:-1] == quotes.line[1:]), False)[: len(keys)]
     gone = (following >= 0) & ~replaced & ~np.isnan(across(np.fmax, quotes.odds))
     return replace(quotes[gone], moment=_moments(following[gone]), odds=np.full_like(quotes.odds[gone], np.nan))
@@ -119,6 +119,12 @@ def _keys(quotes: Quotes) -> Ints:
 
 def _moments(keys: Ints) -> Floats:
     return np.asarray((_ORIGIN - (keys & (2**_MILLISECONDS - 1))) / 1000)
+
+
+def _distinct(*keys: Ints) -> Ints:
+    """Several times as fast as `np.unique`, which hashes."""
+    ordered = np.sort(np.concatenate([np.empty(0, np.int64), *keys]))
+    return ordered[starts_of_runs(ordered)]
 
 
 def _following(keys: Ints, times: Ints) -> Ints:
