@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..cache.code import LIBRARIES
+from ..cache.code import is_installed
 from ..core.plugin import Plugin
 from ..core.plugin_errors import PluginError
 from ..plugin.registry import Registry
@@ -82,7 +82,7 @@ def _reached_by(plugin: type[Plugin]) -> Variables:
     waiting, seen = list[Any](plugin.__mro__), set()
     while waiting:
         thing = waiting.pop()
-        if id(thing) in seen or not _is_authors(thing):
+        if id(thing) in seen or not _is_authors(thing, plugin):
             continue
         seen.add(id(thing))
         if isinstance(thing, FunctionType):
@@ -109,7 +109,7 @@ def _unwrapped(member: object) -> object:
 
 
 def _among(namespace: Mapping[str, object], home: int, names: Iterable[str]) -> Variables:
-    return {Variable(home, name): partial(namespace.get, name) for name in names}
+    return {Variable(home, name): partial(namespace.get, name) for name in names if not name.startswith("__")}
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
@@ -119,12 +119,15 @@ def _names_in(code: CodeType) -> Iterator[str]:
             yield from _names_in(constant)
 
 
-def _is_authors(thing: object) -> bool:
+def _is_authors(thing: object, plugin: type[Plugin]) -> bool:
+    """Whether it is code of the plugin's own package, or other code that is not installed."""
     if not isinstance(thing, FunctionType | type | ModuleType):
         return False
     module = thing.__name__ if isinstance(thing, ModuleType) else thing.__module__ or ""
     package = module.partition(".")[0]
-    return package == "__main__" or not any(package in each for each in (BUILT_IN, LIBRARIES, sys.stdlib_module_names))
+    if package in BUILT_IN or package in sys.stdlib_module_names:
+        return False
+    return package == plugin.__module__.partition(".")[0] or not is_installed(package)
 
 
 def _frozen(value: Callable[[], object]) -> bytes | None:
