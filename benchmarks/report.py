@@ -9,16 +9,15 @@ import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
-from stopwatch import files, timed
+from stopwatch import archive, files, timed
 
 import simulator
 from simulator.analysis.run import Run
-from simulator.data.leagues import MAIN
 from simulator.report import render
 
 MOST_BYTES, MOST_SECONDS = 12e6, 0.2
 OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
-# Each is timed on its first use, from the event until the next frame has been painted. A list is set to its last choice.
+# Each is timed on its first use, from the event until the next frame is painted. A list is set to its last choice.
 CLICKS = {
     "follow a strategy": "select[name=Follow]",
     "set one beside it": "select[name=Beside] option:nth-child(2)",
@@ -63,10 +62,10 @@ def variants() -> Run:
 
 
 def bets() -> Run:
-    """Every result in 22 leagues for nine seasons, and a second strategy to set beside it."""
+    """Every result of the whole archive for eleven seasons, and a second strategy to set beside it."""
     stake = {"type": "percent", "fraction": 1e-5}
     strategies = {"all": {"pick": "all", "stake": stake, "odds": "best"}, "home": {"pick": "home", "stake": stake}}
-    scenario = {"data": {"files": files(list(MAIN), 2015, 2024)}, "betting": {"bankroll": 1e7, "odds": "bet365"}}
+    scenario = {"data": {"files": str(archive())}, "betting": {"seasons": "2014-2024", "bankroll": 1e7}}
     return simulator.run(scenario | {"strategies": strategies})
 
 

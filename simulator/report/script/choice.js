@@ -15,10 +15,15 @@ export function choose(changes) {
 
 export const onChoice = (listener) => listeners.push(listener);
 
-/** Keep the element with this id filled by `content`, if the page has one. */
-export function view(id, content) {
+/** Keep the element with this id filled by `content`, if the page has one. It depends on the choice's `keys`. */
+export function view(id, content, keys = ["followed", "beside"]) {
   const element = document.getElementById(id);
-  if (element) onChoice(() => refill(element, content()));
+  let drawn;
+  onChoice(() => {
+    if (!element || (drawn && keys.every((key) => drawn[key] === choice[key]))) return;
+    drawn = { ...choice };
+    refill(element, content());
+  });
 }
 
 /** As `view`, for what no choice changes. */

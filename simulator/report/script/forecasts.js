@@ -53,7 +53,9 @@ function calibration({ name, calibration }, style) {
   };
 }
 
-view("forecast-charts", () => {
+view("forecast-charts", forecastCharts, ["forecaster", "beside"]);
+
+function forecastCharts() {
   const pair = new Set([choice.forecaster, forecasters.get(choice.beside?.forecast)]);
   const drawn = [...pair].filter((each) => each?.skill);
   if (!choice.forecaster.skill)
@@ -75,4 +77,4 @@ view("forecast-charts", () => {
         { label: "The market's RPS less its own, summed", format: gain, series: lines, base: 0 },
       ]),
   ];
-});
+}

@@ -19,7 +19,9 @@ function spelt(value) {
   );
 }
 
-view("model", () => {
+view("model", model, ["forecaster"]);
+
+function model() {
   const { name, fits } = choice.forecaster;
   const { type, options } = descriptions.get(name) ?? {};
   const plugin = index.plugins[type] ?? { options: {} };
@@ -43,7 +45,7 @@ view("model", () => {
     leagues.length > 0 && learnt(leagues, options, plugin.options),
     cut && note("Not all that it learnt fits in this file. explain.json has the rest."),
   ];
-});
+}
 
 function learnt(leagues, options, meanings) {
   const place = html("div");
