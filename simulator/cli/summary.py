@@ -37,6 +37,8 @@ def show_run(run: Run) -> None:
         _strategies(run)
     if len(run.scores):
         _forecasters(run)
+    if len(run.goal_scores):
+        _goal_markets(run)
     if run.selection is not None:
         say()
         say(overfitted(run.selection))
@@ -104,3 +106,15 @@ def _forecasters(run: Run) -> None:
     say(
         f"Lower is better. The market is the {which} on the same matches." if closed >= 0 else "Lower is better.", "dim"
     )
+
+
+def _goal_markets(run: Run) -> None:
+    forms = {"matches": ",", "log_loss": ".4f", "log_loss_gap": "+.4f"}
+    rows = [
+        [row["forecaster"], row["market"], *(number(row[key], form) for key, form in forms.items())]
+        for row in run.goal_scores[:MOST].reset_index().to_dict("records")
+    ]
+    say()
+    show_table(["forecaster", "market", "matches", "log loss", "gap to the market"], rows, left=2)
+    if len(run.goal_scores) > MOST:
+        say("summary.json has the rest.", "dim")

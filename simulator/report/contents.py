@@ -23,9 +23,9 @@ from .names import league_name, season_names
 from .notes import notes_by_weight
 from .strategy_data import add_bets, add_matchdays
 
-MOST_FEATURED, LEADERS = 6, 3
+MOST_FEATURED, LEADERS = 8, 3
 SCENARIO_LENGTH = 20_000
-TERMS = ["forecast", "commission", "haircut", "starting_bankroll", "reset", "priced"]
+TERMS = ["forecast", "commission", "haircut", "starting_bankroll", "reset", "priced", "partial"]
 
 
 class Contents:
@@ -72,6 +72,8 @@ class Contents:
             "forecasters": archive.json(self.scores.reset_index(names="name")),
             "descriptions": archive.json(_without_paths(run.manifest.get("forecasters", {}))),
             "plugins": run.manifest.get("plugins", {}),
+            "features": run.manifest.get("features", {}),
+            "goal_scores": archive.json(run.goal_scores.reset_index()),
             "limits": archive.json(limited(run.all_bets)),
             "variants": archive.json(_variants(run.variants)),
             "market": market(archive, run.forecast_scores),

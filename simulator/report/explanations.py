@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from .archive import Json
@@ -31,7 +32,7 @@ def explanations(entries: list[Json]) -> Json:
 
 
 def _fit(entry: Json) -> Json:
-    shapes = {
+    shapes: dict[str, Callable[[Any], bool]] = {
         "rules": lambda value: isinstance(value, list),
         "sets": _are_sets,
         "ranking": _is_ranking,

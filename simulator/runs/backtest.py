@@ -75,7 +75,7 @@ def _run_at_one_time(scenario: Scenario, data: Dataset, registry: Registry, how:
     with no_shared_state(scenario, registry):
         replay = replayed(scenario, scope, registry, how, observed=True)
     run = analysed(scenario, scope, replay)
-    run.manifest.update(described(scenario, run.scenario, registry))
+    run.manifest.update(described(scenario, run, registry, scope.timeline))
     if replay.batches and scope.betting.histories:
         add_risks(run, replay, scope, how)
     return run

@@ -169,7 +169,7 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
         }
         | {
             key: dict(ChainMap(*(run.manifest.get(key, {}) for run in runs)))
-            for key in ("forecasters", "plugins", "rules")
+            for key in ("forecasters", "plugins", "features", "rules")
         },
     )
 

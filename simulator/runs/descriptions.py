@@ -1,22 +1,25 @@
 """What a run's forecasters and strategies are, kept with the run so that its report needs none of their code."""
 
+import json
+import re
 from typing import Any
 
 from pydantic import BaseModel
 
+from ..analysis.run import Run
 from ..core.plugin import Plugin
 from ..engine.betting.strategy import Strategy
+from ..engine.timeline import Timeline
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
 from ..scenario.raw import labelled, shown
+from .feature_list import feature_list
+from .features import FeatureCatalogue
 
 
-def described(scenario: Scenario, written: dict[str, Any], registry: Registry) -> dict[str, Any]:
-    """Each forecaster's type and options, what those mean, and each strategy's rules in a few words.
-
-    `written` is the scenario as JSON.
-    """
-    forecasters, plugins = {}, {}
+def described(scenario: Scenario, run: Run, registry: Registry, timeline: Timeline) -> dict[str, Any]:
+    """Each forecaster's type and options, what those and its features mean, and each strategy's rules."""
+    written, forecasters, plugins = run.scenario, {}, {}
     for name, model in scenario.models.items():
         options = {key: value for key, value in written["models"][name].items() if key != "type"}
         forecasters[name] = {"type": model.type, "options": options}
@@ -27,7 +30,19 @@ def described(scenario: Scenario, written: dict[str, Any], registry: Registry) -
         about = f"A committee, which merges its members' forecasts by this rule: {_about(committee.fusion, registry)}"
         plugins[kind] = {"about": about, "options": _meanings(committee)}
     rules = {name: _rules(each, written["strategies"][name]) for name, each in scenario.strategies.items()}
-    return {"forecasters": forecasters, "plugins": plugins, "rules": rules}
+    features = _features(run, FeatureCatalogue(registry, scenario.features, timeline))
+    return {"forecasters": forecasters, "plugins": plugins, "features": features, "rules": rules}
+
+
+def _features(run: Run, catalogue: FeatureCatalogue) -> dict[str, str]:
+    """The meanings of those that the models name when they explain themselves."""
+    drawn = [
+        each.get(key) for fits in run.explain.values() for each in fits for key in ("sets", "ranking", "importances")
+    ]
+    if not any(drawn):
+        return {}
+    named = set(re.findall(r'"([^"]+)"', json.dumps(drawn)))
+    return {name: text for each in feature_list(catalogue) for name, text in each.meanings.items() if name in named}
 
 
 def _rules(strategy: Strategy, written: dict[str, Any]) -> dict[str, str]:

@@ -1,13 +1,14 @@
 // How good each forecaster was, beside the market.
-import { forecasters, index, unpacked } from "./archive.js";
+import { forecasters, index, parsed, unpacked } from "./archive.js";
 import { chart, DATES } from "./chart.js";
 import { breakable, choice, fixedView, view } from "./choice.js";
 import { html, note, range } from "./dom.js";
 import { briefPercent, gain, gap, percent, score, span, whole } from "./format.js";
 import { searchable } from "./league.js";
-import { numeric, textual } from "./table.js";
+import { numeric, table, textual } from "./table.js";
 
 const { market } = index;
+const withPrices = (row) => row.market_matches < row.matches && `${whole(row.market_matches)} with prices`;
 
 fixedView("forecasters", () => {
   const link = ({ name }) => html("a", { href: "#forecaster", "data-forecaster": name }, breakable(name));
@@ -25,12 +26,7 @@ fixedView("forecasters", () => {
       (row) => span(row.rps_gap_low, row.rps_gap_high, gap),
     ),
     numeric("RPS", (row) => row.rps, score),
-    numeric(
-      "Matches",
-      (row) => row.matches,
-      whole,
-      (row) => row.market_matches < row.matches && `${whole(row.market_matches)} with prices`,
-    ),
+    numeric("Matches", (row) => row.matches, whole, withPrices),
     numeric("Log loss", (row) => row.log_loss, score),
     numeric("Log loss gap", (row) => row.log_loss_gap, gap),
     numeric("Brier", (row) => row.brier, score),
@@ -77,4 +73,21 @@ function forecastCharts() {
         { label: "The market's RPS less its own, summed", format: gain, series: lines, base: 0 },
       ]),
   ];
+}
+
+const goalScores = parsed(index.goal_scores);
+
+view("goal-markets", goalMarkets, ["forecaster"]);
+
+function goalMarkets() {
+  const rows = goalScores.filter((row) => row.forecaster === choice.forecaster.name);
+  const interval = ({ log_loss_gap: middle, gap_error: error }) =>
+    error && span(middle - 1.96 * error, middle + 1.96 * error, gap);
+  const columns = [
+    textual("Market", (row) => row.market),
+    numeric("Log loss gap", (row) => row.log_loss_gap, gap, interval),
+    numeric("Log loss", (row) => row.log_loss, score),
+    numeric("Matches", (row) => row.matches, whole, withPrices),
+  ];
+  return rows.length > 0 && [html("h4", {}, "Its forecasts of goals"), table("Forecasts of goals", columns, rows)];
 }

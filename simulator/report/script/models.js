@@ -8,6 +8,8 @@ import { numeric, table } from "./table.js";
 
 const descriptions = new Map(Object.entries(parsed(index.descriptions)));
 const inWords = (title, cell) => ({ title, cell, words: true });
+const features = new Map(Object.entries(index.features));
+const feature = (name) => [name, html("small", {}, features.get(name))];
 
 function spelt(value) {
   if (Array.isArray(value)) return value.map(spelt).join(", ") || "none";
@@ -126,7 +128,11 @@ function fuzzySets(fit) {
       y: grades,
     }));
     const panel = { label: "Fit", format: percent, tick: briefPercent, series, range: [0, 1], height: 150 };
-    return chart(String(input), { label: "Standard deviations from the usual value", format: plain }, [panel]);
+    return chart(
+      [String(input), features.get(input)].filter(Boolean).join(": "),
+      { label: "Standard deviations from the usual value", format: plain },
+      [panel],
+    );
   });
   const about =
     "Each curve is what a rule means by a word such as low or high: how well each value of the input fits it.";
@@ -139,7 +145,7 @@ function bars({ ranking, importances, importance }) {
     const bar = ([, value, used = true]) =>
       html("span", { class: `meter s${used ? 0 : "-quiet"}`, style: `width:${(100 * Math.abs(value)) / largest}%` });
     const columns = [
-      inWords("Feature", ([name, , used]) => [name, used && html("i", {}, " used")]),
+      inWords("Feature", ([name, , used]) => [used && html("b", {}, "used: "), feature(name)]),
       numeric(title, ([, value]) => value, plain),
       { title: html("span", { class: "unseen" }, "As a bar"), cell: bar },
     ];

@@ -36,6 +36,9 @@ view("bankroll", () => {
   return [
     chart("Bankroll and drawdown", DATES, [bankrollPanel(shown()), falls], OPEN_WEEK),
     shown()
+      .filter((each) => each.partial)
+      .map(({ name }) => note(`The bankroll of ${name} also moved on matches that are left out of this comparison.`)),
+    shown()
       .filter((each) => each.stride > 1)
       .map(({ name, stride }) =>
         note(

@@ -130,6 +130,8 @@ def test_the_bets_sort_and_filter(opened, report, bets):
 def test_a_heat_map_weighs_by_bets_greys_short_records_and_opens_a_cell(opened, report, bets, swept):
     page = opened(report)
     page.locator("#heat-map").get_by_label("Figure").select_option("Level yield")
+    page.locator(".heat").scroll_into_view_if_needed()
+    page.wait_for_function("() => document.querySelector('.heat td').checkVisibility({contentVisibilityAuto: true})")
     placed = bets.merge(swept.variants.rename(columns=lambda key: key.split(".")[-1]), on="strategy")
     tints = iter(page.locator(".heat tbody td").evaluate_all("cells => cells.map(cell => cell.className)"))
     greyed = set()
@@ -168,6 +170,7 @@ def test_the_page_is_accessible(opened, report, theme):
     check = "async () => (await axe.run({resultTypes: ['violations']})).violations.map(v => [v.id, v.nodes[0].html])"
     follow(page, "value[min_edge=0, max_odds=20, min_odds=1.1]")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")  # which opens what is folded
+    page.locator(".heat").scroll_into_view_if_needed()
     assert page.evaluate(check) == []
     page.get_by_role("button", name="See its").click()
     assert page.evaluate(check) == []
@@ -228,7 +231,8 @@ def test_what_is_left_out_is_said_and_the_rest_is_true(opened, swept, folder, mo
     page.get_by_role("button", name="See its").click()
     assert "are left out of this list" in page.locator("#bets").text_content()
     page.keyboard.press("Escape")
-    name = page.locator("#league a").nth(4).text_content()
+    whole = {*page.locator(".stories a").all_text_contents()}
+    name = next(name for name in swept.summary.query("bets > 0").index if name not in whole)
     follow(page, name)
     assert "a point every 2 matchdays" in page.locator("#bankroll").text_content()
     assert "is not split" in page.locator("#splits").text_content()

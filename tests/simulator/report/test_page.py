@@ -110,3 +110,9 @@ def test_a_notebook_shows_the_verdicts(swept):
 
 def test_a_small_chance_is_not_shown_as_none():
     assert [share(each) for each in (0, 0.004, 0.5, 0.996, float("nan"))] == ["0%", "<1%", "50%", ">99%", "–"]
+
+
+def test_the_features_that_a_model_names_are_explained():
+    model = {"type": "least-squares", "features": ["elo_diff"], "select": {"by": "info-gain", "top": 1}}
+    run = small(models={"m": model}, data={"synthetic": {"seasons": 3, "teams": 18}})
+    assert list(run.manifest["features"]) == ["elo_diff"] and "home less away" in run.manifest["features"]["elo_diff"]
