@@ -53,7 +53,7 @@ class JudgedRun(Run):
 
 def _on_rows(log: pd.DataFrame) -> Iterator[str]:
     if len(rows := log[log["status"] == NOT_COUNTED]):
-        profit, first = rows["logged_profit"].sum(), rows.iloc[0]
+        profit, first = rows["logged_profit"][rows["home"] != ""].sum(), rows.iloc[0]  # not that of a row of totals
         yield (
             f"Not counted: {so_many(len(rows), 'row')}, see log.csv. On line {first['line']}, {first['reason']}."
             + (f" The log gives them a profit of {profit:+,.2f}." if profit else "")

@@ -91,7 +91,7 @@ def predict_fixtures(
     new = slip[(slip["stake"] > 0) & (slip["limit"] != IN_JOURNAL)]
     now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
     kept.add(new.assign(odds=new["struck_odds"], placed_at=now, scenario=digest, starting_bankroll=start))
-    return replace(prediction, slip=slip, warnings=[*prediction.warnings, *kept.warnings()], added=len(new))
+    return replace(prediction, slip=slip, warnings=[*prediction.warnings, *kept.warnings(digest)], added=len(new))
 
 
 def _digest(scenario: Scenario) -> str:

@@ -106,9 +106,7 @@ class _Matcher:
             proven = (points >= PROOF) & (agree >= 0.85 * both_play) & (count(same_score) >= 0.7 * count(scored))
             possible = (2 * agree >= both_play) & (spelling != OTHER_SIDE) & ~names_another
             known = proven | (possible & (same_name | (count(alike[pair].all(axis=0)) > 0)))
-            sole_name = np.bincount(that, agree > 0, len(self.ours.names))[that] == 1
-            hinted = alike | ((count(plausible) > 0) & (sole_name | (spelling > 0)))
-            inferred = possible & ((agree > 1) | (hinted & (agree == both_play)))
+            inferred = possible & ((agree > 1) | ((alike | (count(plausible) > 0)) & (agree == both_play)))
             stands = standing & known[pair].any(axis=0) & (known | inferred)[pair].all(axis=0)
             if (stands == standing).all():
                 return row[stands], match[stands]

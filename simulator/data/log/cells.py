@@ -35,7 +35,7 @@ def read_money(table: Table, column: Column) -> Floats:
 
     def amount(cell: str) -> float:
         text = _UNIT.sub("", cell.lower()).strip().lstrip("'").replace("–", "-").replace("−", "-")
-        value = number(re.sub(r"^\((.*)\)$", r"-\1", text).removeprefix("+"))  # accountants bracket a loss
+        value = number(re.sub(r"^\((.*)\)$|^(\d.*)-$", r"-\1\2", text).removeprefix("+"))  # as accountants write a loss
         return numbers.JUNK if "%" in text else value
 
     return column.parse(amount)

@@ -139,7 +139,7 @@ def _lacking(row: Sequence[str], given: Mapping[str, str]) -> list[str]:
 
 def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: str) -> pd.DataFrame:
     blank = Column("", np.full(len(table), "", object))
-    texts = "league market type selection line side bookmaker strategy sport result status notes matchday"
+    texts = "league market type selection line side bookmaker strategy sport result status notes matchday scenario"
     text = {name: found.get(name, blank).map(_text) for name in texts.split()}
     rows: dict[str, Any] = {"file": table.file, "row": table.lines} | {name: each.cells for name, each in text.items()}
     rows |= _times(table, found, options, zone)

@@ -5,7 +5,7 @@ import csv
 import io
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -59,13 +59,16 @@ class Journal:
         at_risk = rows["risk"][rows["status"].isin([OPEN, NOT_COUNTED])].sum()
         return float(max(round(start * 100) + rows["counted"].sum() - at_risk, 0) / 100)
 
-    def warnings(self) -> list[str]:
+    def warnings(self, scenario: str) -> Iterator[str]:
+        """`scenario` is the hash of today's rules."""
+        if len(used := self.rows["scenario"][self.rows["scenario"] != ""]) and used.iloc[-1] != scenario:
+            yield "The scenario is not the one of the journal's last bet. Other rules deserve another strategy name."
         rows = self.rows[(self.rows["status"] == NOT_COUNTED) & (self.rows["risk"] > 0)]
-        return [
-            f"{self.path.name}, line {row} has no result, so its stake is held back: {reason}. "
-            "Write its profit in a column named profit, or `void` in one named result."
-            for row, reason in rows[["row", "reason"]].to_numpy()
-        ]
+        for row, reason in rows[["row", "reason"]].to_numpy():
+            yield (
+                f"{self.path.name}, line {row} has no result, so its stake is held back: {reason}. "
+                "Write its profit in a column named profit, or `void` in one named result."
+            )
 
     def as_entered(self, slip: pd.DataFrame, data: Dataset) -> pd.DataFrame:
         """The slip, with the journal's own stakes wherever a strategy has a bet in that market of that match."""

@@ -1,7 +1,8 @@
 """A log of bets, judged as a backtest is."""
 
 import hashlib
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +18,9 @@ from ...analysis.tracking import track
 from ...core.dataset import Dataset
 from ...core.errors import SimulatorError, suggest
 from ...core.quotes import SHARPEST, moment_named, seconds_in
+from ...data.join.spelling import ALIKE, likeness
 from ...data.log.reading import LogOptions, read_log
+from ...data.log.selections import SIDES
 from ...data.read.files import DataFile
 from ...data.snapshots import snapshots
 from ...engine.clock import DAY, Period, periods
@@ -63,7 +66,7 @@ def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: f
         scenario={"log": options.model_dump(mode="json") | {"files": [file.name]}, "data": written, "betting": terms},
         manifest={
             "synthetic": data.synthetic,
-            "gaps": [*log.warnings, *_assumptions(counted)],
+            "gaps": [*log.warnings, *_assumptions(counted), *_unlike_names(counted, data, options.aliases)],
             "data": data.digests | {file.name: hashlib.sha256(file.data).hexdigest()},
             "versions": versions(),
         },
@@ -148,3 +151,13 @@ def _assumptions(rows: pd.DataFrame) -> Iterator[str]:
             f"On line {first['row']}, and wherever `away` has a line in another cell, {first['line']} is taken as the "
             "home team's handicap. If it is the away team's, write it after the selection, as in `away +0.5`."
         )
+
+
+def _unlike_names(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> Iterator[str]:
+    """A name that only its opponent explains, on only one day, may be of another competition."""
+    rows = rows[rows["match"] >= 0].drop_duplicates(["match", "home", "away"])
+    pairs = Counter(pair for side in SIDES for pair in zip(rows[side], getattr(data, side)[rows["match"]], strict=True))
+    once = [pair for pair, count in pairs.items() if count == 1 and pair[0] != pair[1] and pair[0] not in aliases]
+    alike = likeness([theirs for theirs, _ in once], [ours for _, ours in once]).diagonal() if once else []
+    if unlike := [f"'{theirs}' as {ours}" for (theirs, ours), each in zip(once, alike, strict=True) if each < ALIKE]:
+        yield f"Check these names, each read from one day's opponent alone: {', '.join(unlike)}."

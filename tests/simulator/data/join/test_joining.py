@@ -67,7 +67,7 @@ def test_prices_kick_offs_and_neutral_ground_are_added_but_not_replaced():
     data = joined(one(B365H=2.0, B365D=3.4, B365A=3.8), theirs)
     assert data.early.odds("bet365").tolist() == [[2.0, 3.4, 3.8]] and "different prices from bet365" in reasons(data)
     assert data.early.odds("pinnacle").tolist() == [[2.05, 3.5, 3.9]]
-    assert data.kickoff == np.datetime64("2023-08-19T15:00")
+    assert data.kickoff == np.datetime64("2023-08-19T15:00") and data.neutral
     assert np.isnat(joined(one(), one(Date="2023-08-18 15:00Z")).kickoff)
 
 

@@ -208,3 +208,8 @@ def test_tipsters_are_corrected_for_their_number():
     together = simulator.judge(log).summary
     best = together["profit"].idxmax()
     assert simulator.judge(log[log["tipster"] == best]).summary["p_value"][best] < 0.05 < together["p_value"][best]
+
+
+def test_a_nickname_that_only_the_opponent_explains_is_pointed_out(results):
+    run = simulator.judge(bets({}, {"match": "Ashby United v The Bees", "selection": "The Bees"}), data=results)
+    assert run.log["profit"].tolist() == [10, -10] and "'The Bees' as Brill" in " ".join(run.warnings)
