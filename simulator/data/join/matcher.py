@@ -90,6 +90,7 @@ class _Matcher:
         spelling, same_name = self.spelling[this, that], self.their_key[this] == self.our_key[that]
         names_another = np.isin(self.their_key, self.our_key)[this] & ~same_name
         alike = (spelling >= ALIKE) & ~names_another
+        both_resemble = ((spelling >= ALIKE / 2) & ~names_another)[pair].all(axis=0)
         # A club cannot play twice in two days: where both clubs play, it is one match or they are two clubs.
         both_play = np.bitwise_count(self.their_days[this] & self.our_days[that]).sum(axis=1)
         scored = (self.theirs.score[row] != NO_SCORE) & (self.ours.score[match] != NO_SCORE)
@@ -105,7 +106,7 @@ class _Matcher:
             points = 2 * count(same_score) + count((agree >= REGULAR)[pair[::-1]])
             proven = (points >= PROOF) & (agree >= 0.85 * both_play) & (count(same_score) >= 0.7 * count(scored))
             possible = (2 * agree >= both_play) & (spelling != OTHER_SIDE) & ~names_another
-            known = proven | (possible & (same_name | (count(alike[pair].all(axis=0)) > 0)))
+            known = proven | (possible & (same_name | (alike & (count(both_resemble) > 0))))
             inferred = possible & ((agree > 1) | ((alike | (count(plausible) > 0)) & (agree == both_play)))
             stands = standing & known[pair].any(axis=0) & (known | inferred)[pair].all(axis=0)
             if (stands == standing).all():

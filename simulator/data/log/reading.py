@@ -145,7 +145,9 @@ def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: 
     rows |= _times(table, found, options, zone)
     rows["home"], rows["away"] = _teams(found, blank)
     rows["strategy"] = text["strategy"].parse(lambda name: name or UNNAMED_RECORD, object)
-    rows["lay"] = _mentions(r"^l$", text, "side") | _mentions(r"\blay\b", text, "side", "type", "market", "selection")
+    rows["lay"] = _mentions(r"^l\.?$", text, "side") | _mentions(
+        r"\blay\b", text, "side", "type", "market", "selection"
+    )
     rows["odds"] = read_odds(table, found["odds"], options.odds_format)
     rows["void"] = _mentions(r"^(v$|void|cancel|refund|postp|aband)", text, "result", "status")
     rows["pending"] = _mentions(r"^(open|pending|unsettled|running)", text, "result", "status")
@@ -255,4 +257,4 @@ def _faults(table: Table, rows: Mapping[str, Any], text: Mapping[str, Column]) -
     yield ~np.isfinite(rows["odds"]), "its odds cannot be read"
     yield np.isnan(rows["stake"]) | (rows["stake"] == 0), "it has no stake"
     yield (rows["stake"] < 0) | (rows["stake"] > 100 * LARGEST_AMOUNT), "its stake is not an amount above 0"
-    yield ~_mentions(r"^(|b|back|l|lay)$", text, "side"), "its side is neither back nor lay"
+    yield ~_mentions(r"^(|b|back|l|lay)\.?$", text, "side"), "its side is neither back nor lay"

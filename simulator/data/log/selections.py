@@ -15,7 +15,8 @@ from ..join.spelling import plain, stands_for
 from ..read import numbers
 
 SIDES = ("home", "away")
-_FILLER = re.compile(r"\b(to win|wins?|the|goals?|totals?|team|match|single|ft|full ?time|90 min\w*|lay|back)\b")
+_FILLER = re.compile(r"\b(to win|wins?|the|match|single|ft|full ?time|90 min\w*|lay|back)\b")
+_BESIDE_A_LINE = re.compile(r"\b(goals?|totals?|team)\b")  # elsewhere they matter: `Total goals 2` is no away win
 _TOKEN = re.compile(r"1x2|[12]x|x[12]|h2h|\d+-\d+|[+-]?\d+(?:\.\d+)?(?:[/,] ?[+-]?\d+(?:\.\d+)?)?|[^\W\d_]+|[+&@<>/]")
 _NO_NAME = re.compile(r"/|\d[.,:]\d|[+−–-] ?\d|(^|[\s(])0\b")  # a line or a score is no part of a club's name
 MOST_WORDS = 16
@@ -40,7 +41,9 @@ class Vocabulary(NamedTuple):
 
     @classmethod
     def of(cls, market: Market) -> "Vocabulary":
-        names = sorted({_words(name) for name in (market.type, *market.nicknames)} - {""}, key=len, reverse=True)
+        names = sorted(
+            {_said(market, _words(name)) for name in (market.type, *market.nicknames)} - {""}, key=len, reverse=True
+        )
         selections = {_words(each): each for each in market.selections} | dict(market.typed)
         return cls(market, re.compile(rf"(?<!\S)({'|'.join(map(re.escape, names))})(?!\S)"), selections)
 
@@ -84,6 +87,7 @@ class WagerReader:
 
 def _fits(vocabulary: Vocabulary, named: str, text: str, line: str, by_club: bool) -> Iterator[Wager]:
     market, name, selections = vocabulary
+    named, text = _said(market, named), _said(market, text)
     is_named = bool(name.search(named) or name.search(text))
     if not is_named and "" not in market.nicknames:
         return
@@ -91,11 +95,15 @@ def _fits(vocabulary: Vocabulary, named: str, text: str, line: str, by_club: boo
     words, rest = name.sub("", text).replace("/ ", "or " if is_named else "/ ").split(), name.sub("", named).split()
     if market.has_line:
         yield from _at_a_line(market, selections, words, [*rest, line] if line else rest, is_named, by_club)
-    elif not rest and (not line or (numbers.line(line) == 0 and is_named)):
+    elif not rest and (not line or numbers.line(line) == 0):
         if " ".join(words) in selections:
             yield Wager(market.type, selections[" ".join(words)], math.nan)
         elif "1-0" in selections and (score := _score(words, by_club)):
             yield Wager(market.type, score, math.nan)
+
+
+def _said(market: Market, words: str) -> str:
+    return " ".join(_BESIDE_A_LINE.sub("", words).split()) if market.has_line else words
 
 
 def _at_a_line(

@@ -75,7 +75,7 @@ class Context:
 def time_zone(options: DataOptions, data: Dataset, registry: Registry) -> str:
     """A log's times are taken to be written as the data's are."""
     usual = [registry.sources[name].timezone for name, _ in Counter(data.source).most_common(1) if name]
-    return options.timezone or next(iter(usual), USUAL_ZONE)
+    return next(zone for zone in (options.timezone, *usual, USUAL_ZONE) if zone)
 
 
 def _backtest_of(log: Path | None) -> Path | None:

@@ -158,6 +158,8 @@ def _unlike_names(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str])
     rows = rows[rows["match"] >= 0].drop_duplicates(["match", "home", "away"])
     pairs = Counter(pair for side in SIDES for pair in zip(rows[side], getattr(data, side)[rows["match"]], strict=True))
     once = [pair for pair, count in pairs.items() if count == 1 and pair[0] != pair[1] and pair[0] not in aliases]
-    alike = likeness([theirs for theirs, _ in once], [ours for _, ours in once]).diagonal() if once else []
+    if not once:
+        return
+    alike = likeness(*zip(*once, strict=True)).diagonal()
     if unlike := [f"'{theirs}' as {ours}" for (theirs, ours), each in zip(once, alike, strict=True) if each < ALIKE]:
         yield f"Check these names, each read from one day's opponent alone: {', '.join(unlike)}."

@@ -121,7 +121,16 @@ def test_how_a_selection_is_read(results):
         "1st half over 0.5",
     ]
     others += ["Over", "Yes", "Corby", "Ashby City", "Ashby U21", "Ashby -1 (3-way)", "1/1", "Ashby 2", "Ashby corners"]
-    others += ["Ashby/Ashby", "Draw/Ashby", "Over -2.5", "Smith to score", "Over 2.4"]
+    others += [
+        "Ashby/Ashby",
+        "Draw/Ashby",
+        "Over -2.5",
+        "Smith to score",
+        "Total goals 2",
+        "2-3 goals",
+        "Ashby goal",
+        "Over 2.4",
+    ]
     log = simulator.judge(bets(*({"selection": each} for each in [*understood, *others])), data=results).log
     assert dict(zip([*understood, *others], log["read_as"], strict=True)) == understood | dict.fromkeys(others, "")
 
