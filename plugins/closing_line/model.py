@@ -44,7 +44,7 @@ class ClosingLine(Model):
     window: int | None = Field(default=70_000, ge=FEWEST, description="Learn from the most recent N matches.")
     refit: Literal["matchday", "season"] = Field(default="matchday", description="How often the model learns.")
     pool: Literal["league", "all"] = Field(default="all", description="One model per league, or one for all.")
-    ridge: float = Field(default=200, gt=0, description="The penalty on the squared standardised weights.")
+    ridge: float = Field(default=400, gt=0, description="The penalty on the squared standardised weights.")
     half_life: float = Field(default=3, ge=0.1, description="The years in which a match loses half its weight.")
     trees: int = Field(default=0, ge=0, le=5000, description="Boosted trees after the ridge regression.")
 

@@ -6,6 +6,7 @@ from pytest import approx
 from scipy.optimize import minimize
 from scipy.stats import nbinom, poisson
 
+from simulator import poisson_grid
 from simulator_plugins.goals.league import League
 from simulator_plugins.goals.models import DISTRIBUTIONS
 
@@ -86,3 +87,32 @@ def test_the_fit_is_the_maximum_of_the_grids_own_likelihood(name):
     league = League(kind, 0.3)
     league.fit(sides, neutral, rain[:, None], goals, weight, None)
     assert league.grid(sides, neutral, rain[:, None], uncertainty=False) == approx(grids(best), abs=3e-4)
+
+
+def test_uncertainty_is_the_mean_grid_over_the_posterior():
+    """Two clubs that have met four times, and a newcomer. The posterior is sampled by importance, from the prior."""
+    random, sides, goals = (
+        np.random.default_rng(0),
+        np.array([[0, 1] * 2, [1, 0] * 2]),
+        np.array([[2, 1, 3, 0], [1] * 4]),
+    )
+    league, none = League(DISTRIBUTIONS["poisson"], 0.3), np.empty((4, 0))
+    league.fit(sides, np.zeros(4, bool), none, goals, np.ones(4), None)
+    own = random.multivariate_normal([0, 0], 0.09 * np.array([[1, -0.7], [-0.7, 1]]), (4, 50_000))
+    own[2] += [-0.1, 0.1] + own[3] / 2**0.5
+    level, advantage = random.normal([[0.24], [0.28]], [[0.495], [0.141]], (2, 50_000))
+
+    def rates(home, away):
+        return np.exp(level + np.outer([0.5, -0.5], advantage) + own[[home, away], :, 0] + own[[away, home], :, 1])
+
+    weight = np.prod(
+        [poisson.pmf(score[:, None], rates(*pair)) for pair, score in zip(sides.T, goals.T, strict=True)], axis=(0, 1)
+    )
+    for pair in ((0, 1), (2, 0)):
+        unsure, sure = (
+            league.grid(np.array(pair)[:, None], np.zeros(1, bool), none[:1], each)[0] for each in (True, False)
+        )
+        sampled, means = rates(*pair), np.array([sure.sum(axis=1), sure.sum(axis=0)]) @ np.arange(11)
+        sampled *= (means / np.average(sampled, axis=1, weights=weight))[:, None]  # each rate keeps its mean
+        expected = np.average(poisson_grid(sampled), axis=0, weights=weight)
+        assert np.abs(unsure - expected).sum() < 0.3 * np.abs(sure - expected).sum()
