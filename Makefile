@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+RELEASED = $(VENV)/released
 
 .PHONY: demo test lint lint-script bench
 
@@ -19,8 +20,13 @@ lint: $(VENV)/.dev
 lint-script: node_modules
 	npx biome check --error-on-warnings
 
-bench: $(VENV)/.bench
-	$(BIN)/python benchmarks/run.py
+bench: $(VENV)/.bench $(RELEASED)/bin/simulator
+	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/run.py
+
+$(RELEASED)/bin/simulator:
+	$(PYTHON) -m venv $(RELEASED)
+	git archive --prefix=source/ b03c1d0 | tar -x -C $(RELEASED)
+	$(RELEASED)/bin/python -m pip install --quiet $(RELEASED)/source
 
 node_modules: package.json
 	npm install --no-package-lock --no-audit --no-fund

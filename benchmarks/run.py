@@ -13,6 +13,7 @@ import backtests
 import fuzzy
 import svr
 import systems
+import weekly
 from stopwatch import Row, files
 
 from simulator_plugins.regressor import CORE_FEATURES
@@ -26,7 +27,13 @@ def hybrid_learning() -> Iterator[Row]:
     yield Row(f"TSK, {fuzzy.EPOCHS} epochs of hybrid learning", "anfis-toolbox", ours, theirs, agreement)
 
 
-JOBS = {"svr": svr.measure, "fuzzy": hybrid_learning, "backtests": backtests.measure, "systems": systems.measure}
+JOBS = {
+    "svr": svr.measure,
+    "fuzzy": hybrid_learning,
+    "backtests": backtests.measure,
+    "systems": systems.measure,
+    "weekly": weekly.measure,
+}
 
 if __name__ == "__main__":
     print("| job | peer | peer's time | ours | ratio | agreement |\n| --- | --- | --- | --- | --- | --- |")

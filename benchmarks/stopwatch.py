@@ -81,6 +81,27 @@ def python(*arguments: object, folder: str | None = None) -> None:
     subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True, cwd=folder)
 
 
+class Cost(NamedTuple):
+    seconds: float
+    memory: int  # bytes, at the peak
+
+
+def released() -> str:
+    if "SIMULATOR_RELEASED" not in os.environ:
+        sys.exit("Set SIMULATOR_RELEASED to the Python of an environment with the first release, or use `make bench`.")
+    return str(Path(os.environ["SIMULATOR_RELEASED"]).absolute())
+
+
+def command(interpreter: str, arguments: list[str], folder: Path, cache: Path) -> Cost:
+    """One `simulator` command, as a whole process."""
+    start, environment = time.perf_counter(), os.environ | {"SIMULATOR_CACHE": str(cache)}
+    words = [interpreter, "-m", "simulator", *arguments]
+    with subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+
+
 def whole_process(scenario: dict[str, Any], rounds: int = 3) -> tuple[float, pd.DataFrame]:
     """The seconds that `simulator run` takes with no cache and no report, and its forecasts."""
     with tempfile.TemporaryDirectory() as folder:

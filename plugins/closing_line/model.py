@@ -39,6 +39,7 @@ class ClosingLine(Model):
     """
 
     cacheable = True
+    memoryless = True
 
     features: NameList = Field(default=FEATURES, description="Inputs besides the model's own.")
     window: int | None = Field(default=70_000, ge=FEWEST, description="Learn from the most recent N matches.")

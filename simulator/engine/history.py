@@ -95,10 +95,11 @@ class History:
         self.open(self.revealed + np.flatnonzero(self._opened[self.revealed :]))
 
     def _reach_back(self, ids: Ints) -> None:
-        if self._first and (first := int(ids.min(initial=self._first))) < self._first:
-            self.open(slice(first, self._first))
-            self._copy_results(slice(first, self._first))
-            self._first = first
+        while self._first and (first := int(ids.min(initial=self._first))) < self._first:
+            some = slice(max(first, self._first - REMEMBERED), self._first)
+            self.open(some)
+            self._copy_results(some)
+            self._first = some.start
 
     def _copy_results(self, matches: slice) -> None:
         for known, facts in self._after:

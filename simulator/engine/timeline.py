@@ -4,7 +4,7 @@ import itertools
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,6 +18,7 @@ from ..core.markets import result_market
 from ..core.prices import Prices
 from ..core.quotes import CLOSE, EARLY, OPENING, SHARPEST
 from .clock import Clock, Period
+from .packed import packed
 from .pauses import Pause, pauses_of, running_digests
 
 
@@ -36,11 +37,11 @@ class Timeline:
         """`data` has no timed quotes: see `snapshots`."""
         names = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
         clubs = _numbered_in_order(names).reshape(-1, 2)
-        clock, prices = Clock.of(data, clubs, period, moment), {"closing": data.prices(CLOSE)}
-        prices["odds"] = prices["closing"] if moment == CLOSE else data.prices(EARLY)
+        clock, prices = Clock.of(data, clubs, period, moment), {"closing": _packed(data.prices(CLOSE))}
+        prices["odds"] = prices["closing"] if moment == CLOSE else _packed(data.prices(EARLY))
         if moment != EARLY:
             opening = data.prices(OPENING)
-            prices["opening"] = opening if opening.books else data.prices(EARLY)
+            prices["opening"] = _packed(opening if opening.books else data.prices(EARLY))
         extra = _matrix(data.extra, len(data))
         extra[clock.follows_open_match] = np.nan  # a rating, say, would reflect how that match went
         before = {name: getattr(data, name) for name in (*MATCH_COLUMNS, "kickoff", "neutral")}
@@ -86,6 +87,10 @@ def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
     """The margin-free chances of home, draw and away at the close, and by the sharpest early prices."""
     result = result_market(data.markets).type
     return devig(data.reference(CLOSE, closing, result)), devig(data.reference(EARLY, SHARPEST, result))
+
+
+def _packed(prices: Prices) -> Prices:
+    return replace(prices, table=packed(prices.table))
 
 
 def _numbered_in_order(names: Iterable[Hashable]) -> Ints:

@@ -125,8 +125,8 @@ def _batches(
 
 
 def _lacks_grid(forecast: CheckedForecast) -> bool:
-    spoke = not np.isnan(forecast.probabilities).all()
-    return spoke and (forecast.grid is None or bool(np.isnan(forecast.grid[:, 0, 0]).all()))
+    spoke = ~np.isnan(forecast.probabilities[:, 0])
+    return bool(spoke.any() and (forecast.grid is None or np.isnan(forecast.grid[spoke, 0, 0]).all()))
 
 
 def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:

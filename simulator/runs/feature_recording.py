@@ -45,14 +45,14 @@ def record_features(
 def _replay(recordings: Sequence[Recording], start: Pause, course: Course, how: RunOptions) -> None:
     requests, values, checkpoints = zip(*recordings, strict=True)
     timeline = course.timeline
-    whole = [keeps_to_itself([type(each.features)]) for each in requests]
+    whole = [each.checkpoints.key and keeps_to_itself([type(each.request.features)]) for each in recordings]
     history = History(timeline, start=start, forgets=True)
     runner = FeatureRunner(requests, values, history, [each.state for each in checkpoints])
     states: list[dict[Pause, bytes | None]] = [{} for _ in requests]
 
     def keep(stop: Pause) -> None:
-        for number, each in enumerate(checkpoints):
-            states[number][stop] = runner.state(number) if each.key and whole[number]() else None
+        for number, is_whole in enumerate(whole):
+            states[number][stop] = runner.state(number) if is_whole and is_whole() else None
 
     steps = pausing(timeline.clock, start, course.stops(start) if how.keeps_states else (), keep)
     replay(how.progress(steps, "Features", course.end.step - start.step), history, ~course.scope, {}, runner)

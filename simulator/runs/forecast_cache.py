@@ -33,7 +33,7 @@ class ForecastCache:
             if kept := shared.get(self._in_memory[name].in_memory()):
                 self.forecasts[name] = kept[1]
                 return True
-        self.forecasts[name] = recorded = RecordedForecasts.empty(len(course.timeline), grids)
+        self.forecasts[name] = recorded = RecordedForecasts.empty(len(course.timeline), grids, course.first.opened)
         recorded.explanations = checkpoints.recall(recorded.arrays)
         return checkpoints.finished
 

@@ -76,7 +76,7 @@ def _replay_committee(
 ) -> None:
     clock, start = scope.timeline.clock, cache.checkpoints[name].start
     history, states = History(scope.timeline, start=start, forgets=True), {}
-    whole = keeps_to_itself([type(committee.fusion)])
+    whole = keeps_to_itself([type(committee.fusion)] if cache.stops(name) else [])
     runner = CommitteeRunner(name, committee, history, cache.forecasts[name])
     runner.resume(cache.checkpoints[name].state or {})
     forecasters: dict[str, ForecastSource] = {member: cache.forecasts[member] for member in committee.members}

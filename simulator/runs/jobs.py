@@ -56,7 +56,10 @@ class ForecastJob:
         return self.start.opened + np.flatnonzero(self.scope[self.start.opened :])
 
     def work(self, timeline: Timeline, features: RecordedFeatures, progress: Progress = quietly) -> dict[str, Output]:
-        recorded = {name: RecordedForecasts.empty(len(timeline), each.grids) for name, each in self.models.items()}
+        recorded = {
+            name: RecordedForecasts.empty(len(timeline), each.grids, self.start.opened)
+            for name, each in self.models.items()
+        }
         whole = {
             name: keeps_to_itself(Fingerprint(each).classes) for name, each in self.models.items() if self.stops[name]
         }

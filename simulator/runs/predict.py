@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -63,6 +63,15 @@ class Prediction:
     added: int = 0
 
 
+class Round(NamedTuple):
+    """What the strategies that bet at one time are replayed on."""
+
+    scenario: Scenario
+    scope: BacktestScope  # the data before the fixtures' round, and then the fixtures
+    fixtures: Dataset  # as they are on offer
+    doubts: list[str]
+
+
 def predict_fixtures(
     raw: RawScenario, source: Any, bankroll: float | None, how: RunOptions, journal: str | Path | None = None
 ) -> Prediction:
@@ -78,8 +87,10 @@ def predict_fixtures(
         (scenario, read), note = chosen_for(int(fixtures.season.max()), raw, registry, how)
         data, notes = read(), [note]
         fixtures = _fixtures(scenario, source, registry, data)
-    predicted = partial(_predicted, scenario, data, fixtures, registry, how, notes)
+    parts = [_with_fixtures(part, data, fixtures) for part in scenario.by_time()]
+    predicted = partial(_predicted, scenario, parts, registry, how, notes)
     if journal is None:
+        del data  # the parts have their own copies
         start = scenario.betting.bankroll if bankroll is None else bankroll
         return predicted(start, dict.fromkeys(scenario.strategies, start))
     known = Dataset.concatenate([data[data.date < fixtures.date[0]], fixtures])
@@ -102,16 +113,14 @@ def _digest(scenario: Scenario) -> str:
 
 def _predicted(
     scenario: Scenario,
-    data: Dataset,
-    fixtures: Dataset,
+    parts: list[Round],
     registry: Registry,
     how: RunOptions,
     notes: list[str],
     start: float,
     bankrolls: dict[str, float],
 ) -> Prediction:
-    parts = [_at_one_time(part, data, fixtures, registry, how, bankrolls) for part in scenario.by_time()]
-    forecasts, slips, warnings = zip(*parts, strict=True)
+    forecasts, slips, warnings = zip(*(_at_one_time(part, registry, how, bankrolls) for part in parts), strict=True)
     order = {name: number for number, name in enumerate(scenario.strategies)}
     slip = pd.concat(slips).sort_values(
         "strategy", key=lambda names: names.map(order), kind="stable", ignore_index=True
@@ -121,10 +130,10 @@ def _predicted(
 
 
 def _at_one_time(
-    scenario: Scenario, data: Dataset, listed: Dataset, registry: Registry, how: RunOptions, bankrolls: dict[str, float]
+    part: Round, registry: Registry, how: RunOptions, bankrolls: dict[str, float]
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """The forecasts, the slip and the warnings."""
-    whole, fixtures, doubts = _with_fixtures(data, listed, scenario.betting)
+    scenario, whole, fixtures, doubts = part
     coming = np.arange(len(whole.data)) >= len(whole.data) - len(fixtures)
     scope = slip_scope(scenario, whole, coming)
     replay = replayed(scenario, whole, registry, how, False, partial(_up_to_the_fixtures, coming, bankrolls), scope)
@@ -135,18 +144,19 @@ def _at_one_time(
     return (
         forecasts.drop(columns="match"),
         slip,
-        [*warnings, *_gaps(matches, forecasts, slip), *_other_time(listed, scope)],
+        [*warnings, *_gaps(matches, forecasts, slip)],
     )
 
 
-def _with_fixtures(data: Dataset, listed: Dataset, betting: Betting) -> tuple[BacktestScope, Dataset, list[str]]:
-    """The data before the fixtures' round followed by the fixtures, those as they are on offer, and any doubts."""
+def _with_fixtures(scenario: Scenario, data: Dataset, listed: Dataset) -> Round:
+    betting = scenario.betting
     past = data[periods(data.date, betting.matchday) < periods(listed.date[:1], betting.matchday)]
     unpriced = Dataset.concatenate([past, replace(listed, quotes={})])
     betting = _through(betting, unpriced, listed)
     fixtures = on_offer(listed, BacktestScope.of(unpriced, betting.model_copy(update={"odds": AVERAGE})).moment)
     del unpriced  # each copy of a large archive counts
-    return BacktestScope.of(Dataset.concatenate([past, fixtures]), betting), fixtures, list(_doubts(past, fixtures))
+    scope = BacktestScope.of(Dataset.concatenate([past, fixtures]), betting)
+    return Round(scenario, scope, fixtures, [*_doubts(past, fixtures), *_other_time(listed, scope)])
 
 
 def _up_to_the_fixtures(

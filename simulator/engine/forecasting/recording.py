@@ -3,11 +3,14 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
+
+import numpy as np
 
 from ...core.arrays import Floats, Rows
 from ...core.forecasts import CheckedForecast
+from ...core.grid import SIZE
 from ...core.matches import Fixtures
 from .checking import no_forecast
 
@@ -27,8 +30,13 @@ class RecordedForecasts:
     explanations: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
-    def empty(cls, matches: int, grids: bool) -> "RecordedForecasts":
-        return cls(no_forecast(matches, grids))
+    def empty(cls, matches: int, grids: bool, first: int = 0) -> "RecordedForecasts":
+        """The grids before the match `first` are never read. They are left as zeros, which take no memory."""
+        if not grids:
+            return cls(no_forecast(matches))
+        grid = np.zeros((matches, SIZE, SIZE), np.float32)
+        grid[first:] = np.nan
+        return cls(replace(no_forecast(matches), grid=grid))
 
     def learn(self, fixtures: Fixtures) -> None:
         pass

@@ -209,7 +209,7 @@ def test_only_a_file_that_has_changed_is_read_again(table, tmp_path, monkeypatch
 
 @pytest.mark.parametrize(("stake", "skips"), [("kelly", True), ("martingale", False)])
 def test_a_slip_skips_earlier_seasons_only_where_they_cannot_matter(table, monkeypatch, stake, skips):
-    scenario = {"models": {"m": "market"}, "strategies": {"s": {"forecast": "m", "odds": "best", "stake": stake}}}
+    scenario = {"models": {"m": "closing-line"}, "strategies": {"s": {"forecast": "m", "odds": "best", "stake": stake}}}
     seasons, place = set(), StrategyBatch.place
     monkeypatch.setattr(StrategyBatch, "place", lambda *given: seasons.update(given[2].season) or place(*given))
     slip = simulator.predict(scenario, table[400:410], data=table[:400]).slip
