@@ -22,7 +22,7 @@ from simulator.analysis.expected import ExpectedYield
 from simulator.analysis.level import LevelTotals
 from simulator.analysis.run import Run
 from simulator.analysis.verdicts import MIN_BETS, bars, expectations, with_verdicts
-from simulator.core.bets import Bets
+from simulator.core.bets import SHARP, Bets, labels
 
 MARKETS, RECORDS, SYSTEMS = 200, 200, 4000
 PICKS: dict[str, Any] = {
@@ -39,7 +39,7 @@ RICH = {"bankroll": 1e9, "histories": 0}
 def judged(level: LevelTotals) -> pd.DataFrame:
     no = np.zeros(level.bets.shape[1], bool)
     table = expectations(level).assign(bets=level.bets.sum(axis=0), suspicious=no, barred=bars(level, no, no, no))
-    return with_verdicts(table, level).assign(level_yield=ExpectedYield.of(level).results.value)
+    return with_verdicts(table, [level]).assign(level_yield=ExpectedYield.of(level).results.value)
 
 
 def without_close(level: LevelTotals) -> LevelTotals:
@@ -56,17 +56,18 @@ def by_league(run: Run) -> LevelTotals:
     )
 
 
-def fair_markets(count: int, error: float, strategies: dict[str, Any] = SKILL_FREE) -> Iterator[LevelTotals]:
-    """Four seasons each, at the true odds with no margin. `error` scales the noise in the close."""
+def fair_market(strategies: dict[str, Any], **synthetic: Any) -> dict[str, Any]:
+    """Four seasons at the true odds, with no margin. `error` scales the noise in the close."""
+    data = {"synthetic": {"seasons": 4, "margin": 0, "truth": True, **synthetic}}
+    return {"data": data, "betting": RICH | {"odds": "truth", "seasons": "2015-2018"}, "strategies": strategies}
+
+
+def fair_markets(count: int, error: float) -> Iterator[LevelTotals]:
+    """The close is always taken as sharp, since so many leagues together would show it up sooner than one does."""
     for seed in range(0, count, 50):
         leagues = min(50, count - seed)
-        synthetic = {"seed": seed, "leagues": leagues, "seasons": 4, "margin": 0, "error": error, "truth": True}
-        scenario = {"data": {"synthetic": synthetic}, "strategies": strategies}
-        scenario["betting"] = RICH | {"odds": "truth", "seasons": "2015-2018"}
-        if "value" in strategies:
-            scenario["models"] = {"early": {"type": "market", "odds": "pinnacle"}}
-        level = by_league(simulator.run(scenario, cache=False))
-        yield from (level[:, league] for league in range(leagues))
+        level = by_league(simulator.run(fair_market(SKILL_FREE, seed=seed, leagues=leagues, error=error), cache=False))
+        yield from (replace(level, weak=0 * level.weak)[:, league] for league in range(leagues))
 
 
 def stopped_when_ahead(level: LevelTotals) -> LevelTotals:
@@ -98,32 +99,32 @@ def fair() -> None:
 def misled() -> None:
     """The worst case: the prices are true, and the picks follow an error that the close shares."""
     strategies = {"value": {"pick": "value"}, "5%": {"pick": {"type": "value", "min_edge": 0.05}}}
-    for error in (1, 3):
-        markets = list(fair_markets(50, error, strategies))
-        false = [with_an_edge([each[:, [at]] for each in markets]) for at in (0, 1)]
-        print(f"Picks that share the close's error {error}, at any value and over 5%: {false} of 50", flush=True)
+    models = {"early": {"type": "market", "odds": "pinnacle"}}
+    for error in (1, 2, 3):
+        scenarios = (fair_market(strategies, seed=seed, error=error) | {"models": models} for seed in range(50))
+        false = sum((simulator.run(each, cache=False).summary["verdict"] == "edge").any() for each in scenarios)
+        print(f"Value picks that share the close's error {error}: an edge in {false} of 50 markets", flush=True)
 
 
 def planted(pool: Bets, days: int, price: float, chance: float, records: int = RECORDS) -> LevelTotals:
-    """[matchday, record]: 20 bets a matchday from a pool at true odds, with the price and the true chance scaled."""
+    """[matchday, record]: 20 bets a matchday from a pool, with their prices and the close's chances scaled."""
     random, shape = np.random.default_rng(0), (days, records, 20)
     bets = pool[random.integers(len(pool), size=np.prod(shape))]
-    won = random.random(len(bets)) < chance / bets.odds
-    odds, expected = price * bets.odds, price * (1 + bets.expected) - 1
-    bets = replace(bets, odds=odds, expected=expected, level_profit=won * odds - 1)
+    returned = 1 + bets.expected - pool.expected.mean()
+    won = random.random(len(bets)) < chance * returned / bets.odds
+    odds, expected = price * bets.odds, price * returned - 1
+    bets = replace(
+        bets, odds=odds, expected=expected, level_profit=won * odds - 1, reference=labels(np.zeros(len(bets)), [SHARP])
+    )
     return LevelTotals.of(
         bets, np.zeros(pool.match.max() + 1, bool), lambda values: values.reshape(shape).sum(axis=2) * 1.0
     )
 
 
 def near_evens() -> Bets:
-    """Home bets at true odds, whose CLV scatters about as real bets' does."""
-    scenario = {
-        "data": {"synthetic": {"leagues": 10, "margin": 0, "error": 2, "truth": True}},
-        "betting": RICH | {"odds": "truth"},
-        "strategies": {"home": {"pick": {"type": "home", "min_odds": 1.7, "max_odds": 2.5}}},
-    }
-    return simulator.run(scenario, cache=False).placed
+    """Home bets whose prices scatter around the close about as real ones do."""
+    home = {"home": {"pick": {"type": "home", "min_odds": 1.7, "max_odds": 2.5}}}
+    return simulator.run(fair_market(home, leagues=20, error=2), cache=False).placed
 
 
 def found(records: LevelTotals) -> float:

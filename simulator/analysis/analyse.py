@@ -28,9 +28,13 @@ def analyse(
     closing: str,
     forecasts: Mapping[str, CheckedForecast],
     old_closes: Bools | bool = False,
+    tried: int = 1,
     **about: Any,
 ) -> Run:
-    """`matchday`, `forecasts` and `old_closes` have a row for each match, and `about` holds the run's other fields."""
+    """`matchday`, `forecasts` and `old_closes` have a row for each match, and `about` holds the run's other fields.
+
+    `tried` is the number of strategies in all, where these are only some of them.
+    """
     matches = matches_table(data, matchday, closing)
     bankrolls = [Bankrolls.of(bets, accounts, matches)] if accounts else []
     about["notes"] = _with_matches(about["notes"], data)
@@ -42,7 +46,7 @@ def analyse(
         bankrolls=bankrolls,
         **about,
     )
-    suspect(run, too_good(run.totals))
+    suspect(run, too_good(run.totals, tried))
     return run
 
 

@@ -3,6 +3,7 @@
 Every figure here is a ratio of two sums, given as arrays [matchday, series].
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -53,14 +54,27 @@ class Bootstrap:
     def adjusted_p_values(self, top: Floats, bottom: Floats) -> Floats:
         """One-sided, for "the ratio is above 0", corrected for all the series by the stepdown method of Romano and
         Wolf (2005). Each resample is studentised by its own standard error, which allows for skewed returns."""
+        return stepdown([self.studentised(top, bottom)])
+
+    def studentised(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
+        """Each series' t, and [draw, series] what it would be by chance."""
         estimate, error = _with_error(np.ones((1, len(top))), top, bottom)
-        resampled, resampled_error = _with_error(self.counts, top, bottom)
-        t, null = (estimate / error)[0], np.nan_to_num((resampled - estimate) / resampled_error)
-        order = np.argsort(t, kind="stable")
-        beaten = (np.maximum.accumulate(null[:, order], axis=1) >= t[order]).sum(axis=0)
-        p_values = np.empty(len(t))
-        p_values[order] = np.maximum.accumulate((beaten[::-1] + 1) / (len(null) + 1))[::-1]
-        return p_values
+        # Once centred, the sums need few digits, and half of them take half the time and memory.
+        centred, bottom, counts = (each.astype(np.float32) for each in (top - estimate * bottom, bottom, self.counts))
+        resampled, resampled_error = _with_error(counts, centred, bottom)
+        return (estimate / error)[0], np.nan_to_num(resampled / resampled_error)
+
+
+def stepdown(parts: Sequence[tuple[Floats, Floats]]) -> Floats:
+    """The p-values of all the series of several results of `Bootstrap.studentised`."""
+    t, draws = np.concatenate([each for each, _ in parts]), len(parts[0][1])
+    order, beaten = np.argsort(t, kind="stable"), np.zeros(len(t))
+    for first in range(0, draws, 100):
+        null = np.hstack([each[first : first + 100] for _, each in parts])
+        beaten += (np.maximum.accumulate(null[:, order], axis=1) >= t[order]).sum(axis=0)
+    p_values = np.empty(len(t))
+    p_values[order] = np.maximum.accumulate((beaten[::-1] + 1) / (draws + 1))[::-1]
+    return p_values
 
 
 @lru_cache(1)  # a run's figures ask for the same resamples several times

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MOST_MATCHES = 0.95
 MOST_LEAKS = 8  # named
+ALL_BETS = "For every bet, run a variant by itself or set `betting.all_bets: true`."
 SYNTHETIC = "The league is synthetic: these figures say nothing about real betting."
 
 
@@ -24,6 +25,11 @@ def cautions(run: "Run") -> Iterator[str]:
     yield from _on_forecasts(run)
     yield from _on_verdicts(run)
     yield from _on_strategies(run)
+    if run.left_out:
+        yield (
+            f"Of so many strategies, only {len(run.listed):,} have their bets and bankrolls listed. "
+            f"The other {len(run.left_out):,} are judged by their totals for each matchday. {ALL_BETS}"
+        )
 
 
 def _on_leaks(run: "Run") -> Iterator[str]:
@@ -81,8 +87,10 @@ def _on_strategies(run: "Run") -> Iterator[str]:
     if names := list(idle.index[idle["bust"].isna()]):
         if run.refused["strategy"].isin(names).any():
             yield f"{_some(names)} placed no bet: see refused.csv."
-        elif run.bets["strategy"].isin(names).any():
+        elif run.placed.strategy.isin(names).any():
             yield f"{_some(names)} placed only void bets: the matches have no score. See `simulator data`."
+        elif run.left_out:
+            yield f"{_some(names)} placed no bet."
         else:
             yield f"{_some(names)} placed no bet: nothing was picked and staked."
     if any(each.stale_prices for each in accounts):

@@ -20,6 +20,7 @@ from .bankrolls import Account
 
 CHUNK = 2000  # grids fitted at a time
 OLDEST_CLOSE = 3 * 3600  # seconds before kick-off, of a close that is sharp
+SURELY = 2.5  # standard errors
 _NONE, _WEAK, _SHARP = range(3)
 
 
@@ -33,7 +34,8 @@ def valued(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: 
             row[:] = np.minimum(_judges(data, closing, data.markets[name]), np.where(old, _WEAK, _SHARP))
     judge = judges[bets.market.codes, bets.match] * ~np.isnan(value)
     # A bet that was picked with the close in view is picked where the close errs.
-    judge = np.where(at_close, np.minimum(judge, _WEAK), judge)
+    outdone = np.array([_knows_better(name, data, closing) for name in bets.bookmaker.categories], bool)
+    judge = np.where(at_close | outdone[bets.bookmaker.codes], np.minimum(judge, _WEAK), judge)
     return replace(
         bets,
         clv=np.where(at_close, np.nan, value),
@@ -73,6 +75,21 @@ def _judges(data: Dataset, closing: str, market: Market) -> Ints:
         by_result = _judges(data, closing, result_market(data.markets))
         judge[unquoted] = np.minimum(by_result, _SHARP if market.depends_on == "result" else _WEAK)[unquoted]
     return judge
+
+
+def _knows_better(bookmaker: str, data: Dataset, closing: str) -> bool:
+    """Whether the results have sided with a bookmaker's early prices where the close differs from them.
+
+    Regressing the outcomes on the difference gives a slope of 1 if the close is right, and 0 if it only adds noise.
+    """
+    result = result_market(data.markets).type
+    offered, close = devig(data.reference(EARLY, bookmaker, result)), devig(data.reference(CLOSE, closing, result))
+    rows = data.played & np.isfinite(offered + close).all(axis=1)
+    happened = np.eye(3)[1 - np.sign(data.home_goals - data.away_goals)[rows].astype(int)]
+    move = (close - offered)[rows] / np.maximum(close + offered, 1e-6)[rows]
+    size, surprise = (move * (close - offered)[rows]).sum(), (move * (happened - close[rows])).sum(axis=1)
+    # The slope is 1 + Σ surprise / size.
+    return bool(-surprise.sum() > max(size / 2, SURELY * np.linalg.norm(surprise).item()))
 
 
 def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -> Floats:

@@ -43,7 +43,7 @@ Pairs = dict[tuple[int, int], Difference]
 
 def strategy_pairs(totals: MatchdayTotals, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
     """Differences in expected yield."""
-    level = totals.level[:, columns]
+    level = totals.of([totals.names[at] for at in columns]).level
     expected, bets = ExpectedYield.of(level), level.bets
     values, draws = expected.value, Bootstrap(len(bets)).ratios(expected.by_matchday(level), bets)
     # Resampling does not see the doubt about the close, which two strategies share as far as they share their luck.
@@ -57,7 +57,7 @@ def strategy_pairs(totals: MatchdayTotals, columns: Sequence[int], suspected: Co
             float(values[a] - values[b]),
             draws[:, a] - draws[:, b],
             bets[:, [a, b]],
-            totals.bets.shape[1],
+            len(totals.names),
             {columns[a], columns[b]}.isdisjoint(suspected),
         )
         for a, b in combinations(range(len(columns)), 2)

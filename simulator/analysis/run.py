@@ -1,7 +1,8 @@
 """The result of a run."""
 
+import warnings
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,8 @@ import pandas as pd
 from ..core.bets import Bets
 from ..core.dataset import Note
 from .bankrolls import Account, Bankrolls, last_dates
-from .cautions import cautions
+from .cautions import ALL_BETS, cautions
+from .condensed import Condensed
 from .forecasts import ForecastScores
 from .goal_markets import goal_scores
 from .ruin import CHANCES, Risk
@@ -42,6 +44,7 @@ class Run:
     remarks: list[str] = field(default_factory=list)  # on how the runs of a comparison were matched
     suspicions: dict[str, str] = field(default_factory=dict)  # why a forecaster is thought to have seen the future
     risks: dict[str, Risk] = field(default_factory=dict)  # by strategy, from its own run
+    condensed: list[Condensed] = field(default_factory=list)  # of a large sweep, in place of most variants' bets
 
     @cached_property
     def placed(self) -> Bets:
@@ -49,7 +52,9 @@ class Run:
 
     @cached_property
     def bets(self) -> pd.DataFrame:
-        """A row for each bet that was placed."""
+        """A row for each bet that was placed, except those of the strategies in `left_out`."""
+        if self.left_out:
+            warnings.warn(f"Only the bets of {len(self.listed):,} strategies are kept. {ALL_BETS}", stacklevel=3)
         return self.placed.to_frame(self.matches)
 
     @cached_property
@@ -60,20 +65,21 @@ class Run:
     @cached_property
     def totals(self) -> MatchdayTotals:
         """On the matchdays that all the strategies have in common, on which they are set side by side."""
-        return MatchdayTotals(self.placed, self.matches, last_dates(self.matches), self.accounts, self.bankrolls)
+        return MatchdayTotals(
+            self.placed, self.matches, last_dates(self.matches), self.accounts, self.bankrolls, self.condensed
+        )
 
     @cached_property
-    def _own_matchdays(self) -> list[MatchdayTotals]:
-        """A strategy's own figures must not depend on what it is set beside."""
-        if all(np.array_equal(each.dates, self.totals.dates) for each in self.bankrolls):
-            return [self.totals]
-        found = []
-        for each in self.bankrolls:
-            bets = self.placed[self.placed.strategy.isin(each.names)]
-            bets = replace(bets, strategy=bets.strategy.set_categories(each.names))
-            accounts = {name: self.accounts[name] for name in each.names}
-            found.append(MatchdayTotals(bets, self.matches, each.dates, accounts, [each]))
-        return found
+    def left_out(self) -> list[str]:
+        """The strategies of a large sweep that have no rows in `bets`, `refused` and `bankroll`."""
+        shown = set(self.all_bets.strategy.unique())
+        return [name for each in self.condensed for name in each.names if name not in shown]
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The other strategies."""
+        left_out = set(self.left_out)
+        return [name for name in self.accounts if name not in left_out]
 
     @cached_property
     def forecast_scores(self) -> ForecastScores:
@@ -82,18 +88,22 @@ class Run:
     @cached_property
     def figures(self) -> pd.DataFrame:
         """`summary` without the resampling."""
-        table = pd.concat(map(figures, self._own_matchdays)).loc[list(self.accounts)]
-        accounts = self.accounts.values()
+        return pd.concat(map(self._figures, self.totals.blocks(own_matchdays=True))).loc[list(self.accounts)]
+
+    def _figures(self, totals: MatchdayTotals) -> pd.DataFrame:
+        accounts = [self.accounts[name] for name in totals.names]
         suspicious = np.array([bool(each.suspicion) or each.forecast in self.suspicions for each in accounts], bool)
         stale, sealed = (
             np.array([getattr(each, key) for each in accounts], bool) for key in ("stale_prices", "sealed")
         )
-        return table.assign(suspicious=suspicious, barred=bars(self.totals.level, suspicious, stale, sealed))
+        return figures(totals).assign(suspicious=suspicious, barred=bars(totals.level, suspicious, stale, sealed))
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
-        """`summary` without the risks."""
-        return with_verdicts(self.figures.join(pd.concat(map(doubts, self._own_matchdays))), self.totals.level)
+        """`summary` without the risks. Only the correction for all that was tried depends on the other strategies."""
+        table = self.figures.join(pd.concat(map(doubts, self.totals.blocks(own_matchdays=True))))
+        order = [name for each in self.totals.blocks() for name in each.names]
+        return with_verdicts(table.loc[order], (each.level for each in self.totals.blocks())).loc[table.index]
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -114,9 +124,10 @@ class Run:
 
     @cached_property
     def bankroll(self) -> pd.DataFrame:
-        """A row for each strategy after each of its matchdays."""
+        """A row for each strategy, except those in `left_out`, after each of its matchdays."""
         strategy = pd.CategoricalDtype(pd.Index(self.accounts, dtype=str))
-        tables = [bankroll_table(each).astype({"strategy": strategy}) for each in self._own_matchdays]
+        totals = self.totals.of(self.listed) if self.left_out else self.totals
+        tables = [bankroll_table(each).astype({"strategy": strategy}) for each in totals.blocks(own_matchdays=True)]
         return pd.concat(tables, ignore_index=True)
 
     @cached_property
@@ -132,7 +143,7 @@ class Run:
         trusted = _trusted(entered, list(self.accounts), self.figures["suspicious"])
         if not self.figures["bets"].iloc[list(trusted.values())].any():
             return None
-        return Candidates.of_strategies(self.totals, trusted, rule)
+        return Candidates.of_strategies(self.totals, list(trusted), rule)
 
     @cached_property
     def selection(self) -> WalkForward | None:
@@ -201,4 +212,5 @@ class Run:
 def _trusted(entered: Collection[str], names: list[str], suspected: "pd.Series[bool]") -> dict[str, int]:
     """The column of each that is entered and not suspected. One alone is no choice."""
     columns = {name: column for column, name in enumerate(names) if name in entered}
-    return {name: column for name, column in columns.items() if len(columns) > 1 and not suspected[name]}
+    leaks = set(suspected.index[suspected])
+    return {name: column for name, column in columns.items() if len(columns) > 1 and name not in leaks}

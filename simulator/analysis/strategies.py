@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Floats
 from .bootstrap import Bootstrap, ratio
 from .totals import MatchdayTotals
 from .verdicts import MIN_BETS, expectations
@@ -43,20 +43,16 @@ def doubts(totals: MatchdayTotals) -> pd.DataFrame:
     return table.set_axis(pd.Index(totals.names, name="strategy"))
 
 
-def losing_runs(totals: MatchdayTotals) -> dict[str, Floats | Ints]:
-    """The most losses in a row, a push neither adding to a run nor ending it, and what chance alone would give.
+def losing_runs(totals: MatchdayTotals) -> dict[str, Floats]:
+    """The most losses in a row, and what chance alone would give.
 
     Of n bets that each lose with chance q, the longest run is under k with chance about exp(−n (1 − q) qᵏ).
     """
-    profit, longest = totals.placed.level_profit, []
-    for rows in totals.rows:
-        decided = profit[rows][profit[rows] != 0]
-        longest.append(np.diff(np.flatnonzero(decided > 0), prepend=-1, append=len(decided)).max() - 1)
     wins, losses = totals.level.wins.sum(axis=0), totals.level.losses.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         usual, rare = (np.log(wins / -np.log(share)) / np.log1p(wins / losses) for share in (0.5, 0.95))
     return {
-        "longest_losing_run": np.array(longest, int),
+        "longest_losing_run": totals.bet_by_bet["longest_losing_run"],
         "losing_run_by_chance": np.where(wins > 0, np.minimum(np.floor(usual), losses), np.nan),
         "losing_run_by_chance_high": np.where(wins > 0, np.minimum(np.floor(rare), losses), np.nan),
     }
@@ -87,27 +83,13 @@ def bankroll_table(totals: MatchdayTotals) -> pd.DataFrame:
     return pd.DataFrame({"strategy": strategy, "date": np.tile(totals.dates, len(names)), **by_strategy})
 
 
-BEST = 5
-
-
 def fragility(totals: MatchdayTotals) -> dict[str, Floats]:
     """For each strategy, the yield without its five most profitable bets, and the haircut at which its profit ends.
 
     A haircut h takes that share of every win, so with the same bets and stakes the profit P ends at h = P / Σ wins.
     """
-    profit, stake = totals.placed.profit, totals.placed.risk
-    rest, wins = np.zeros((2, len(totals.rows))), totals.total(np.maximum(profit, 0)).sum(axis=0)
-    for strategy, rows in enumerate(totals.rows):
-        if len(rows) > BEST:
-            kept = rows[~_best(profit[rows])]
-            rest[:, strategy] = profit[kept].sum(), stake[kept].sum()
-    total = totals.profit.sum(axis=0)
-    return {"yield_without_best": ratio(*rest), "break_even_haircut": ratio(total, wins * (total > 0))}
-
-
-def _best(profit: Floats) -> Bools:
-    """A mask. Of equal bets the earliest count, so that the answer does not depend on the sorting routine."""
-    near = np.flatnonzero(profit >= np.partition(profit, -BEST)[-BEST])
-    mask = np.zeros(len(profit), bool)
-    mask[near[np.argsort(-profit[near], kind="stable")[:BEST]]] = True
-    return mask
+    total, own = totals.profit.sum(axis=0), totals.bet_by_bet
+    return {
+        "yield_without_best": own["yield_without_best"],
+        "break_even_haircut": ratio(total, own["won"] * (total > 0)),
+    }

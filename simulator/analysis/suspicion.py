@@ -44,11 +44,11 @@ def suspicions(scores: ForecastScores, matches: pd.DataFrame, before_close: bool
     return found
 
 
-def too_good(totals: MatchdayTotals) -> dict[str, str]:
+def too_good(totals: MatchdayTotals, tried: int = 1) -> dict[str, str]:
     """The strategies whose results beat the close by more than a real edge does, or the luck of so many tries."""
     expected = ExpectedYield.of(totals.level)
     gap, z = expected.gap.value, expected.gap_z
-    least = max(MOST_GAP_Z, -NormalDist().inv_cdf(FALSE_ALARMS / max(len(totals.names), 1)))
+    least = max(MOST_GAP_Z, -NormalDist().inv_cdf(FALSE_ALARMS / max(len(totals.names), tried)))
     enough = totals.level.judged.sum(axis=0) >= FEWEST_MATCHES
     return {
         totals.names[at]: (

@@ -1,6 +1,7 @@
 """Each strategy's bets summed by matchday, from which every figure about money follows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -9,11 +10,18 @@ import pandas as pd
 from ..core.arrays import Bools, Dates, Floats, Ints
 from ..core.bets import VOID, Bets
 from .bankrolls import LOGGED, Account, Bankrolls
+from .condensed import Condensed
 from .level import LevelTotals
+
+MONEY = ("staked", "profit", "odds", "open_bets", "closing_profit", "covered", "covered_profit")
+BEST = 5  # bets, without which a yield is also given
 
 
 class MatchdayTotals:
-    """Arrays are [matchday, strategy]; money is in cents. Void bets count toward nothing."""
+    """Arrays are [matchday, strategy]; money is in cents. Void bets count toward nothing.
+
+    The totals of a `condensed` strategy are read from there, whether or not its bets are at hand.
+    """
 
     def __init__(
         self,
@@ -22,24 +30,64 @@ class MatchdayTotals:
         dates: Dates,
         accounts: Mapping[str, Account],
         bankrolls: Sequence[Bankrolls],
+        condensed: Sequence[Condensed] = (),
     ) -> None:
         """`dates` holds the last of each matchday."""
         self.placed, self.dates, self.names, self._bankrolls = bets, dates, list(accounts), bankrolls
+        self._matches, self._accounts, self._condensed = matches, accounts, condensed
+        self._index = pd.Index(self.names)
         played_on = matches["date"].to_numpy("datetime64[D]")
         self.seasons = np.maximum.accumulate(matches["season"].to_numpy())[played_on.searchsorted(dates, "right") - 1]
         self.spans = np.split(np.arange(len(dates)), np.flatnonzero(np.diff(self.seasons)) + 1)  # one for each season
         self._shape = (len(dates), len(accounts))
-        matchday = dates.searchsorted(played_on)[bets.match]
-        self._cell = matchday * len(accounts) + bets.strategy.codes
+        self._cell = dates.searchsorted(played_on)[bets.match] * len(accounts) + bets.strategy.codes
         self._counted = np.asarray(bets.result != VOID)
-        self._stake, self._matches = bets.risk * self._counted, matches
         self.start = np.array([each.start for each in accounts.values()])
         self.resets = np.array([each.reset == "season" for each in accounts.values()], bool)
         self._logged = np.array([each.at == LOGGED for each in accounts.values()], bool)
         self.partial = np.array([each.partial for each in accounts.values()], bool)
         self.bust = np.array([each.bust for each in accounts.values()], object)
-        self.bets, self.staked = self.total(self._counted), self.total(self._stake)
-        self.profit = self.total(bets.profit)
+
+    def of(self, names: list[str], dates: Dates | None = None) -> "MatchdayTotals":
+        """Those of some strategies, perhaps on their own matchdays."""
+        wanted, bets = set(names), self.placed[self.placed.strategy.isin(names)]
+        return MatchdayTotals(
+            replace(bets, strategy=bets.strategy.set_categories(pd.Index(names, dtype=str))),
+            self._matches,
+            self.dates if dates is None else dates,
+            {name: self._accounts[name] for name in names},
+            [each for each in self._bankrolls if not wanted.isdisjoint(each.names)],
+            [each for each in self._condensed if not wanted.isdisjoint(each.names)],
+        )
+
+    def blocks(self, own_matchdays: bool = False) -> Iterator["MatchdayTotals"]:
+        """All the strategies, in any order, and no more at a time than fit in memory."""
+        alike = not own_matchdays or all(np.array_equal(each.dates, self.dates) for each in self._bankrolls)
+        if alike and not self._condensed:
+            yield self
+        else:
+            for each in self._bankrolls:
+                names = [name for name in each.names if name in self._accounts]
+                yield self.of(names, each.dates if own_matchdays else None)
+
+    def condensed(self) -> Condensed:
+        sums = {name: getattr(self, name) for name in MONEY}
+        sums |= {f"level.{name}": each for name, each in vars(self.level).items()}
+        return Condensed.of(self.names, self.dates, sums, self.bet_by_bet)
+
+    def _columns(self, names: Sequence[str]) -> tuple[Ints, Ints]:
+        """Of the strategies that are both here and among the names: their positions in each."""
+        ours = self._index.get_indexer(pd.Index(names))
+        return ours[ours >= 0], np.flatnonzero(ours >= 0)
+
+    def _with_condensed(self, name: str, sums: Floats) -> Floats:
+        for each in self._condensed:
+            ours, theirs = self._columns(each.names)
+            sums[:, ours] = each.regrouped(name, self.dates, theirs)
+        return sums
+
+    def _sum(self, name: str, values: Floats | Bools) -> Floats:
+        return self._with_condensed(name, self.total(values * self._counted))
 
     def total(self, values: Floats | Bools) -> Floats:
         """Sum a value that each bet has."""
@@ -50,44 +98,83 @@ class MatchdayTotals:
         """Where each strategy's bets are among the placed ones."""
         counted = np.flatnonzero(self._counted)
         order = np.argsort(self.placed.strategy.codes[counted], kind="stable")
-        return np.split(counted[order], self.bets.sum(axis=0).astype(int).cumsum())[:-1]
+        return np.split(
+            counted[order], np.bincount(self.placed.strategy.codes[counted], minlength=len(self.names)).cumsum()
+        )[:-1]
 
     @cached_property
     def level(self) -> LevelTotals:
-        return LevelTotals.of(self.placed, _without_score(self._matches)[0], self.total)
+        own = LevelTotals.of(self.placed, _without_score(self._matches)[0], self.total)
+        return LevelTotals(**{name: self._with_condensed(f"level.{name}", each) for name, each in vars(own).items()})
+
+    @cached_property
+    def bets(self) -> Floats:
+        return self._with_condensed("level.bets", self.total(self._counted))
+
+    @cached_property
+    def staked(self) -> Floats:
+        return self._sum("staked", self.placed.risk)
+
+    @cached_property
+    def profit(self) -> Floats:
+        return self._sum("profit", self.placed.profit)
 
     @property
     def odds(self) -> Floats:
-        return self.total(self.placed.odds * self._counted)
+        return self._sum("odds", self.placed.odds)
 
     @property
     def open_bets(self) -> Floats:
         """Those on matches that are still to be played."""
         coming = _without_score(self._matches)[1][self.placed.match] & ~self._counted
-        return self.total(np.where(self._logged[self.placed.strategy.codes], np.isnat(self.placed.settled_at), coming))
+        unsettled = np.where(self._logged[self.placed.strategy.codes], np.isnat(self.placed.settled_at), coming)
+        return self._with_condensed("open_bets", self.total(unsettled))
 
     @cached_property
+    def closing_profit(self) -> Floats:
+        """The profit that the closing line expected."""
+        return self._sum("closing_profit", np.nan_to_num(self.placed.clv) * self.placed.risk)
+
+    @cached_property
+    def covered(self) -> Floats:
+        """The stakes that have a closing line."""
+        return self._sum("covered", self.placed.risk * ~np.isnan(self.placed.clv))
+
+    @property
     def closing(self) -> tuple[Floats, Floats]:
-        """The profit that the closing line expected, and the stakes that have a closing line."""
-        clv = self.placed.clv
-        known = ~np.isnan(clv)
-        return self.total(np.where(known, clv, 0) * self._stake), self.total(known * self._stake)
+        """The two sums whose ratio is the CLV."""
+        return self.closing_profit, self.covered
 
     @cached_property
     def covered_profit(self) -> Floats:
         """The profit on the bets that have a closing line."""
-        return self.total(self.placed.profit * ~np.isnan(self.placed.clv))
+        return self._sum("covered_profit", self.placed.profit * ~np.isnan(self.placed.clv))
+
+    @cached_property
+    def bet_by_bet(self) -> dict[str, Floats]:
+        """For each strategy, the figures that its totals do not give. `won` is the profit of its winning bets."""
+        found = {
+            "won": self.total(np.maximum(self.placed.profit, 0)).sum(axis=0),
+            "longest_losing_run": np.array([_longest_run(self.placed.level_profit[rows]) for rows in self.rows], float),
+            "yield_without_best": np.array(
+                [_without_best(self.placed.profit[rows], self.placed.risk[rows]) for rows in self.rows]
+            ),
+        }
+        for each in self._condensed:
+            ours, theirs = self._columns(each.names)
+            for name, values in found.items():
+                values[ours] = each.figures[name][theirs]
+        return found
 
     @cached_property
     def path(self) -> tuple[Floats, Floats]:
         """The bankroll after each matchday, and its fall from its peak as a share of the peak."""
         balance, drawdown = np.tile(self.start, (len(self.dates), 1)), np.zeros(self._shape)
-        column = {name: number for number, name in enumerate(self.names)}
         for each in self._bankrolls:
-            latest = each.dates.searchsorted(self.dates, "right") - 1
+            latest, (ours, theirs) = each.dates.searchsorted(self.dates, "right") - 1, self._columns(each.names)
             begun = np.flatnonzero(latest >= 0)
-            cells = np.ix_(begun, np.array([column[name] for name in each.names]))
-            balance[cells], drawdown[cells] = each.balance[latest[begun]], each.drawdown[latest[begun]]
+            here, there = np.ix_(begun, ours), np.ix_(latest[begun], theirs)
+            balance[here], drawdown[here] = each.balance[there], each.drawdown[there]
         return balance, drawdown
 
     @cached_property
@@ -102,3 +189,18 @@ def _without_score(matches: pd.DataFrame) -> tuple[Bools, Bools]:
     blank = matches["home_goals"].isna() | matches["away_goals"].isna()
     past = matches["date"] < matches["date"].mask(blank).groupby(matches["league"], observed=True).transform("max")
     return (blank & past).to_numpy(), (blank & ~past).to_numpy()
+
+
+def _longest_run(profit: Floats) -> int:
+    """Of losses. A push neither adds to a run nor ends it."""
+    decided = profit[profit != 0]
+    return int(np.diff(np.flatnonzero(decided > 0), prepend=-1, append=len(decided)).max()) - 1
+
+
+def _without_best(profit: Floats, risk: Floats) -> float:
+    """The yield. Of equal bets the earliest are left out, so that it does not depend on the sorting routine."""
+    if len(profit) <= BEST:
+        return np.nan
+    near = np.flatnonzero(profit >= np.partition(profit, -BEST)[-BEST])
+    best = near[np.argsort(-profit[near], kind="stable")[:BEST]]
+    return float((profit.sum() - profit[best].sum()) / (risk.sum() - risk[best].sum()))

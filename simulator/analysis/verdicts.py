@@ -1,10 +1,12 @@
 """Whether each strategy has an edge, from its totals by matchday alone."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from ..core.arrays import Bools, Floats, Names
-from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, ratio
+from .bootstrap import MIN_MATCHDAYS, TAIL, Bootstrap, ratio, stepdown
 from .expected import ExpectedYield, normal_cdf
 from .level import LevelTotals
 
@@ -47,19 +49,24 @@ def expectations(level: LevelTotals) -> pd.DataFrame:
     return pd.DataFrame(columns)
 
 
-def p_values(level: LevelTotals) -> Floats:
-    """For an expected yield above zero. NaN for too short a record.
+def tested(levels: Iterable[LevelTotals], tried: int) -> tuple[Floats, Floats]:
+    """Of all the strategies: the p-value for an expected yield above zero, and the bets that would settle a verdict.
 
     Trying many strategies finds lucky samples, so the part of the estimate that is owed to chance is corrected for all
     of them. It does not find ones that the close misjudges, so the doubt about the close is taken as it is.
     """
-    expected, decided = ExpectedYield.of(level), np.minimum(level.wins.sum(axis=0), level.losses.sum(axis=0))
-    testable = (expected.bets >= MIN_BETS) & (decided >= MIN_EACH_WAY)
-    proved = (expected.floor > 0) & (expected.gap.value > 0)
-    profit = np.where(proved, level.profit, expected.by_matchday(level))
-    found = np.full(len(testable), np.nan)
-    found[testable] = Bootstrap(len(profit)).adjusted_p_values(profit[:, testable], level.bets[:, testable])
-    return np.asarray(np.maximum(found, expected.chance_of_no_edge * (expected.share > 0)))
+    statistics, columns = [], []
+    for level in levels:
+        expected, decided = ExpectedYield.of(level), np.minimum(level.wins.sum(axis=0), level.losses.sum(axis=0))
+        testable = (expected.bets >= MIN_BETS) & (decided >= MIN_EACH_WAY)
+        proved = (expected.floor > 0) & (expected.gap.value > 0)
+        profit = np.where(proved, level.profit, expected.by_matchday(level))
+        statistics.append(Bootstrap(len(profit)).studentised(profit[:, testable], level.bets[:, testable]))
+        least = np.where(testable, expected.chance_of_no_edge * (expected.share > 0), np.nan)
+        columns.append([least, expected.bets_to_settle(max(tried, 1))])
+    p_value, more = np.hstack(columns)
+    p_value[~np.isnan(p_value)] = np.maximum(p_value[~np.isnan(p_value)], stepdown(statistics))
+    return p_value, more
 
 
 def lacks_scores(level: LevelTotals) -> Bools:
@@ -83,12 +90,12 @@ def bars(level: LevelTotals, suspicious: Bools, stale: Bools, sealed: Bools) -> 
     return np.select(list(reasons.values()), np.array(list(reasons)), "").astype(object)
 
 
-def with_verdicts(table: pd.DataFrame, level: LevelTotals) -> pd.DataFrame:
-    """`table` has the `expectations`, and `bets`, `suspicious` and `barred`."""
-    bets, barred, p_value = table["bets"], table["barred"], p_values(level)
+def with_verdicts(table: pd.DataFrame, levels: Iterable[LevelTotals]) -> pd.DataFrame:
+    """`table` has `expectations`, `bets`, `suspicious` and `barred` for the strategies of `levels`, in their order."""
+    bets, barred, (p_value, more) = table["bets"], table["barred"], tested(levels, len(table))
     edge = (p_value <= TAIL) & (table["expected_yield_low"] > 0) & (barred == "")
     losing = (bets >= MIN_BETS) & (table["expected_yield_high"] < 0)
-    more = np.ceil(np.maximum(ExpectedYield.of(level).bets_to_settle(max(len(table), 1)), MIN_BETS - bets))
+    more = np.ceil(np.maximum(more, MIN_BETS - bets))
     table = table.assign(
         p_value=p_value,
         bets_to_settle=np.where(~edge & ~losing & (barred == "") & table["expected_yield_low"].notna(), more, np.nan),

@@ -8,6 +8,7 @@ from math import isnan, nan
 from typing import Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
 from ..core.arrays import Floats
@@ -20,6 +21,7 @@ from .verdicts import MIN_BETS
 
 Measure = Literal["level_yield", "rps"]
 CHOSEN = "chosen-each-season"  # the name of the strategy that follows the choices
+MANY = 5000  # variants
 LEAST = 30  # bets or matches: nobody would choose a variant on fewer
 
 
@@ -43,6 +45,7 @@ class Candidates:
     Attributes:
         by: What they compete on. `gain / weight` is that figure, with a sign such that higher is better.
         merit: The same [season, variant] as it stood at the end of each season; −∞ if it could not be chosen.
+        profit, staked: [season, variant].
         total, count: Their ratio is `measure`, in which the outcome is told.
     """
 
@@ -58,19 +61,27 @@ class Candidates:
     staked: Floats
 
     @classmethod
-    def of_strategies(cls, totals: MatchdayTotals, columns: Mapping[str, int], rule: Choosing) -> Self:
-        at, so_far = list(columns.values()), partial(_by_the_end_of_each_season, totals)
-        level = totals.level[:, at]
-        if rule.by == "expected_yield":
-            gain, weight = ExpectedYield.of(level).by_matchday(level), level.bets
-            figure = ExpectedYield.of(level, so_far).value
-        else:
-            gain, weight = (level.expected, level.judged) if rule.by == "clv" else (level.profit, level.bets)
-            figure = ratio(so_far(gain), so_far(weight))
-        allowed = _enough(so_far(weight), rule.min_bets) & totals.solvent[:, at]
-        money = totals.profit[:, at], totals.staked[:, at]
-        merit = np.where(allowed, figure, -np.inf)
-        return cls("level_yield", rule.by, list(columns), gain, weight, merit, level.profit, level.bets, *money)
+    def of_strategies(cls, totals: MatchdayTotals, names: list[str], rule: Choosing) -> Self:
+        index, so_far = pd.Index(names), partial(_by_the_end_of_each_season, totals)
+        # Seven digits are enough for a sweep that would not otherwise fit.
+        daily = np.empty((4, len(totals.dates), len(names)), np.float32 if len(names) > MANY else float)
+        seasonal = np.empty((4, len(totals.spans), len(names)))
+        for block in totals.blocks():
+            at, level = index.get_indexer(pd.Index(block.names)), block.level
+            if rule.by == "expected_yield":
+                gain, weight = ExpectedYield.of(level).by_matchday(level), level.bets
+                figure = ExpectedYield.of(level, so_far).value
+            else:
+                gain, weight = (level.expected, level.judged) if rule.by == "clv" else (level.profit, level.bets)
+                figure = ratio(so_far(gain), so_far(weight))
+            money = (_by_season(totals, each) for each in (block.profit, block.staked))
+            daily[..., at[at >= 0]] = np.stack([gain, weight, level.profit, level.bets])[..., at >= 0]
+            seasonal[..., at[at >= 0]] = np.stack([np.where(block.solvent, figure, -np.inf), so_far(weight), *money])[
+                ..., at >= 0
+            ]
+        (gain, weight, total, count), (figure, size, profit, staked) = daily, seasonal
+        merit = np.where(_enough(size, rule.min_bets), figure, -np.inf)
+        return cls("level_yield", rule.by, names, gain, weight, merit, total, count, profit, staked)
 
     @classmethod
     def of_forecasters(cls, forecasts: ForecastScores, columns: Mapping[str, int], totals: MatchdayTotals) -> Self:
@@ -80,14 +91,29 @@ class Candidates:
         scores = scores[:, list(columns.values())]
         total, count = forecasts.by_matchday(np.where(np.isfinite(scores).all(axis=1, keepdims=True), scores, nan))
         merit = _merit(*(_by_the_end_of_each_season(totals, each) for each in (-total, count)))
-        return cls("rps", "rps", list(columns), -total, count, merit, total, count, 0 * total, 0 * total)
+        return cls(
+            "rps",
+            "rps",
+            list(columns),
+            -total,
+            count,
+            merit,
+            total,
+            count,
+            np.zeros(merit.shape),
+            np.zeros(merit.shape),
+        )
 
     def value(self, days: Any, variants: Any) -> float:
-        return float(ratio(self.total[days, variants].sum(), self.count[days, variants].sum()))
+        return float(ratio(*(each[days, variants].sum(dtype=float) for each in (self.total, self.count))))
+
+
+def _by_season(totals: MatchdayTotals, values: Floats) -> Floats:
+    return np.array([values[span[0] : span[-1] + 1].sum(axis=0) for span in totals.spans])
 
 
 def _by_the_end_of_each_season(totals: MatchdayTotals, values: Floats) -> Floats:
-    return np.cumsum([values[span[0] : span[-1] + 1].sum(axis=0) for span in totals.spans], axis=0)
+    return _by_season(totals, values).cumsum(axis=0)
 
 
 def _enough(counts: Floats, least: int | None = None) -> Any:
@@ -130,10 +156,10 @@ class WalkForward:
         return asdict(self, dict_factory=lambda items: {key: _known(value) for key, value in items})
 
 
-def leaders(candidates: Candidates, totals: MatchdayTotals) -> list[int | None]:
+def leaders(candidates: Candidates) -> list[int | None]:
     """The variant to follow after each season, if there is one. Of those with the same bets, the one that won most."""
-    earned = _by_the_end_of_each_season(totals, candidates.profit)
-    best = np.lexsort((-earned, -candidates.merit.round(10)))[:, 0].tolist()
+    earned = candidates.profit.cumsum(axis=0)
+    best = np.lexsort((-earned, -candidates.merit.round(7)))[:, 0].tolist()
     return [
         variant if np.isfinite(merit[variant]) else None for variant, merit in zip(best, candidates.merit, strict=True)
     ]
@@ -144,7 +170,7 @@ def select(candidates: Candidates, totals: MatchdayTotals, best: str | None = No
 
     `best` is the first in the league table. Without it, it is the last season's leader.
     """
-    *followed, last = leaders(candidates, totals)
+    *followed, last = leaders(candidates)
     chosen, choices = np.full(len(totals.dates), -1), []
     for span, variant, merit in zip(totals.spans[1:], followed, candidates.merit[:-1], strict=True):
         if variant is not None:
@@ -160,6 +186,9 @@ def select(candidates: Candidates, totals: MatchdayTotals, best: str | None = No
             )
     cells = np.flatnonzero(chosen >= 0), chosen[chosen >= 0]
     total, count = candidates.total[cells][:, None], candidates.count[cells][:, None]
+    seasons = tuple(
+        np.array([(at, each) for at, each in enumerate(followed, 1) if each is not None], int).reshape(-1, 2).T
+    )
     low, high = np.ravel(Bootstrap(len(total)).interval(total, count)).tolist() if choices else (nan, nan)
     following = None if last is None else candidates.names[last]
     best, compared = best or following, cells[0] if choices else slice(None)
@@ -174,7 +203,7 @@ def select(candidates: Candidates, totals: MatchdayTotals, best: str | None = No
         honest_low=low,
         honest_high=high,
         honest_count=int(count.sum()),
-        honest_yield=float(ratio(candidates.profit[cells].sum(), candidates.staked[cells].sum())),
+        honest_yield=float(ratio(candidates.profit[seasons].sum(), candidates.staked[seasons].sum())),
         choices=choices,
         next=following,
     )
@@ -199,15 +228,19 @@ def overfitting(top: Floats, bottom: Floats) -> float:
     if len(active) < BLOCKS:
         return nan
     starts = [block[0] for block in np.array_split(active, BLOCKS)]
-    sums = np.vstack([np.add.reduceat(values, starts) for values in (top, bottom)])
+    sums = np.vstack([np.add.reduceat(values, starts, dtype=float) for values in (top, bottom)])
     sums = np.unique(sums[:, bottom.any(axis=0)], axis=1)
     halves = np.array([np.isin(range(BLOCKS), half) for half in combinations(range(BLOCKS), BLOCKS // 2)], float)
-    tops, bottoms = np.split(sums, 2)
+    failed = np.concatenate([_failures(some, *np.split(sums, 2)) for some in np.array_split(halves, 12)])
+    return float(failed.mean()) if len(failed) else nan
+
+
+def _failures(halves: Floats, tops: Floats, bottoms: Floats) -> Floats:
+    """For each half on which there is a choice, whether its best variant fails on the other."""
     # Rounded, so that variants with the same bets in a half tie there, whatever the order of summing.
     inside = _merit(halves @ tops, halves @ bottoms).round(12)
     outside = ratio((1 - halves) @ tops, (1 - halves) @ bottoms).round(12)
     chosen = outside[np.arange(len(halves)), inside.argmax(axis=1), None]
     lead = (outside < chosen).sum(axis=1) - (outside > chosen).sum(axis=1)
     failed = np.where(np.isnan(chosen[:, 0]), 1, (1 - np.sign(lead)) / 2)
-    contested = np.isfinite(inside).sum(axis=1) > 1
-    return float(failed[contested].mean()) if contested.any() else nan
+    return np.asarray(failed[np.isfinite(inside).sum(axis=1) > 1])

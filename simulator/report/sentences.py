@@ -160,7 +160,7 @@ def losing_run(row: Row) -> str:
         return ""
     return (
         f"It won {share(row['strike_rate'])} of its bets, at average odds of {number(row['average_odds'], '.2f')}. "
-        f"Its longest losing run was {row['longest_losing_run']:,}. At that strike rate chance alone gives about "
+        f"Its longest losing run was {number(row['longest_losing_run'])}. At that strike rate chance alone gives about "
         f"{number(row['losing_run_by_chance'])}, and seldom more than {number(row['losing_run_by_chance_high'])}."
     )
 

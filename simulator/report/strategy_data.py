@@ -17,15 +17,17 @@ from .names import league_name, season_names
 # The size that the archive may have reached, in compressed bytes, for more of each kind to be added.
 ROOM_FOR_MATCHDAYS, ROOM_FOR_BETS = 5_000_000, 7_500_000
 SPARSE_POINTS = 100_000  # shared by the strategies for whose every matchday there is no room
+AT_ONCE = 2500  # strategies of a large sweep whose totals are unpacked
 MOST_SPLIT, MOST_LISTED = 3_000_000, 300_000  # bets
 
 
 def add_matchdays(archive: Archive, run: Run, names: Sequence[str], featured: int) -> list[Json]:
     """Each strategy's totals by matchday, and its resampled bankrolls. The first `featured` are always whole."""
-    totals, found = run.totals, []
-    column_of = {name: column for column, name in enumerate(totals.names)}
-    stride = 1
+    found, stride = [], 1
     for place, name in enumerate(names):
+        if place % AT_ONCE == 0:
+            totals = run.totals.of(list(names[place : place + AT_ONCE])) if run.condensed else run.totals
+            column_of = {name: column for column, name in enumerate(totals.names)}
         if stride == 1 and place >= featured and archive.size > ROOM_FOR_MATCHDAYS:
             stride = max(2, len(totals.dates) * (len(names) - place) // SPARSE_POINTS)
         parts: Json = {"stride": stride, "matchdays": _matchdays(archive, totals, column_of[name], stride)}

@@ -56,7 +56,14 @@ def _asked_for(scenario: Scenario) -> set[str]:
 
 
 def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
-    runs = [_run_at_one_time(part, data, registry, how) for part in scenario.by_time()]
+    parts = scenario.by_time()
+    return in_one(
+        [run_at_one_time(each, BacktestScope.of(data, each.betting), registry, how) for each in parts], scenario
+    )
+
+
+def in_one(runs: list[Run], scenario: Scenario) -> Run:
+    """Of the runs of each time at which the scenario bets."""
     if len(runs) == 1:
         return runs[0]
     whole, order, written = merged(runs, shared=False), list(scenario.strategies), written_out(scenario)
@@ -70,18 +77,19 @@ def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: Run
     )
 
 
-def _run_at_one_time(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
-    scope = BacktestScope.of(data, scenario.betting)
+def run_at_one_time(
+    scenario: Scenario, scope: BacktestScope, registry: Registry, how: RunOptions, tried: int = 1, observed: bool = True
+) -> Run:
     with no_shared_state(scenario, registry):
-        replay = replayed(scenario, scope, registry, how, observed=True)
-    run = analysed(scenario, scope, replay)
+        replay = replayed(scenario, scope, registry, how, observed)
+    run = analysed(scenario, scope, replay, tried)
     run.manifest.update(described(scenario, run, registry, scope.timeline))
-    if replay.batches and scope.betting.histories:
+    if replay.batches and scenario.betting.histories:
         add_risks(run, replay, scope, how)
     return run
 
 
-def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
+def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed, tried: int = 1) -> Run:
     data, first_day = scope.data, str(scope.data.date[scope.bet][0])
     accounts = {name: each for batch in replay.batches for name, each in _accounts(scenario, batch, scope)}
     bet_on = data[scope.bet]
@@ -95,6 +103,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed) -> Run:
         scope.betting.closing,
         {name: recorded.whole[scope.bet] for name, recorded in replay.forecasts.items()},
         old_closes(scope.whole, scope.betting.closing)[scope.bet],
+        tried,
         name=scenario.name or "Scenario",
         explain={
             name: [each for each in recorded.explanations if each["date"] >= first_day] or recorded.explanations[-1:]

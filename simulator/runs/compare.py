@@ -12,8 +12,10 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.bankrolls import Account, Bankrolls
+from ..analysis.condensed import Condensed
 from ..analysis.run import Run
 from ..analysis.suspicion import twins
+from ..core.arrays import Bools
 from ..core.bets import Bets
 from ..core.errors import SimulatorError
 from ..core.quotes import SHARPEST
@@ -37,6 +39,7 @@ def renamed(run: Run, strategies: Mapping[str, str], forecasters: Mapping[str, s
             for name, each in run.accounts.items()
         },
         bankrolls=[replace(each, names=[strategies[name] for name in each.names]) for each in run.bankrolls],
+        condensed=[replace(each, names=[strategies[name] for name in each.names]) for each in run.condensed],
         suspicions={forecasters[name]: reason for name, reason in run.suspicions.items()},
         risks={strategies[name]: each for name, each in run.risks.items()},
         explain={forecasters.get(name, name): entries for name, entries in run.explain.items()},
@@ -156,6 +159,7 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
         all_bets=bets[bets.match >= 0],
         accounts={name: each for run in runs for name, each in run.accounts.items()},
         bankrolls=[each for run in runs for each in run.bankrolls],
+        condensed=[_kept(each, run, new >= 0) for run, new in pairs for each in run.condensed],
         suspicions=suspicions,
         risks={name: each for run in runs for name, each in run.risks.items()},
         explain={name: each for run in runs for name, each in run.explain.items()},
@@ -172,6 +176,18 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
             for key in ("forecasters", "plugins", "features", "rules")
         },
     )
+
+
+def _kept(totals: Condensed, run: Run, kept: Bools) -> Condensed:
+    """A large sweep's totals on the matchdays whose matches are kept. A matchday cannot be divided."""
+    matchday = totals.dates.searchsorted(run.matches["date"].to_numpy("datetime64[D]"))
+    inside, outside = (np.bincount(matchday[rows], minlength=len(totals.dates) + 1)[:-1] > 0 for rows in (kept, ~kept))
+    if (inside & outside).any():
+        raise SimulatorError(
+            f"'{run.name}' is a large sweep that kept only its totals by matchday, and the runs share only part of "
+            "some matchdays. Compare runs on the same leagues, or sweep again with `betting.all_bets: true`."
+        )
+    return totals.on(inside) if outside.any() else totals
 
 
 def _closings(scenario: dict[str, Any]) -> set[str]:

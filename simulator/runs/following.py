@@ -44,6 +44,14 @@ class Origin(NamedTuple):
     scenario: Scenario
     data: Callable[[], Dataset]
 
+    def of(self, names: Sequence[str], sweep: Run) -> tuple[Scenario, BacktestScope]:
+        """What it takes to replay some variants that bet at one time."""
+        scenario = only(self.scenario, names)
+        scope = BacktestScope.of(self.data(), scenario.betting)
+        if not scope.whole.digests.items() <= sweep.manifest["data"].items():
+            raise SimulatorError("The data changed while the sweep ran. Run it again.")
+        return scenario, scope
+
 
 def with_chosen(
     run: Run, candidates: Candidates, origins: Mapping[str, Origin], registry: Registry, how: RunOptions
@@ -52,7 +60,7 @@ def with_chosen(
     dates, spans = run.totals.dates, run.totals.spans
     stints = [
         Stint(candidates.names[leader], dates[span[0] - 1], dates[span[-1]])
-        for span, leader in zip(spans[1:], leaders(candidates, run.totals), strict=False)
+        for span, leader in zip(spans[1:], leaders(candidates), strict=False)
         if leader is not None
     ]
     if not stints:
@@ -64,12 +72,8 @@ def with_chosen(
         stints, lambda each: (id(origins[each.variant].scenario), run.accounts[each.variant].at)
     ):
         own = list(together)
-        scenario, data = origins[own[0].variant]
-        scenario = only(scenario, [each.variant for each in own])
-        scope = BacktestScope.of(data(), scenario.betting)
-        if not scope.whole.digests.items() <= run.manifest["data"].items():
-            raise SimulatorError("The data changed while the sweep ran. Run it again.")
-        parts.append(_on_matches(follower.follow(own, scenario, scope, registry, how), scope, run.matches))
+        scenario, scope = origins[own[0].variant].of([each.variant for each in own], run)
+        parts.append(on_matches(follower.follow(own, scenario, scope, registry, how), scope, run.matches))
     bets = Bets.concatenate(parts, [CHOSEN])
     bankrolls = Bankrolls.of(bets, {CHOSEN: account}, run.matches)
     accounts = run.accounts | with_ends({CHOSEN: account}, bankrolls, bets, run.matches)
@@ -162,7 +166,7 @@ def _own(entries: Entries, owner: int) -> Entries:
     return Entries._make(column[entries.owner == owner] for column in entries)
 
 
-def _on_matches(bets: Bets, scope: BacktestScope, matches: pd.DataFrame) -> Bets:
+def on_matches(bets: Bets, scope: BacktestScope, matches: pd.DataFrame) -> Bets:
     """With the matches and matchdays numbered as in the whole sweep."""
     keys = [*KEY, "home_goals", "away_goals"]  # invented leagues may share the rest
     own = matches_table(scope.data[scope.bet], scope.matchdays, scope.betting.closing)[keys]

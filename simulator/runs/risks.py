@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ..analysis.bootstrap import TAIL
 from ..analysis.expected import ExpectedYield
@@ -21,7 +22,7 @@ FEW, LEADERS = 50, 20  # every one of a few strategies is resampled; of more, th
 
 
 def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions) -> None:
-    chosen = set(run.accounts) if len(run.accounts) <= FEW else _featured(run)
+    chosen = set(run.accounts) if len(run.accounts) <= FEW else featured(run)
     strategies = _picks(replay, chosen, scope)
     totals, start = run.totals, run.totals.start[0]
     spans = totals.spans if scope.betting.reset == "season" else [np.arange(len(totals.dates))]
@@ -44,11 +45,17 @@ def true_yields(run: Run, name: str, histories: int) -> Floats:
     return np.asarray(np.minimum(yields, {"": np.inf, UNCONFIRMED: level_yield}.get(barred, 0)))
 
 
-def _featured(run: Run) -> set[str]:
+def featured(run: Run) -> set[str]:
     """By the league table as it will about be. The real one takes resampling, and a sweep has yet to add to it."""
-    expected = ExpectedYield.of(run.totals.level)
-    verdict = np.where((expected.chance_of_no_edge < TAIL) & (run.figures["barred"] == ""), "edge", "")
-    names = list(ranked(run.figures.assign(expected_yield=expected.value, verdict=verdict).query("bets > 0")).index)
+    estimates = ((each.names, ExpectedYield.of(each.level)) for each in run.totals.blocks())
+    table = run.figures.join(
+        pd.concat(
+            pd.DataFrame({"expected_yield": each.value, "doubt": each.chance_of_no_edge}, names)
+            for names, each in estimates
+        )
+    )
+    verdict = np.where((table["doubt"] < TAIL) & (table["barred"] == ""), "edge", "")
+    names = list(ranked(table.assign(verdict=verdict).query("bets > 0")).index)
     return {*names[:LEADERS], *names[max(len(names) // 2 - 1, 0) :][:3], *names[-1:]}
 
 

@@ -12,10 +12,11 @@ from ..plugin.registry import Registry
 from ..scenario.model import Scenario
 from ..scenario.raw import RawScenario
 from ..scenario.variants import Group, Row, Sweep
-from .backtest import run_scenario, scenario_data, written_out
+from .backtest import scenario_data, written_out
 from .compare import merged
 from .following import Origin, only, with_chosen
 from .options import RunOptions
+from .slices import Slicer, with_shown
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,12 @@ def run_sweep(raw: RawScenario, how: RunOptions) -> Run:
     how, registry = replace(how, shared={}), raw.registry()
     base = raw.scenario(registry)
     swept = _swept(raw, base, registry, how)
-    run = with_chosen(swept.run, swept.candidates, swept.origins, registry, how) if swept.candidates else swept.run
+    run, candidates = swept.run, swept.candidates
+    if run.condensed:
+        followed = [candidates.names[at] for at in leaders(candidates) if at is not None] if candidates else []
+        run = with_shown(run, followed, swept.origins, registry, how)
+    if candidates:
+        run = with_chosen(run, candidates, swept.origins, registry, how)
     return replace(run, scenario=written_out(base), variants=pd.DataFrame(swept.rows, dtype=object))
 
 
@@ -42,7 +48,7 @@ def chosen_for(season: int, raw: RawScenario, registry: Registry, how: RunOption
     swept = _swept(raw, raw.scenario(registry), registry, how)
     totals, candidates = swept.run.totals, swept.candidates
     earlier = [int(totals.seasons[span[0]]) for span in totals.spans if totals.seasons[span[0]] < season]
-    leader = leaders(candidates, totals)[len(earlier) - 1] if candidates and earlier else None
+    leader = leaders(candidates)[len(earlier) - 1] if candidates and earlier else None
     if candidates is None or leader is None:
         raise raw.error(
             ("choose",),
@@ -78,7 +84,12 @@ def _swept(raw: RawScenario, base: Scenario, registry: Registry, how: RunOptions
         for group in groups.values()
     ]
     data = lru_cache(1)(lambda at: scenario_data(scenarios[at], registry, how.cache))
-    runs = [run_scenario(scenario, data(at), registry, how) for at, scenario in enumerate(scenarios)]
+    slicer = Slicer(
+        sum(len(each.strategies) for each in scenarios), sum(len(each.forecasters) for each in scenarios), registry, how
+    )
+    for at, scenario in enumerate(scenarios):
+        slicer.run(scenario, data(at))
+    runs = slicer.runs
     whole = merged(runs, shared=False)
     if any(len(run.matches) != len(whole.matches) for run in runs):
         whole.remarks.append("The variants cover different matches, so their totals are not comparable.")

@@ -59,6 +59,7 @@ class Betting(Terms):
     bankroll: float = Field(default=1000.0, ge=0.01, le=LARGEST_AMOUNT, description="What each strategy starts with.")
     reset: Literal["never", "season"] = Field(default="never", description="When the bankroll starts afresh.")
     histories: int = Field(default=1000, ge=0, le=100_000, description="Resampled for the risk of ruin; 0 for none.")
+    all_bets: bool = Field(default=False, description="Keep every variant's bets, however large a sweep is.")
 
     @model_validator(mode="after")
     def _usual_matchday(self) -> Self:

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ from ...core.errors import SimulatorError
 from ...scenario.yaml_text import as_yaml
 from .migration import bets_of_format_1, from_format_1
 from .spreadsheet import read_csv, write_csv
+from .totals import read_totals, write_totals
 
 FORMAT = 2
 TEXT = (
@@ -48,6 +50,7 @@ def write_run(run: Run, folder: Path) -> None:
     summary = {"format": FORMAT, "name": run.name, "strategies": strategies, "forecasts": _rows(run.scores)}
     summary["goal_markets"] = list(_rows(run.goal_scores.reset_index()).values())
     summary |= {"warnings": run.warnings, "remarks": run.remarks, "suspicions": run.suspicions}
+    summary["condensed"] = bool(run.condensed)
     if run.selection is not None:
         summary["selection"] = run.selection.as_json()
     if isinstance(run, JudgedRun):
@@ -57,7 +60,11 @@ def write_run(run: Run, folder: Path) -> None:
         text = json.dumps(content, indent=None if name == "explain" else 1, ensure_ascii=False, allow_nan=False)
         (folder / f"{name}.json").write_text(text + "\n", encoding="utf-8")
     (folder / "scenario.yaml").write_text(as_yaml(run.scenario), "utf-8")
-    tables = {name: getattr(run, name) for name in ("bets", "refused", "bankroll", "forecasts", "matches")}
+    if run.condensed:
+        write_totals(run, folder)
+    tables = {"bets": run.placed.to_frame(run.matches)} | {
+        name: getattr(run, name) for name in ("refused", "bankroll", "forecasts", "matches")
+    }
     tables["set-aside"] = pd.DataFrame(run.notes, columns=list(Note._fields))
     tables["risk"] = _bands_table(run.risks)
     if run.sweep is not None:
@@ -80,7 +87,7 @@ def read_run(folder: Path) -> Run:
         raise SimulatorError(f"{folder} is not a run folder: it has no summary.json. `simulator run` writes one.")
     try:
         return _read(folder)
-    except (OSError, ValueError, LookupError, TypeError, YAMLError) as error:
+    except (OSError, ValueError, LookupError, TypeError, YAMLError, BadZipFile, EOFError) as error:
         raise SimulatorError(
             f"The run in {folder} is damaged ({error}). Restore it, or run its scenario again."
         ) from None
@@ -99,6 +106,7 @@ def _read(folder: Path) -> Run:
         tables = [bets_of_format_1(table, matches, summary["strategies"]) for table in tables]
     notes = read_csv(folder / "set-aside.csv", ("kind", "file", "reason", "match"))
     variants = manifest.pop("variants", None)
+    condensed, bankrolls = read_totals(folder) if summary.get("condensed") else ([], [])
     run = Run(
         name=summary["name"],
         matches=matches.astype({"home_goals": "Int64", "away_goals": "Int64"} | dict.fromkeys(_CHANCES, float)),
@@ -108,7 +116,8 @@ def _read(folder: Path) -> Run:
             name: Account(**{each.name: row[each.name] for each in fields(Account) if each.name in row})
             for name, row in summary["strategies"].items()
         },
-        bankrolls=_read_bankrolls(folder),
+        bankrolls=bankrolls + _read_bankrolls(folder, {name for each in condensed for name in each.names}),
+        condensed=condensed,
         explain=explain,
         notes=[Note(*row) for row in notes.itertuples(index=False)],
         scenario=YAML(typ="safe", pure=True).load(folder / "scenario.yaml"),
@@ -122,8 +131,9 @@ def _read(folder: Path) -> Run:
     return replace(run, suspicions=summary["suspicions"], risks=_read_risks(folder, summary["strategies"]))
 
 
-def _read_bankrolls(folder: Path) -> list[Bankrolls]:
+def _read_bankrolls(folder: Path, known: set[str]) -> list[Bankrolls]:
     table = read_csv(folder / "bankroll.csv", TEXT)
+    table = table[~table["strategy"].isin(known)]
     dates, balance = table["date"].to_numpy("datetime64[D]"), np.rint(table["bankroll"].to_numpy(float) * 100)
     calendars: dict[bytes, dict[str, Any]] = {}
     for name, rows in table.groupby("strategy", observed=True, sort=False).indices.items():

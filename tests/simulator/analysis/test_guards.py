@@ -187,3 +187,11 @@ def test_suspicion_passes_to_the_same_forecasts_on_a_shorter_span(season_table):
 
     swept = simulator.sweep(scenario | {"sweep": {"betting.seasons": ["2015-2017", 2017]}}, data=table[:800])
     assert swept.summary["suspicious"].all()
+
+
+def test_a_close_that_forecasts_worse_than_the_prices_bet_at_is_weak(replay):
+    strategies = {odds: {"odds": odds} for odds in ("truth", "bet365")}
+    models = {"early": {"type": "market", "odds": "pinnacle"}}
+    found = replay(strategies, {"margin": 0, "error": 4, "truth": True}, {"histories": 0}, models=models).summary
+    assert found["weak_share"].tolist() == [1, 0]
+    assert found.loc["truth", "clv_low"] > 0.03 and found.loc["truth", "verdict"] != "edge"

@@ -109,8 +109,9 @@ def test_strike_rate_odds_and_losing_runs(replay):
 
 
 def test_the_outlook_in_words(replay):
-    run = replay(HOME | {"best": HOME["home"] | {"odds": "best", "commission": 0.02}}, {"edge": 0.02})
+    run = replay(HOME | {"best": HOME["home"] | {"odds": "best", "commission": 0.02}}, {"edge": 0.02, "seed": 2})
     row = run.summary.loc["best"].to_dict()
+    assert row["verdict"] == "unclear"
     next_bets, agreement, settling = sentences.outlook(row, run.accounts["best"])
     assert "next 1,000 bets at the best early prices, after 2% commission" in next_bets
     assert f"expect {1000 * row['expected_yield']:+.0f},".replace("-", "−") in next_bets

@@ -1,0 +1,65 @@
+"""All that a large sweep keeps of most variants: their totals by matchday, compressed."""
+
+import io
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ..core.arrays import Bools, Dates, Floats, Ints
+
+# Each of these is stored as what it lacks of another, which is mostly nothing.
+_WHOLE = {"covered": "staked", "covered_profit": "profit", "level.judged": "level.bets"}
+
+
+def packed(values: Floats) -> bytes:
+    """Whole numbers, such as counts and cents, stay exact. Others keep seven digits."""
+    whole, file = np.array_equal(values, np.rint(values)), io.BytesIO()
+    np.save(file, values.astype(np.min_scalar_type(-int(np.abs(values).max(initial=0)) - 1) if whole else np.float32))
+    return zlib.compress(file.getvalue(), 1)
+
+
+def unpacked(data: bytes) -> Floats:
+    return np.asarray(np.load(io.BytesIO(zlib.decompress(data))), float)
+
+
+@dataclass(frozen=True)
+class Condensed:
+    """Some strategies that had the same matchdays.
+
+    Attributes:
+        dates: The last of each matchday.
+        sums: Arrays [matchday, strategy], by the names that `MatchdayTotals` gives them.
+        figures: The few that take each bet to work out, for each strategy.
+    """
+
+    names: list[str]
+    dates: Dates
+    sums: dict[str, bytes]
+    figures: dict[str, Floats]
+
+    @classmethod
+    def of(cls, names: list[str], dates: Dates, sums: Mapping[str, Floats], figures: dict[str, Floats]) -> Self:
+        stored = {name: packed(sums[_WHOLE[name]] - each if name in _WHOLE else each) for name, each in sums.items()}
+        return cls(names, dates, stored, figures)
+
+    def sum(self, name: str) -> Floats:
+        values = unpacked(self.sums[name])
+        return self.sum(_WHOLE[name]) - values if name in _WHOLE else values
+
+    def regrouped(self, name: str, dates: Dates, columns: Ints) -> Floats:
+        """Some strategies' sums on other matchdays, of which each of their own lies in one."""
+        own = self.sum(name)[:, columns]
+        if np.array_equal(dates, self.dates):
+            return own
+        found = np.zeros((len(dates), len(columns)))
+        np.add.at(found, dates.searchsorted(self.dates), own)
+        return found
+
+    def on(self, matchdays: Bools) -> Self:
+        """The figures that take each bet are then unknown."""
+        sums = {name: packed(unpacked(each)[matchdays]) for name, each in self.sums.items()}
+        figures = dict.fromkeys(self.figures, np.full(len(self.names), np.nan))
+        return replace(self, dates=self.dates[matchdays], sums=sums, figures=figures)

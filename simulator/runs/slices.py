@@ -1,0 +1,156 @@
+"""Large sweeps: betting with some variants at a time, and keeping only their totals by matchday."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import psutil
+
+from ..analysis.bankrolls import Account
+from ..analysis.run import Run
+from ..analysis.suspicion import suspect
+from ..core.arrays import Floats
+from ..core.bets import Bets
+from ..core.dataset import Dataset
+from ..core.errors import SimulatorError
+from ..engine.betting.price_list import PriceList
+from ..engine.betting.strategy import grouped
+from ..plugin.registry import Registry
+from ..scenario.model import Scenario
+from .backtest import in_one, run_at_one_time
+from .betting import replayed
+from .following import Origin, on_matches, only
+from .options import RunOptions, quietly
+from .risks import FEW, featured
+from .scope import BacktestScope
+
+MOST_BETS = 2_000_000  # held at a time
+MOST_CELLS = 1_000_000  # matchdays × strategies, in a slice
+SAMPLE = 24  # strategies, which show how many bets the others may place
+# Peak memory in bytes, as measured.
+PER_BET, PER_CELL, PER_STRATEGY, PER_FORECAST = 450, 60, 30_000, 500
+
+
+@dataclass
+class Slicer:
+    """Runs the scenarios of one sweep, which has `strategies` and `forecasters` in all."""
+
+    strategies: int
+    forecasters: int
+    registry: Registry
+    how: RunOptions
+    runs: list[Run] = field(default_factory=list)
+    _bets: int = 0
+
+    def run(self, scenario: Scenario, data: Dataset) -> None:
+        self.runs.append(in_one([self._at_one_time(part, data) for part in scenario.by_time()], scenario))
+        if self._bets > MOST_BETS and self._may_condense(scenario):
+            self.runs = list(map(condensed, self.runs))
+
+    def _may_condense(self, scenario: Scenario) -> bool:
+        return self.strategies > FEW and not scenario.betting.all_bets
+
+    def _at_one_time(self, scenario: Scenario, data: Dataset) -> Run:
+        scope = BacktestScope.of(data, scenario.betting)
+        matchdays, matches = int(scope.matchdays[-1]) + 1, int(scope.bet.sum())
+        needed = self.strategies * (PER_STRATEGY + PER_CELL * matchdays) + self.forecasters * matches * PER_FORECAST
+        _check_memory(needed, "Use fewer values, leagues or seasons")
+        groups = grouped({name: each.on(scope.betting) for name, each in scenario.strategies.items()})
+        names = [name for group in groups for name in group]  # those that share a batch lie together
+        counts = self._bets_of_some(scenario, scope, names) if len(names) > FEW else np.ones(1)
+        size = max(int(min(MOST_BETS / max(counts.max(), 1), MOST_CELLS / matchdays)), 1)
+        if not self._may_condense(scenario) or counts.mean() * len(names) <= MOST_BETS:
+            remedy = "Leave out betting.all_bets, or use fewer values"
+            _check_memory(needed + PER_BET * counts.mean() * self.strategies * scenario.betting.all_bets, remedy)
+            run = run_at_one_time(scenario, scope, self.registry, self.how, self.strategies)
+            self._bets += len(run.all_bets)
+            return run
+        self._bets += MOST_BETS + 1
+        slices = [names[first : first + size] for first in range(0, len(names), size)]
+        return self._in_slices(scenario, scope, slices)
+
+    def _bets_of_some(self, scenario: Scenario, scope: BacktestScope, names: list[str]) -> Floats:
+        """How many a sample of the strategies ask for. Where all could bet on everything and fit, none is tried."""
+        kinds = {
+            terms.price_terms: terms for terms in (each.on(scope.betting) for each in scenario.strategies.values())
+        }
+        offers = (
+            max(len(PriceList(scope.data, scope.snapshot, each).selections) for each in kinds.values())
+            * scope.bet.sum()
+        )
+        if offers * len(names) <= MOST_BETS:
+            return np.array([offers], float)
+        sample = [names[at] for at in np.random.default_rng(0).choice(len(names), SAMPLE, replace=False)]
+        replay = replayed(_with(scenario, sample), scope, self.registry, self.how)
+        owners = [
+            (np.concatenate([[], *(each.owner for each in batch.entries.values())]), batch) for batch in replay.batches
+        ]
+        return np.concatenate(
+            [np.bincount(owner.astype(int), minlength=len(batch.names)) * 1.0 for owner, batch in owners]
+        )
+
+    def _in_slices(self, scenario: Scenario, scope: BacktestScope, slices: Sequence[list[str]]) -> Run:
+        whole = run_at_one_time(_with(scenario, []), scope, self.registry, self.how, observed=False)
+        quiet, betting = replace(self.how, progress=quietly), scenario.betting.model_copy(update={"histories": 0})
+        accounts: dict[str, Account] = {}
+        for names in self.how.progress(slices, "Betting", len(slices)):
+            some = only(scenario, names).model_copy(update={"betting": betting})
+            run = condensed(run_at_one_time(some, scope, self.registry, quiet, self.strategies))
+            accounts |= run.accounts
+            whole.bankrolls.extend(run.bankrolls)
+            whole.condensed.extend(run.condensed)
+            whole.suspicions.update(run.suspicions | whole.suspicions)
+            whole.remarks[:] = dict.fromkeys(whole.remarks + run.remarks)
+            whole.manifest["rules"] |= run.manifest["rules"]
+        suspect(whole, {}, {name: each.members for name, each in scenario.committees.items()})
+        names = list(scenario.strategies)
+        return replace(whole, accounts={name: accounts[name] for name in names}, all_bets=Bets.concatenate([], names))
+
+
+def _with(scenario: Scenario, names: Sequence[str]) -> Scenario:
+    return scenario.model_copy(update={"strategies": {name: scenario.strategies[name] for name in names}})
+
+
+def _check_memory(needed: float, remedy: str) -> None:
+    if needed > (there := psutil.virtual_memory().total):
+        raise SimulatorError(
+            f"This sweep needs about {needed / 1e9:,.1f} GB of memory, and there is {there / 1e9:,.1f}. {remedy}."
+        )
+
+
+def condensed(run: Run) -> Run:
+    """With totals in place of bets."""
+    done = {name for each in run.condensed for name in each.names}
+    if len(done) == len(run.accounts):
+        return run
+    whole = len(run.bankrolls) == 1
+    parts = [
+        run.totals if whole else run.totals.of(each.names, each.dates)
+        for each in run.bankrolls
+        if each.names[0] not in done
+    ]
+    totals = [*run.condensed, *(each.condensed() for each in parts)]
+    return replace(run, condensed=totals, all_bets=Bets.concatenate([], list(run.accounts)))
+
+
+def with_shown(
+    run: Run, also: Sequence[str], origins: Mapping[str, Origin], registry: Registry, how: RunOptions
+) -> Run:
+    """With the bets and risks of the variants that a report shows, and of some others. They are run once more."""
+    together: dict[tuple[int, str], list[str]] = {}
+    shown = featured(run) | set(also)
+    for name in (name for name in origins if name in shown):
+        together.setdefault((id(origins[name].scenario), run.accounts[name].at), []).append(name)
+    bets, risks = [run.all_bets], dict(run.risks)
+    for names in together.values():
+        scenario, scope = origins[names[0]].of(names, run)
+        own = run_at_one_time(scenario, scope, registry, how, len(origins), observed=False)
+        if own.figures["profit"].tolist() != run.figures["profit"][names].tolist():
+            raise SimulatorError(
+                f"'{names[0]}' or a variant beside it bet differently when it was run again. `simulator plugin check` "
+                "tests whether a rule repeats. Give it a seed, or set betting.all_bets."
+            )
+        bets.append(on_matches(own.all_bets, scope, run.matches))
+        risks |= own.risks
+    risks = {name: risks[name] for name in run.accounts if name in risks}
+    return replace(run, all_bets=Bets.concatenate(bets, list(run.accounts)), risks=risks)
