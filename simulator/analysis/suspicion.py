@@ -48,7 +48,7 @@ def too_good(totals: MatchdayTotals, tried: int = 1) -> dict[str, str]:
     """The strategies whose results beat the close by more than a real edge does, or the luck of so many tries."""
     expected = ExpectedYield.of(totals.level)
     gap, z = expected.gap.value, expected.gap_z
-    least = max(MOST_GAP_Z, -NormalDist().inv_cdf(FALSE_ALARMS / max(len(totals.names), tried)))
+    least = max(MOST_GAP_Z, -NormalDist().inv_cdf(FALSE_ALARMS / max(len(totals.names), tried, 1)))
     enough = totals.level.judged.sum(axis=0) >= FEWEST_MATCHES
     return {
         totals.names[at]: (
