@@ -6,7 +6,7 @@ from typing import Any
 
 from simulator import Columns, Header, Price, Source, Table, heading_key
 
-from .betfair_scores import settled_scores
+from .betfair_scores import number, settled_scores
 from .headings import both_sides, found_in
 
 _PRICE = re.compile(r"best(back|lay)(?:price)?(?:kickoff|(\d+)minprior)")
@@ -61,7 +61,11 @@ class BetfairHub(Source):
         own = set(zip(events, kinds, strict=True))
         return [
             all(event)
-            and not (kind == "ALT_TOTAL_GOALS" and (event, f"OVER_UNDER_{heading_key(line).replace('.', '')}") in own)
+            and not (
+                kind == "ALT_TOTAL_GOALS"
+                and number(line) % 1 == 0.5
+                and (event, f"OVER_UNDER_{10 * number(line):02.0f}") in own
+            )
             for event, kind, line in zip(events, kinds, lines, strict=True)
         ]
 

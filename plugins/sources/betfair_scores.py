@@ -25,7 +25,7 @@ def settled_scores(table: Table, events: list[tuple[str, ...]]) -> dict[str, lis
         rows[event].append(row)
     runners = list(zip(table["MARKET_NAME"].map(heading_key), table["RUNNER_NAME"].map(str.strip), strict=True))
     home, away, total, margin, line, won = (
-        (table.find(heading) or table.filled()).parse(_number)
+        (table.find(heading) or table.filled()).parse(number)
         for heading in ("HOME_SCORE", "AWAY_SCORE", "TOTAL_GOALS", "HOME_MARGIN", "HANDICAP", "IS_WINNER")
     )
     scores: dict[tuple[str, ...], tuple[Any, ...]] = {}
@@ -66,7 +66,7 @@ def _winning(market: str, runner: str, line: float, event: tuple[str, ...]) -> B
     return None
 
 
-def _number(cell: str) -> float:
+def number(cell: str) -> float:
     try:
         return float({"true": "1", "false": "0"}.get(cell.strip().lower(), cell.replace(",", ".")))
     except ValueError:

@@ -75,7 +75,7 @@ class OddsApi(Source):
 
     def odds_format(self, table: Table) -> str:
         """A response does not say, but no book of decimal prices has them all at 100 or more."""
-        american = table["price"].parse(lambda cell: bool(re.fullmatch(r"\s*([+-]?\d{3,}([.,]0*)?)?\s*", cell)), bool)
+        american = table["price"].parse(lambda cell: bool(re.fullmatch(r"\s*([+−-]?\d{3,}([.,]0*)?)?\s*", cell)), bool)
         return "american" if american.mean() > 0.9 else "decimal"
 
 

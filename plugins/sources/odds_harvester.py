@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
-from simulator import Columns, Header, Source, Table
+from simulator import Columns, Header, Source, Table, heading_key, name_key
 
 _SELECTIONS = {"odds_over": "over", "odds_under": "under", "btts_yes": "yes", "btts_no": "no"}
 _SELECTIONS |= {"dnb_team1": "home", "dnb_team2": "away", "team1_handicap": "home", "team2_handicap": "away"}
@@ -62,7 +62,7 @@ def _prices(record: dict[str, Any], time: str, kickoff: datetime) -> Iterator[tu
         name = re.sub(r"(?<=\d)_(?=\d)", ".", key.removesuffix("_market")).replace("_", " ")
         for entry in record[key] or ():
             period, bookmaker = entry.get("period", "FullTime"), entry.get("bookmaker_name")
-            market = name if period == "FullTime" else f"{name}, {period}"
+            market = name if heading_key(name_key(str(period))) == "fulltime" else f"{name}, {period}"
             odds = {_SELECTIONS.get(label, label): price for label, price in entry.items() if label not in _ABOUT}
             blocked = {_SELECTIONS.get(label, label) for label in entry.get("blocked_outcomes") or ()}
             yield from ((market, bookmaker, time, each, odds[each]) for each in odds if each not in blocked)

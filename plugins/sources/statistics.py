@@ -72,8 +72,10 @@ class Fbref(Source):
         return header.has("Date", "Home", "Score", "Away") and marks
 
     def read(self, table: Table) -> Columns:
-        xg = [column for column, key in zip(table.columns, table.header.keys, strict=True) if key in ("xg", "xg1")]
-        columns = dict(zip(("home_xg", "away_xg"), xg, strict=True)) if len(xg) == 2 else {}
+        keys, columns = table.header.keys, {}
+        xg = [table.columns[at] for at, key in enumerate(keys) if key in ("xg", "xg1")]
+        if len(xg) == 2:
+            columns["home_xg"], columns["away_xg"] = xg if keys.index("home") < keys.index("away") else xg[::-1]
         if notes := table.find("Notes"):
             columns["status"] = notes.map(_status_in)
         return columns

@@ -132,9 +132,13 @@ class Column:
 
         `change` is given the cell, and then the same row's cell of each of the `others`.
         """
-        codes, first = grouped(self.codes, *(other.codes for other in others))
-        rows = zip(*(column.only(first) for column in (self, *others)), strict=True)
-        return Column(self.heading, [str(change(*cells)) for cells in rows], codes)
+        if others:
+            codes, first = grouped(self.codes, *(other.codes for other in others))
+            rows = zip(*(column.only(first) for column in (self, *others)), strict=True)
+        else:
+            codes, rows = self.used.searchsorted(np.arange(len(self.texts)))[self.codes], zip(self.texts[self.used])
+        changed = Column("", [str(change(*cells)) for cells in rows])
+        return Column(self.heading, changed.texts, changed.codes.astype(np.min_scalar_type(len(changed.texts)))[codes])
 
     def parse(self, parser: Callable[[str], object], dtype: Any = float) -> NDArray[Any]:
         """An array of what the parser gives for each cell."""

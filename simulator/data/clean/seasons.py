@@ -20,7 +20,7 @@ LONGEST_SEASON = 400  # days
 def labelled_season(label: str, first: datetime.date) -> int:
     """The starting year in `2019/2020`, `2019-20`, `19/20`, `1920` or `2019`, given the season's first date."""
     year, month = first.year, first.month
-    text = label.strip().removesuffix(".0")
+    text = re.sub(r"^([12])[,.\s](\d{3})$", r"\1\2", label.strip().removesuffix(".0"))
     starts = []
     if span := re.fullmatch(r"\D*(\d{4}|\d\d?)\s*[-–/_]?\s*(\d{4}|\d\d)", text):
         starts += [int(span[1])] if (int(span[2]) - int(span[1])) % 100 == 1 else []

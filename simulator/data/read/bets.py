@@ -34,9 +34,7 @@ def by_side(selection: Column, home: Column, away: Column, aliases: Mapping[str,
             text = f" {text} ".replace(f" {club} ", f" {CLUB}{side} ").strip() if club and text else text
         return text
 
-    found = selection.map(spelt, home, away)
-    texts = Column("", found.texts)
-    return Column(selection.heading, texts.texts, texts.codes.astype("int32")[found.codes])
+    return selection.map(spelt, home, away)
 
 
 def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets: Markets) -> Bet | str:

@@ -22,7 +22,7 @@ _FORMATS = {
     "month-first": ("%m %d %Y", "%m %d %y", "%d %b %y", *_IN_ANY_ORDER),
     "year-first": ("%y %m %d", "%y %b %d", *_IN_ANY_ORDER),
 }
-_EXCEL_EPOCH = date(1899, 12, 30)
+_EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX = re.compile(r"(\d{9,10})(\d{3})?(\.\d*)?")  # seconds or milliseconds
 _ISO = r"2[01]\d\d-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
 
@@ -92,6 +92,9 @@ def _in_utc(local: Times, zone: str | None) -> Times:
 
 def _plain(cell: str) -> str:
     text = cell.strip().lower()
+    if serial := re.fullmatch(r"[2-6]\d{4}[.,]\d+", text):  # a spreadsheet's days, good to about a minute
+        minutes = round(float(serial[0].replace(",", ".")) * 1440)
+        return (_EXCEL_EPOCH + timedelta(minutes=minutes)).isoformat(" ")
     unix = _UNIX.fullmatch(text)
     return datetime.fromtimestamp(int(unix[1]), UTC).isoformat(" ") if unix else text
 
@@ -151,8 +154,8 @@ def _year_may_lead(spellings: list[str]) -> bool:
 @lru_cache(maxsize=2**16)
 def _day(cell: str, order: str) -> date | None:
     text = _WEEKDAY.sub(" ", cell).strip()
-    if serial := re.fullmatch(r"([2-6]\d{4})([.,]\d+)?", text):
-        return _EXCEL_EPOCH + timedelta(int(serial[1]))
+    if re.fullmatch(r"[2-6]\d{4}", text):
+        return _EXCEL_EPOCH.date() + timedelta(int(text))
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1 \2 \3", text)
     text = " ".join(part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[a-z]+", text))
     for form in _FORMATS[order]:

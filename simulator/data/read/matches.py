@@ -14,7 +14,7 @@ from ...core.table import QUOTE_FACTS, STATS, Column, Table, grouped, heading_ke
 from ...plugin.sources import Columns, Price, Source
 from ..clean.extra_time import WENT_ON
 from ..clean.seasons import UNKNOWN, labelled_season
-from ..clean.teams import tidy
+from ..clean.teams import name_key, tidy
 from ..clean.timing import with_snapshots
 from . import numbers
 from .dates import at_midnight, dates_beside_times, names_a_zone, read_dates, read_times
@@ -38,7 +38,8 @@ def read_matches(table: Table, layout: Layout, settings: Settings) -> Dataset:
         data, complete = _a_match_in_each_row(table, layout, settings)
         _check_repeats(table, layout, data, complete)
         return replace(data, notes=tuple(table.notes))[complete]
-    match, first = grouped(*(column.codes for name, column in layout.facts.items() if name not in QUOTE_FACTS))
+    of_matches = (column for name, column in layout.facts.items() if name not in QUOTE_FACTS)
+    match, first = grouped(*(column.map(name_key).codes for column in of_matches))
     own = {name: column for name, column in layout.own.items() if (column.codes[first][match] == column.codes).all()}
     _note_unread(table, layout.own.keys() - own.keys(), "they differ between the rows of a match")
     _check_zones(table, layout.facts, settings)

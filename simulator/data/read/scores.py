@@ -49,7 +49,7 @@ def read_goals(table: Table, facts: Mapping[str, Column], ending: Ints) -> tuple
 
 def _score(cell: str) -> tuple[float, float, Ending]:
     """Of `2-1`, `2:1 (1:0)`, `2:1 ET`, `2:1 pen.` or `(4) 1–1 (3)`. Both halves in brackets give the 90 minutes."""
-    text = " ".join(cell.lower().replace(".", "").split())
+    text = " ".join(re.sub(r"(?<=[a-z])\.|(?<=\d)\.0\b", "", cell.lower()).split())
     score = _SCORE.fullmatch(text)
     if not score or numbers.KICK_OFF.fullmatch(text):
         return numbers.JUNK if text else np.nan, np.nan, Ending.UNKNOWN

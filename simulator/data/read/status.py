@@ -8,6 +8,7 @@ import numpy as np
 from ...core.arrays import Ints
 from ...core.errors import SimulatorError
 from ...core.table import Column, Table, heading_key
+from ..clean.teams import tidy
 
 
 class Ending(IntEnum):
@@ -43,5 +44,5 @@ def check_endings(table: Table, status: Column, doubtful: Ints) -> None:
 
 
 def _ending(cell: str) -> Ending:
-    key = re.sub("^(status|match)", "", heading_key(cell))
+    key = re.sub("^(status|match)", "", heading_key(tidy(cell)))
     return next((ending for ending, words in _WORDS.items() if re.fullmatch(words, key)), Ending.UNKNOWN)

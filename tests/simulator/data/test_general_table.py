@@ -78,6 +78,7 @@ def test_both_teams_in_one_column(read, cell):
         ("date,time", "2023-08-12,3:00 pm", "Europe/London", "2023-08-12T14:00"),
         ("date,kickoff", "2023-08-12,2023-08-13T01:30:00Z", "Asia/Tokyo", "2023-08-13T01:30"),
         ("kickoff", "2023-08-12 19:30-04:00", None, "2023-08-12T23:30"),
+        ("date", "45150.58333", None, "2023-08-12T14:00"),
         ("date", "1691848800", None, "2023-08-12T14:00"),
         ("date", "2023-08-12 00:00:00", None, "NaT"),
     ],
@@ -219,3 +220,7 @@ def test_rows_that_an_unknown_column_tells_apart_are_no_duplicates(read):
 def test_a_club_that_plays_the_same_weekends_is_no_respelling(read):
     lines = [f"2023-08-{day},Ashfield,B{day},1-0" for day in (12, 19, 26)] + ["2023-08-13,Ashfield Women,C,1-0"]
     assert read(rows("date,home,away,score", *lines)).notes == ()
+
+
+def test_goals_that_were_written_as_decimals(read):
+    assert read("date,home,away,score\n2023-08-12,A,B,0.0-3.0").away_goals.tolist() == [3]

@@ -189,3 +189,8 @@ def test_a_shuffled_log_against_merge_asof(read):
         np.testing.assert_array_equal(
             np.c_[*(matches.prices(hours * HOUR).odds(name)[:, 0] for name in "abcd")], expected
         )
+
+
+def test_a_club_in_another_case_does_not_split_a_set(read):
+    lines = "2023-08-12,ASH ,Birch,home,2.1", "2023-08-12,Ash,Birch,draw,3.4", "2023-08-12,Ash,Birch,away,3.6"
+    assert read("\n".join(["date,home,away,selection,odds", *lines])).early.odds("best").tolist() == [[2.1, 3.4, 3.6]]

@@ -234,3 +234,7 @@ def test_a_score_that_betfair_hub_lacks_comes_from_the_winners(read, written):
     assert {listing.market for listing in vague.quotes} == {"1x2", "totals"}
     exact = read(hub(f"Ash,Birch,{written},5", *runners, "Both teams to Score?,No,0,1,2,2.1,,"))
     assert (scores(exact).tolist(), Listing("handicap", "betfair-exchange") in exact.quotes) == ([[5, 0]], True)
+
+
+def test_fbrefs_columns_in_reverse(read):
+    assert read("Away,xG,Score,xG,Home,Date\nBirch,0.3,2–0,2.4,Ash,2023-08-12").stats["home_xg"].tolist() == [2.4]
