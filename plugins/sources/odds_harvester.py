@@ -29,9 +29,10 @@ class OddsHarvester(Source):
     def records(self, document: Any) -> Iterator[dict[str, Any]]:
         for record in document if isinstance(document, list) else [document]:
             if isinstance(record, dict) and {"scraped_date", "match_date", "home_team"} <= record.keys():
-                scraped, kickoff = (_time(record[name]) for name in ("scraped_date", "match_date"))
+                # A page that failed to load leaves no date. Its row is then set aside, with a note.
+                scraped, kickoff = (_time(record[name] or "2000-01-01") for name in ("scraped_date", "match_date"))
                 match = {name: record.get(name) for name in ("match_date", "league_name", "home_team", "away_team")}
-                match["score"] = _score(record) if scraped > kickoff + _LASTS else None
+                match["score"] = _score(record) if record["match_date"] and scraped > kickoff + _LASTS else None
                 prices = list(_prices(record, "close" if scraped >= kickoff else record["scraped_date"], kickoff))
                 for market, bookmaker, time, selection, odds in prices or [(None,) * 5]:
                     quote = {"market": market, "bookmaker": bookmaker, "quoted_at": time, "selection": selection}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...core.markets import Market, Markets
-from ...core.quotes import BACK, LAY, Listing
+from ...core.quotes import BACK, LAY, UNNAMED, Listing
 from ...core.table import Column
 from ...plugin.sources import Price
 from ..clean.teams import name_key
@@ -63,5 +63,6 @@ def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets
         line = 0
     if not math.isfinite(line) or line % 0.25:
         return f"a {market.type} price has no line in quarter goals"
-    listing = Listing(market.type, bookmaker_named(cells["bookmaker"]) or price.bookmaker, side)
+    bookmaker = bookmaker_named(cells["bookmaker"]) if price.bookmaker == UNNAMED else ""
+    listing = Listing(market.type, bookmaker or price.bookmaker, side)
     return Bet(listing, market.selections.index(selection) if selection else -1, line, CLUB in written)

@@ -8,7 +8,6 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...core.arrays import Ints
-from ...core.errors import SimulatorError
 from ...core.table import Column
 from .workbook import check_cells
 
@@ -20,13 +19,10 @@ _SPACE = re.compile(r"\s*")
 def json_columns(name: str, text: str, records: Records) -> tuple[list[Column], Ints]:
     """With each row's line. Where the file is one document, that is the row's number."""
     rows, lines = [], []
-    try:
-        for line, document in _documents(text):
-            found = [dict(_cells(record, "")) for record in records(document) or _objects_in(document)]
-            rows += found
-            lines += [line] * len(found)
-    except (ValueError, RecursionError) as error:
-        raise SimulatorError(f"{name} is not valid JSON: {error}. Mend it, or save it again.") from None
+    for line, document in _documents(text):
+        found = [dict(_cells(record, "")) for record in records(document) or _objects_in(document)]
+        rows += found
+        lines += [line] * len(found)
     headings = dict.fromkeys(heading for row in rows for heading in row)
     check_cells(name, len(rows), len(headings))
     columns = [Column(heading.strip(), [row.get(heading, "") for row in rows]) for heading in headings]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...core.arrays import Rows
 from ...core.errors import SimulatorError, nearest
 from ...core.plugin_errors import PluginError, call_plugin
-from ...core.quotes import BACK, LAY
+from ...core.quotes import BACK, LAY, UNNAMED
 from ...core.table import FACTS, QUOTE_FACTS, Column, Table, grouped, heading_key
 from ...plugin.sources import Price
 from ..leagues import season_in
@@ -123,14 +123,22 @@ class LayoutFinder:
             return bool(words) and (fact == "status" or "home" not in facts)
         if declared or not layout.prices:
             return False
-        if fact == "quoted_at":
-            names = [facts[name].codes for name in ("date", "home", "away", "match") if name in facts]
-            return heading_key(column.heading) == "quotedat" or len(grouped(*names)[1]) < len(self._table)
-        if fact == "selection":
-            return any(not price.market for price in layout.prices)
-        if fact == "line":
-            return layout.is_long
-        return bool(words & {BACK, LAY} if fact == "side" else words)
+        by_row = any(not price.market for price in layout.prices)
+        match fact:
+            case "bookmaker":
+                return bool(words) and any(price.bookmaker == UNNAMED for price in layout.prices)
+            case "quoted_at":
+                return heading_key(column.heading) == "quotedat" or self._repeats_matches()
+            case "market":
+                return bool(words) and (by_row or self._repeats_matches())
+            case "side":
+                return bool(words & {BACK, LAY})
+        return by_row if fact == "selection" else layout.is_long
+
+    def _repeats_matches(self) -> bool:
+        facts = self._layout.facts
+        names = [facts[name].codes for name in ("date", "home", "away", "match") if name in facts]
+        return bool(names) and len(grouped(*names)[1]) < len(self._table)
 
     def _check_declared(self) -> None:
         table, source, options = self._table, self._source, self._options

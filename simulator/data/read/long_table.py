@@ -17,7 +17,7 @@ from ...core.errors import SimulatorError
 from ...core.quotes import Listing, Quotes, moment_named
 from ...core.table import Column, Table, grouped
 from ...plugin.sources import EVERY, LINE, Price
-from ..clean.teams import tidy
+from ..clean.teams import name_key, tidy
 from . import numbers
 from .bets import Bet, bet_named, by_side
 from .dates import read_timestamps
@@ -38,12 +38,17 @@ class Cells(NamedTuple):
 
 
 class LongTable:
-    """`match` has the number of each row's match."""
+    """`match` numbers each row's account of its match: a score or a kick-off may differ between a match's rows."""
 
     def __init__(self, table: Table, layout: Layout, match: Ints, settings: Settings) -> None:
         self._table, self._layout, self._match, self._settings = table, layout, match, settings
         self._markets, self._names = settings.markets, settings.names
         facts = layout.facts
+        first = np.flatnonzero(starts_of_runs(np.maximum.accumulate(match)))
+        names = (
+            facts[name].only(first).map(name_key).codes for name in ("date", "home", "away", "league") if name in facts
+        )
+        self._same_match = grouped(*names)[0]
         self._said = {name: facts.get(name, table.filled()) for name in ("market", "selection", "side", "bookmaker")}
         if "selection" in facts:
             self._said["selection"] = by_side(
@@ -120,7 +125,7 @@ class LongTable:
     def _sets(self, listing: Listing, parts: list[Cells]) -> Quotes:
         cells = Cells(*map(np.concatenate, zip(*parts, strict=True)))
         match = self._match[cells.rows]
-        quote, first = grouped(match, cells.line, cells.moment)
+        quote, first = grouped(self._same_match[match], cells.line, cells.moment)
         # The last column takes the rows that name no selection.
         odds = np.full((len(first), len(self._markets[listing.market].selections) + 1), np.nan)
         priced = ~np.isnan(cells.odds)

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import json
 import re
 import zlib
 from collections.abc import Callable, Sequence
@@ -55,7 +56,11 @@ def read_tables(
     text = _text(file.name, _whole_lines(file.data[:BEGINNING]) if is_long else file.data, encoding)
     if LOOKS_LIKE_JSON.match(text):
         text = _text(file.name, file.whole(), encoding) if is_long else text
-        return _with_header(file, *json_columns(file.name, text, records), lacking)
+        try:
+            columns, lines = json_columns(file.name, text, records)
+        except (json.JSONDecodeError, RecursionError) as error:
+            raise NoTableError(f"{file.name} is not valid JSON: {error}. Mend it, or save it again.") from None
+        return _with_header(file, columns, lines, lacking)
     if is_long:
         if tables := _long_csv(file, text, lacking, encoding):
             return tables
@@ -75,7 +80,7 @@ def _text(name: str, data: bytes, encoding: str | None) -> str:
         raise NoTableError(f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {remedy}")
     if not encoding and len(text) == len(data) and (garbled := _GARBLED.search(text)):
         line = text.count("\n", 0, garbled.start()) + 1
-        raise SimulatorError(
+        raise (SimulatorError if ".csv" in name.lower() else NoTableError)(
             f"{name}, line {line}: '{garbled[0]}' is in another encoding, or in a second one. {remedy}"
         )
     return text.replace("\0", "")

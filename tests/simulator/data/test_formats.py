@@ -117,3 +117,14 @@ def test_a_hidden_sheet_is_not_read(read):
     book.save(file)
     matches = read(file.getvalue(), "m.xlsx")
     assert (len(matches), matches.notes) == (2, ())
+
+
+def test_other_json_in_a_folder_is_listed_and_passed_over(write, tmp_path):
+    for name, text in (
+        ("m.csv", TEXT),
+        ("settings.json", '{"a": 1, // b\n}'),
+        ("quota.json", '{"message": "used up"}'),
+    ):
+        write(text, name)
+    matches = load(DataOptions(files=tmp_path))
+    assert (len(matches), [note.kind for note in matches.notes]) == (2, ["file", "file"])

@@ -194,3 +194,14 @@ def test_a_shuffled_log_against_merge_asof(read):
 def test_a_club_in_another_case_does_not_split_a_set(read):
     lines = "2023-08-12,ASH ,Birch,home,2.1", "2023-08-12,Ash,Birch,draw,3.4", "2023-08-12,Ash,Birch,away,3.6"
     assert read("\n".join(["date,home,away,selection,odds", *lines])).early.odds("best").tolist() == [[2.1, 3.4, 3.6]]
+
+
+def test_a_score_in_only_one_row_does_not_split_a_set(read):
+    lines = "2023-08-12,A,B,1-0,home,2.1", "2023-08-12,A,B,,draw,3.4", "2023-08-12,A,B,,away,3.6"
+    matches = read("\n".join(["date,home,away,score,selection,odds", *lines]))
+    assert (matches.played.tolist(), matches.early.odds("best").tolist()) == ([True], [[2.1, 3.4, 3.6]])
+
+
+def test_such_headings_in_a_table_with_a_row_for_each_match_change_no_price(priced):
+    matches = priced("B365H,B365D,B365A=2.1,3.4,3.6", "bookmaker,market,timestamp,line=bwin,soccer,2024-01-01 09:00,7")
+    assert (matches.early.odds("bet365").tolist(), list(matches.stats)) == ([[2.1, 3.4, 3.6]], ["line"])
