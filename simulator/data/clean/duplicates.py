@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.arrays import Ints, numbered, starts_of_runs
+from ...core.arrays import Bools, Ints, numbered, starts_of_runs
 from ...core.dataset import Dataset
 from ...core.errors import SimulatorError
 from ...core.quotes import LAY, Listing, Quotes
 from ...core.table import grouped
+from .extra_time import INEXACT, LATE_GOALS
 from .timing import last_quoted
 
 SECOND_SOURCE = "To add a second source's columns and prices to the matches, move it from data.files to data.join."
@@ -23,11 +24,15 @@ def each_match_once(rows: Dataset) -> Dataset:
     keys = (*(numbered(names)[1] for names in (rows.away, rows.home, rows.league)), rows.date)
     order = np.lexsort(keys)
     starts = starts_of_runs(*(key[order] for key in keys))
-    first, match = order[starts], np.empty(len(rows), np.int32)
+    match = np.empty(len(rows), np.int32)
     match[order] = starts.cumsum() - 1
     if starts.all():
         return rows[order]
     rulings: dict[int, set[str]] = defaultdict(set)
+    # A match is taken from its first row with the surest score. One that is known only in part gives way to it.
+    doubt = sum((rows.facts[name].values == 1 for name in INEXACT.values() if name in rows.facts), np.zeros(len(rows)))
+    first = np.lexsort((doubt, np.isnan(rows.home_goals), match))[starts]
+    rows = _without_scores(rows, (doubt > 0) & (first[match] != np.arange(len(rows))))
 
     def first_known(name: str, values: NDArray[Any]) -> NDArray[Any]:
         known = order[~np.isnan(values[order])]
@@ -46,12 +51,24 @@ def each_match_once(rows: Dataset) -> Dataset:
     quotes = {listing: _worst(each.renumbered(match), listing, rulings) for listing, each in rows.quotes.items()}
     notes = []
     logged = np.isin(match, match[last_quoted(rows) > 0])  # a log of prices repeats its matches
-    for row in order[~starts & ~logged[order]]:
+    if LATE_GOALS[0] in rows.facts:
+        logged |= ~np.isnan(rows.facts[LATE_GOALS[0]].values)  # and so does a list of their scorers
+    for row in np.flatnonzero((first[match] != np.arange(len(rows))) & ~logged):
         reason = f"counted once, with {rows.place(first[match[row]])}"
         if match[row] in rulings:
             reason += f". They differ: {', '.join(sorted(rulings[match[row]]))}"
         notes.append(rows.note("duplicate", row, reason))
     return replace(rows, **columns, facts=facts, quotes=quotes, notes=(*rows.notes, *notes))
+
+
+def _without_scores(rows: Dataset, which: Bools) -> Dataset:
+    marks = {
+        name: fact._replace(values=np.where(which, np.nan, fact.values))
+        for name, fact in rows.facts.items()
+        if name in INEXACT.values()
+    }
+    home, away = (np.where(which, np.nan, goals) for goals in (rows.home_goals, rows.away_goals))
+    return replace(rows, home_goals=home, away_goals=away, facts=rows.facts | marks)
 
 
 def _worst(quotes: Quotes, listing: Listing, rulings: dict[int, set[str]]) -> Quotes:

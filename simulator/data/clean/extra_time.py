@@ -9,13 +9,13 @@ from ...core.dataset import PLAYED, UNPLAYED, Dataset
 WENT_ON = "went_to_extra_time"  # a fact: 1 where the score as it was read includes extra time or a shoot-out
 # Facts that a source may give too: 1 where the score has the right result, but this much of it is not known.
 INEXACT = {"total": "total_is_inexact", "margin": "margin_is_inexact"}
-_GOALS = {"home_goals": "home_extra_time_goals", "away_goals": "away_extra_time_goals"}
+LATE_GOALS = ("home_extra_time_goals", "away_extra_time_goals")
 TWO_LEGS = np.timedelta64(35, "D")
 
 
 def after_ninety_minutes(data: Dataset) -> Dataset:
     """Safe to repeat, as after a join."""
-    if data.facts.keys() >= set(_GOALS.values()) and data.played.any():
+    if data.facts.keys() >= set(LATE_GOALS) and data.played.any():
         data = _without_extra_goals(data)
     return _level(data) if WENT_ON in data.facts else data
 
@@ -33,17 +33,17 @@ def only_what_settles(data: Dataset) -> Dataset:
 
 def _without_extra_goals(data: Dataset) -> Dataset:
     facts = dict(data.facts)
-    late = {name: facts.pop(fact).values for name, fact in _GOALS.items()}
-    home, away = (getattr(data, name) - np.nan_to_num(goals) for name, goals in late.items())
-    known = ~np.isnan(sum(late.values())) & (np.minimum(home, away) >= 0)
+    late = np.array([facts.pop(name).values for name in LATE_GOALS])
+    home, away = np.array([data.home_goals, data.away_goals]) - late
+    known = np.minimum(home, away) >= 0
     if WENT_ON in facts:
         facts[WENT_ON] = facts[WENT_ON]._replace(values=np.where(known, np.nan, facts[WENT_ON].values))
     notes = [note for note in data.notes if note.kind != "extra-time"]
-    for row in np.flatnonzero(known & (sum(late.values()) > 0)):
+    for row in np.flatnonzero(known & (late.sum(axis=0) > 0)):
         notes.append(data.note("ninety", row, f"it was {home[row]:g}-{away[row]:g} after 90 minutes, which counts"))
     home, away = np.where(known, home, data.home_goals), np.where(known, away, data.away_goals)
     data = replace(data, home_goals=home, away_goals=away, facts=facts, notes=tuple(notes))
-    return data[~(np.isnan(home) & ~np.isnan(sum(late.values())))]  # goals of a match that the results lack
+    return data[~(np.isnan(home) & ~np.isnan(late.sum(axis=0)))]  # goals of a match that the results lack
 
 
 def _level(data: Dataset) -> Dataset:

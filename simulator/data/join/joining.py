@@ -21,6 +21,7 @@ from .pairing import Pairing, counted_pairs
 from .schedule import Schedule
 
 GOOD_COVERAGE = 0.95
+_UNUSED = ("name", "void", "inexact", "ninety", "extra-time")  # notes on a joined source's own names and scores
 
 
 def joined(ours: Dataset, files: Sequence[DataFile], options: JoinOptions, registry: Registry) -> Dataset:
@@ -43,7 +44,7 @@ def joined(ours: Dataset, files: Sequence[DataFile], options: JoinOptions, regis
     }
     used = np.isin(np.arange(len(theirs)), rows)
     left_out = set(zip(theirs.file[~used], theirs.line[~used].tolist(), strict=True))
-    notes = [note for note in theirs.notes if note.kind != "name" and (note.file, note.line) not in left_out]
+    notes = [note for note in theirs.notes if note.kind not in _UNUSED and (note.file, note.line) not in left_out]
     again = dict.fromkeys(np.flatnonzero(pairing.paired & ~used).tolist(), "an earlier row is the same match")
     reasons = pairing.left_out(theirs.league, ours.league) | again
     postponed = ~theirs.played & theirs.played.any() & np.isin(theirs.league, list(set(theirs.league[rows])))

@@ -10,6 +10,7 @@ from simulator import SimulatorError
 from simulator.core.quotes import CLOSE, Listing
 from simulator.data.load import load
 from simulator.data.options import DataOptions
+from simulator_plugins.sources import SOURCES
 
 HOUR = 3600
 nan = np.nan
@@ -95,7 +96,7 @@ def test_international_results_are_one_league_and_their_scorers_give_the_ninety_
     for options in (DataOptions(files=[results, scorers]), DataOptions(files=results, join=[{"files": scorers}])):
         matches = load(options)
         assert (scores(matches).tolist(), matches.stats) == ([[2, 1], [1, 1]], {})
-        assert "extra-time" not in [note.kind for note in matches.notes]
+        assert {note.kind for note in matches.notes} - {"unjoined"} == {"ninety"}
 
 
 def test_openfootball(read):
@@ -238,3 +239,13 @@ def test_a_score_that_betfair_hub_lacks_comes_from_the_winners(read, written):
 
 def test_fbrefs_columns_in_reverse(read):
     assert read("Away,xG,Score,xG,Home,Date\nBirch,0.3,2–0,2.4,Ash,2023-08-12").stats["home_xg"].tolist() == [2.4]
+
+
+def test_a_score_that_is_known_in_part_gives_way_to_a_whole_one(write):
+    paths = [write(hub(f"Ash,Birch,{score},5"), f"{name}.csv") for name, score in (("a", ","), ("b", "5,0"))]
+    assert scores(load(DataOptions(files=paths, league="X"))).tolist() == [[5, 0]]
+
+
+@pytest.mark.parametrize("name", sorted(SOURCES.keys() - {"synthetic"}))
+def test_each_source_passes_the_plugin_check(name):
+    simulator.check(name)
