@@ -45,7 +45,10 @@ export function searchable(label, columns, records) {
   };
   list("");
   const box = html("input", { type: "search", oninput: () => list(box.value) });
-  return [records.length > 12 && html("div", { class: "controls" }, html("label", {}, "Find by name", box)), place];
+  return [
+    records.length > 12 && html("div", { class: "controls finder" }, html("label", {}, "Find by name", box)),
+    place,
+  ];
 }
 
 fixedView("league", () => searchable("League table", LEAGUE_COLUMNS, [...strategies.values()]));

@@ -84,7 +84,7 @@ view("closing", () => {
       { name: "expected by the close", style: "-quiet", x: days.date, y: running(days.expected) },
     ];
     const part =
-      strategy.clv_coverage < 1 ? `, on the ${share(strategy.clv_coverage)} of stakes with a closing price` : "";
+      strategy.clv_coverage < 0.99 ? `, on the ${share(strategy.clv_coverage)} of stakes with a closing price` : "";
     return [{ label: `Profit of ${strategy.name}${part}`, format: gain, series, base: 0, height: 200 }];
   });
   if (!panels.length)

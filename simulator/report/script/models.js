@@ -150,7 +150,8 @@ function bars({ ranking, importances, importance }) {
       { title: html("span", { class: "unseen" }, "As a bar"), cell: bar },
     ];
     return (
-      rows.length > 0 && html("div", {}, html("h4", {}, title), note(about), table(title, columns, rows, { most: 12 }))
+      rows.length > 0 &&
+      html("div", { class: "ranking" }, html("h4", {}, title), note(about), table(title, columns, rows, { most: 12 }))
     );
   };
   return [

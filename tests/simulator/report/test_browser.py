@@ -130,8 +130,6 @@ def test_the_bets_sort_and_filter(opened, report, bets):
 def test_a_heat_map_weighs_by_bets_greys_short_records_and_opens_a_cell(opened, report, bets, swept):
     page = opened(report)
     page.locator("#heat-map").get_by_label("Figure").select_option("Level yield")
-    page.locator(".heat").scroll_into_view_if_needed()
-    page.wait_for_function("() => document.querySelector('.heat td').checkVisibility({contentVisibilityAuto: true})")
     placed = bets.merge(swept.variants.rename(columns=lambda key: key.split(".")[-1]), on="strategy")
     tints = iter(page.locator(".heat tbody td").evaluate_all("cells => cells.map(cell => cell.className)"))
     greyed = set()
@@ -170,7 +168,6 @@ def test_the_page_is_accessible(opened, report, theme):
     check = "async () => (await axe.run({resultTypes: ['violations']})).violations.map(v => [v.id, v.nodes[0].html])"
     follow(page, "value[min_edge=0, max_odds=20, min_odds=1.1]")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")  # which opens what is folded
-    page.locator(".heat").scroll_into_view_if_needed()
     assert page.evaluate(check) == []
     page.get_by_role("button", name="See its").click()
     assert page.evaluate(check) == []
@@ -284,3 +281,12 @@ def test_a_judged_log_accounts_for_its_rows_and_is_drawn_in_its_backtests_band(o
     assert ends == pytest.approx(
         list(100 * run.tracks["log"].iloc[-1][["yield", "yield_low", "yield_high"]]), abs=0.051
     )
+
+
+def test_paper_gets_the_folded_parts_in_the_light_theme(opened, report):
+    page = opened(report, color_scheme="dark")
+    paper = "getComputedStyle(document.body).backgroundColor"
+    assert page.evaluate(paper) != "rgb(255, 255, 255)" and not page.locator("#basis pre").is_visible()
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.evaluate(paper) == "rgb(255, 255, 255)" and page.locator("#basis pre").is_visible()
