@@ -76,9 +76,8 @@ export function chart(title, axis, panels, action) {
     moveTo(away.reduce((best, distance, at) => (distance < away[best] ? at : best), 0));
   }
 
-  // A finger only moves the cursor, since it cannot hover first.
   function release(event) {
-    if (!pressed || event.pointerType === "touch") return;
+    if (!pressed) return;
     const ends = [stops[pressed.place].x, stops[place].x];
     if (Math.abs(event.clientX - pressed.clientX) < 8) action?.run(stops[place]);
     else if (axis.dates && ends[0] !== ends[1]) {
@@ -103,7 +102,8 @@ export function chart(title, axis, panels, action) {
     canvas.onpointermove = point;
     canvas.onpointerdown = (event) => {
       point(event);
-      pressed = event.button === 0 && { place, clientX: event.clientX };
+      // A finger only moves the cursor, since it cannot hover first.
+      pressed = event.pointerType !== "touch" && { place, clientX: event.clientX };
     };
     canvas.onclick = release;
   }

@@ -290,3 +290,14 @@ def test_paper_gets_the_folded_parts_in_the_light_theme(opened, report):
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.evaluate(paper) == "rgb(255, 255, 255)" and page.locator("#basis pre").is_visible()
+
+
+def test_the_mouse_zooms_both_panels_and_opens_the_week_under_it(opened, report):
+    page = opened(report)
+    upper, lower = page.locator("#bankroll .canvas").all()
+    assert "2018" in lower.text_content()
+    upper.drag_to(upper, source_position={"x": 60, "y": 50}, target_position={"x": 200, "y": 50})
+    assert "2018" not in lower.text_content() and not page.locator("#bets").is_visible()
+    upper.click()
+    first, last = (page.locator("#bets").get_by_label(end, exact=True).input_value() for end in ("From", "To"))
+    assert first <= page.locator("#bankroll .reading").text_content() <= last < "2017-06"
