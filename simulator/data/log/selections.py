@@ -17,7 +17,10 @@ from ..read import numbers
 SIDES = ("home", "away")
 _FILLER = re.compile(r"\b(to win|wins?|the|match|single|ft|full ?time|90 min\w*|lay|back)\b")
 _BESIDE_A_LINE = re.compile(r"\b(goals?|totals?|team)\b")  # elsewhere they matter: `Total goals 2` is no away win
-_TOKEN = re.compile(r"1x2|[12]x|x[12]|h2h|\d+-\d+|[+-]?\d+(?:\.\d+)?(?:[/,] ?[+-]?\d+(?:\.\d+)?)?|[^\W\d_]+|[+&@<>/]")
+_TOKEN = re.compile(
+    r"1x2|[12]x|x[12]|h2h|\d+-\d+|[+-]?\d+(?:\.\d+)?(?:[/,] ?[+-]?\d+(?:\.\d+)?)?|[^\W\d_]+"
+    r"|[^\w\s().,:;'’!*\[\]-]"  # any sign but punctuation
+)
 _NO_NAME = re.compile(r"/|\d[.,:]\d|[+−–-] ?\d|(^|[\s(])0\b")  # a line or a score is no part of a club's name
 MOST_WORDS = 16
 SCORE = re.compile(r"(\d\d?)-(\d\d?)")

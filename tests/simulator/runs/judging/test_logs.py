@@ -126,6 +126,7 @@ def test_how_a_selection_is_read(results):
         "Draw/Ashby",
         "Over -2.5",
         "Smith to score",
+        "=1+1",
         "Total goals 2",
         "2-3 goals",
         "Ashby goal",
