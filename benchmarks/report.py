@@ -1,4 +1,4 @@
-"""The size of two large reports, and how soon they answer a click in Chromium. It exits 1 if one is over its limit.
+"""The size of three large reports, and how soon they answer a click in Chromium. It exits 1 if one is over its limit.
 
 SIMULATOR_TEST_DATA=... python benchmarks/report.py
 """
@@ -51,14 +51,15 @@ CLICK = """async (selector) => {
 }"""
 
 
-def variants() -> Run:
+def variants(all_bets: bool = False) -> Run:
     """Kelly stakes on ten Premier League seasons, whose amounts hardly compress."""
     grid = {
         "strategies.kelly.pick.min_edge": [step / 200 for step in range(40)],
         "strategies.kelly.stake.fraction": [step / 200 for step in range(1, 26)],
     }
     parts = {"models": {"goals": "dixon-coles"}, "strategies": {"kelly": {"stake": "kelly"}}, "sweep": grid}
-    return simulator.sweep({"data": {"files": files(["E0"], 2014, 2024)}, "betting": {"odds": "best"}} | parts)
+    betting = {"odds": "best", "all_bets": all_bets}
+    return simulator.sweep({"data": {"files": files(["E0"], 2014, 2024)}, "betting": betting} | parts)
 
 
 def bets() -> Run:
@@ -88,8 +89,10 @@ def measured(run: Run, browser: Browser) -> bool:
 
 
 if __name__ == "__main__":
-    runs = [variants(), bets()]
-    print("| strategies | bets | size | to write | to open | slowest click |\n| --- | --- | --- | --- | --- | --- |")
+    runs = [variants(), variants(all_bets=True), bets()]
+    print(
+        "| strategies | bets kept | size | to write | to open | slowest click |\n| --- | --- | --- | --- | --- | --- |"
+    )
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         within = [measured(run, chromium) for run in runs]

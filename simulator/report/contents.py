@@ -94,6 +94,7 @@ class Contents:
         accounts = [self._run.accounts[name] for name in self.summary.index]
         terms = pd.DataFrame(list(map(vars, accounts)), self.summary.index, TERMS)
         terms = terms.replace({"commission": 0, "haircut": 0}, np.nan)  # which leaves them off the page
+        terms["totals_only"] = terms.index.isin(self._run.left_out)
         outlooks = pd.Series(list(map(sentences.outlook, self.rows.values(), accounts)), self.summary.index, object)
         rules = pd.DataFrame.from_dict(self._run.manifest.get("rules", {}), orient="index")
         table = self.summary.join(terms).join(rules).assign(story=list(map(self.story, self.rows)), outlook=outlooks)

@@ -11,6 +11,7 @@ from ..core.plugin import Plugin
 from ..engine.betting.strategy import Strategy
 from ..engine.timeline import Timeline
 from ..plugin.registry import Registry
+from ..plugin.rules import Pick
 from ..scenario.model import Scenario
 from ..scenario.raw import labelled, shown
 from .feature_list import feature_list
@@ -46,11 +47,13 @@ def _features(run: Run, catalogue: FeatureCatalogue) -> dict[str, str]:
 
 
 def _rules(strategy: Strategy, written: dict[str, Any]) -> dict[str, str]:
-    """Options that were left as they are go unsaid."""
+    """Options that any pick has go unsaid while they rule nothing out."""
+    usual = {name: field.default for name, field in Pick.model_fields.items()}
     rules = {}
-    for key, rule in {"pick": strategy.pick, "stake": strategy.stake}.items():
-        given = {name: value for name, value in written[key].items() if name in rule.model_fields_set - {"type"}}
-        rules[key] = labelled(rule.type, given)
+    for key in ("pick", "stake"):
+        options = {name: value for name, value in written[key].items() if value not in (None, [], usual.get(name))}
+        options.pop("path", None)  # a report gets passed around
+        rules[key] = labelled(options.pop("type", ""), options)
     if strategy.where is not None:
         values = (f"{name} = {shown(value)}" for name, value in written["params"].items())
         rules["where"] = ", with ".join([strategy.where.text, *values])

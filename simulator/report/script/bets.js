@@ -1,5 +1,6 @@
 // The bets behind a week, a split or a heat map's cell, in a table that sorts and filters.
 import { index, unpacked } from "./archive.js";
+import { notKept } from "./choice.js";
 import { button, fill, html, menu, note, refill } from "./dom.js";
 import { counted, date, dayOf, gain, known, money, plain, price, signed, whole } from "./format.js";
 import { numeric, table, textual, toned } from "./table.js";
@@ -70,6 +71,7 @@ export function showBets(candidates, given = {}) {
 }
 
 function leftOut(strategy) {
+  if (strategy.totals_only && strategy.bets) return notKept(strategy);
   if (!strategy.listed) {
     return note(
       strategy.bets

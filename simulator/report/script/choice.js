@@ -1,6 +1,6 @@
 // The strategy that is followed, the one set beside it and the forecaster. Every view is drawn from these.
 import { forecasters, strategies } from "./archive.js";
-import { html, refill } from "./dom.js";
+import { html, note, refill } from "./dom.js";
 
 export const choice = {};
 const listeners = [];
@@ -34,6 +34,11 @@ export function fixedView(id, content) {
 
 /** The followed strategy and any beside it. Their places are their styles. */
 export const shown = () => [choice.followed, choice.beside].filter(Boolean);
+
+export const notKept = ({ name }) =>
+  note(
+    `This sweep kept only the totals of ${name}. For its bets, run it by itself, or sweep with betting.all_bets: true.`,
+  );
 
 export const swatch = (style, mark) => html("span", { class: `swatch s${style}`, "data-mark": mark });
 

@@ -1,7 +1,7 @@
 // The followed strategy's figures, each with what it means.
 import { index, parsed, strategies } from "./archive.js";
 import { showBets } from "./bets.js";
-import { badge, breakable, named, shown, view } from "./choice.js";
+import { badge, breakable, named, notKept, shown, view } from "./choice.js";
 import { button, html, note } from "./dom.js";
 import { counted, gain, known, money, percent, price, share, signed, span, whole } from "./format.js";
 import { numeric, table, textual } from "./table.js";
@@ -94,7 +94,8 @@ const LIMITS = {
 const limits = parsed(index.limits);
 
 view("limits", () => {
-  const names = shown().map((each) => each.name);
+  const { true: unkept = [], false: kept = [] } = Object.groupBy(shown(), (each) => each.totals_only);
+  const names = kept.map((each) => each.name);
   const rows = limits.filter((row) => names.includes(row.strategy));
   const columns = [
     textual("Strategy", (row) => row.strategy),
@@ -103,5 +104,6 @@ view("limits", () => {
     numeric("Wanted", (row) => row.wanted, money),
     numeric("Staked", (row) => row.staked, money),
   ];
-  return rows.length ? table("Limits", columns, rows) : note(`No bet of ${names.join(" or ")} was cut or refused.`);
+  const none = kept.length > 0 && note(`No bet of ${names.join(" or ")} was cut or refused.`);
+  return [rows.length ? table("Limits", columns, rows) : none, unkept.map(notKept)];
 });

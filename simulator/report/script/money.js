@@ -40,9 +40,9 @@ view("bankroll", () => {
       .map(({ name }) => note(`The bankroll of ${name} also moved on matches that are left out of this comparison.`)),
     shown()
       .filter((each) => each.stride > 1)
-      .map(({ name, stride }) =>
+      .map(({ name, stride, totals_only }) =>
         note(
-          `To keep this file small, ${name} has a point every ${stride} matchdays and no list of weeks. bankroll.csv has them all.`,
+          `To keep this file small, ${name} has a point every ${stride} matchdays and no list of weeks. ${totals_only ? "Run it by itself for them all" : "bankroll.csv has them all"}.`,
         ),
       ),
   ];

@@ -2,7 +2,7 @@
 import { index, unpacked } from "./archive.js";
 import { showBets } from "./bets.js";
 import { chart } from "./chart.js";
-import { choice, named, shown, view } from "./choice.js";
+import { choice, named, notKept, shown, view } from "./choice.js";
 import { button, html, note, range } from "./dom.js";
 import { briefPercent, counted, gain, signed, whole } from "./format.js";
 import { numeric, table } from "./table.js";
@@ -63,6 +63,12 @@ function splitTable(way, title, sums, groups) {
   return table(`By ${title}`, [first, ...columns], groups, { most: 12, faint });
 }
 
+function whyNotSplit(strategy) {
+  if (!strategy.bets) return note(`${strategy.name} has no bets.`);
+  if (strategy.totals_only) return notKept(strategy);
+  return note(`To keep this file small, ${strategy.name} is not split. Run it by itself to see its splits.`);
+}
+
 view("split-tables", () => {
   const [tables, single] = [[], []];
   for (const [way, title] of WAYS) {
@@ -75,13 +81,7 @@ view("split-tables", () => {
   }
   const missing = shown().filter((each) => !each.splits);
   return [
-    missing.map(({ name, bets }) =>
-      note(
-        bets
-          ? `To keep this file small, ${name} is not split. Run it by itself to see its splits.`
-          : `${name} has no bets.`,
-      ),
-    ),
+    missing.map(whyNotSplit),
     single.length > 0 && note(`The same for all these bets are ${single.join("; ")}.`),
     choice.beside && note("Each cell has the yield, and under it the bets and their CLV."),
     html("div", { class: "columns" }, tables),

@@ -8,6 +8,7 @@ import pytest
 
 import simulator
 from simulator.report import strategy_data
+from simulator.runs import slices
 from simulator.runs.folder.files import read_run
 
 AXE = Path(__file__).parents[3] / "node_modules/axe-core/axe.min.js"
@@ -301,3 +302,16 @@ def test_the_mouse_zooms_both_panels_and_opens_the_week_under_it(opened, report)
     upper.click()
     first, last = (page.locator("#bets").get_by_label(end, exact=True).input_value() for end in ("From", "To"))
     assert first <= page.locator("#bankroll .reading").text_content() <= last < "2017-06"
+
+
+def test_a_variant_whose_bets_were_not_kept_does_not_point_to_a_file_that_lacks_them(opened, monkeypatch):
+    monkeypatch.setattr(slices, "MOST_BETS", 1000)
+    scenario = {"data": {"synthetic": {"seasons": 2, "teams": 8}}, "strategies": {"s": {"pick": "home"}}}
+    grid = {"strategies.s.stake.amount": [*range(1, 51)]}
+    run = simulator.sweep(scenario | {"betting": {"histories": 0}, "sweep": grid}, cache=False)
+    page = opened(run)
+    follow(page, run.left_out[0])
+    page.locator("#weeks button").first.click()
+    for part in ("#bets", "#split-tables", "#limits"):
+        said = page.locator(part).text_content()
+        assert "kept only the totals" in said and "bets.csv" not in said and "No bet" not in said
