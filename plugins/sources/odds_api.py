@@ -51,17 +51,21 @@ class OddsApi(Source):
         snapshot = wrapper.get("timestamp") or max(
             filter(None, (part.get("last_update") for part in parts)), default=None
         )
+        markets = (market["key"] for event in events for each in event["bookmakers"] for market in each["markets"])
+        # An event with no bookmakers withdraws the prices of earlier responses.
+        unpriced = {"bookmaker": None, "market": next(markets, "h2h"), "outcome": None, "price": None}
         for event in events:
             match = {
                 name: event.get(name)
                 for name in ("sport_key", "sport_title", "commence_time", "home_team", "away_team")
             }
-            for row in list(_outcomes(event)) or [dict.fromkeys(("bookmaker", "market", "outcome", "price"))]:
+            for row in list(_outcomes(event)) or [unpriced]:
                 yield {**match, "response": snapshot, **row}
 
     def read(self, table: Table) -> Columns:
         markets = table["market"].map(_market, table.find("description") or table.filled(), table["home_team"])
         columns: dict[str, Any] = {"market": markets, "odds": table["price"]}
+        columns["bookmaker"] = table["bookmaker"].map(_bookmaker)
         columns["side"] = ["lay" if market.strip().lower().endswith("_lay") else "" for market in table["market"]]
         if time := table.find("response", "snapshot", "timestamp", "fetched_at", "last_update"):
             columns["quoted_at"] = time
@@ -83,7 +87,7 @@ def _outcomes(event: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """A set that comes twice, as a main and an alternate line or from two of Betfair's regions, is taken once."""
     first: dict[tuple[Any, ...], Any] = {}
     for bookmaker in event["bookmakers"]:
-        name = re.sub("^betfair_ex_.*", "betfair-exchange", bookmaker["key"])
+        name = _bookmaker(bookmaker["key"])
         for market in bookmaker["markets"]:
             for each in market["outcomes"]:
                 line, team = each.get("point"), each.get("description")
@@ -91,6 +95,11 @@ def _outcomes(event: dict[str, Any]) -> Iterator[dict[str, Any]]:
                 if first.setdefault((name, _plain(market["key"]), home_line, team), market) is market:
                     row = {"bookmaker": name, "market": market["key"], "outcome": each["name"], "price": each["price"]}
                     yield row | {"point": line, "description": team}
+
+
+def _bookmaker(key: str) -> str:
+    """Older responses call the exchange plain `betfair`."""
+    return re.sub("^betfair(_ex_.*)?$", "betfair-exchange", key)
 
 
 def _plain(key: str) -> str:

@@ -68,23 +68,37 @@ def _prices(record: dict[str, Any], time: str, kickoff: datetime) -> Iterator[tu
             blocked = {_SELECTIONS.get(label, label) for label in entry.get("blocked_outcomes") or ()}
             yield from ((market, bookmaker, time, each, odds[each]) for each in odds if each not in blocked)
             histories = entry.get("odds_history_data") or []
-            for when, prices in _history(histories, kickoff) if len(histories) == len(odds) else ():
+            for when, prices in _history(histories, kickoff, bool(blocked)) if len(histories) == len(odds) else ():
                 yield from ((market, bookmaker, when, *each) for each in zip(odds, prices, strict=True))
 
 
-def _history(histories: list[dict[str, Any]], kickoff: datetime) -> Iterator[tuple[datetime, list[Any]]]:
-    """The sets that are known to have stood together. The site leaves out changes that came soon after the opening."""
-    openings = [[each["opening_odds"]] if each.get("opening_odds") else [] for each in histories]
-    for lists in (openings, [each.get("odds_history", []) for each in histories]):
-        changes = [
-            {_dated(each["timestamp"], kickoff): each["odds"] for each in own if "timestamp" in each} for own in lists
-        ]
-        if lists is openings and len({time for own in changes for time in own}) > 1:
-            continue
-        for time in sorted({time for own in changes for time in own}):
-            known = [[each for each in own if each <= time] for own in changes]
-            if all(known):
-                yield time, [own[max(times)] for own, times in zip(changes, known, strict=True)]
+def _history(histories: list[dict[str, Any]], kickoff: datetime, blocked: bool) -> list[tuple[datetime, list[Any]]]:
+    """The sets that are known to have stood together. One that ended at an unknown time is withdrawn at once.
+
+    That is the opening if it changed, since the site leaves out the first changes, and the last if it is `blocked`.
+    """
+    openings = [_changes([each.get("opening_odds") or {}], kickoff) for each in histories]
+    later = [_changes(each.get("odds_history", []), kickoff) for each in histories]
+    sets = _sets(openings) if len({time for own in openings for time in own}) == 1 else {}
+    ended = {time for time in sets if any(change > time for own in later for change in own)}
+    whole = _sets(later)
+    sets |= whole
+    ended = (ended - whole.keys()) | ({max(sets)} if blocked and sets else set())
+    return [*sets.items(), *((time + timedelta(seconds=1), [None] * len(histories)) for time in sorted(ended))]
+
+
+def _changes(entries: list[dict[str, Any]], kickoff: datetime) -> dict[datetime, Any]:
+    return {_dated(each["timestamp"], kickoff): each["odds"] for each in entries if "timestamp" in each}
+
+
+def _sets(changes: list[dict[datetime, Any]]) -> dict[datetime, list[Any]]:
+    """From each selection's changes, all the prices at each time when all are known."""
+    sets = {}
+    for time in sorted({time for own in changes for time in own}):
+        known = [[each for each in own if each <= time] for own in changes]
+        if all(known):
+            sets[time] = [own[max(times)] for own, times in zip(changes, known, strict=True)]
+    return sets
 
 
 def _dated(timestamp: str, kickoff: datetime) -> datetime:

@@ -19,7 +19,10 @@ EARLY, CLOSE, OPENING = math.inf, 0.0, -math.inf
 BACK, LAY = "back", "lay"
 AVERAGE, BEST, SHARPEST, UNNAMED = "average", "best", "sharpest", "bookmaker"
 PINNACLE, EXCHANGE = "pinnacle", "betfair-exchange"
-EXCHANGES = frozenset({EXCHANGE, "betdaq", "matchbook", "smarkets"})  # whose prices are before commission
+# Their prices are before commission or fees.
+EXCHANGES = frozenset(
+    {EXCHANGE, "betdaq", "matchbook", "smarkets", "betopenly", "kalshi", "novig", "polymarket", "prophetx"}
+)
 _SECONDS = {"m": 60, "h": 3600, "d": 86400}
 
 

@@ -38,6 +38,8 @@ _QUOTE_SPELLINGS = {
     "selection": "selection outcome runner runnername",
     "line": "line point handicap",
     "side": "side",
+    "period": "period",
+    "in_play": "isinplay live islive",
 }
 _STAT_SPELLINGS = {
     "home_shots": "hs",

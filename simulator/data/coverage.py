@@ -20,6 +20,7 @@ KINDS = {
     "void": ("result void for lack of its score", "results void for lack of their scores"),
     "ninety": ("score taken back to 90 minutes", "scores taken back to 90 minutes"),
     "inexact": ("score known only in part", "scores known only in part"),
+    "unsettled": ("match with no bets on goals", "matches with no bets on goals"),
     "extra-time": ("file whose scores include extra time", "files whose scores include extra time"),
     "duplicate": ("duplicate counted once", "duplicates counted once"),
     "repeat": ("match that may be counted twice", "matches that may be counted twice"),
@@ -42,7 +43,7 @@ def set_aside(notes: Iterable[Note]) -> str:
 
 def doubts(notes: Sequence[Note]) -> Iterator[str]:
     """A warning for each kind of note that can make a result wrong."""
-    for kind in ("repeat", "void", "extra-time"):
+    for kind in ("repeat", "void", "unsettled", "extra-time"):
         if found := [note for note in notes if note.kind == kind]:
             yield f"The data has {set_aside(found)}. {found[0].file}, line {found[0].line}: {found[0].reason}."
 

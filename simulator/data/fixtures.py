@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.arrays import Floats
 from ..core.dataset import UNPLAYED, Dataset
 from ..core.errors import SimulatorError
 from ..core.quotes import CLOSE, EARLY
@@ -51,10 +52,18 @@ def load_fixtures(path: str | Path | Any, options: DataOptions, registry: Regist
     )
 
 
-def on_offer(fixtures: Dataset, moment: float) -> Dataset:
-    """With the prices that can be had now as those of the `moment`. Of timed quotes, those are the latest."""
+def on_offer(fixtures: Dataset, moment: float, max_age: float = math.inf) -> Dataset:
+    """With the prices that can be had now as those of the `moment`. Of timed quotes, those are the latest.
+
+    Now is the time of the list's last quote. A match that has begun by then has no prices.
+    """
+    ahead = time_to_kickoff(fixtures)
+    standing = {
+        listing: each[~(ahead[each.match] <= 0) & ~(each.timed & (each.moment > ahead[each.match] + max_age))]
+        for listing, each in fixtures.quotes.items()
+    }
     timed, untimed = (
-        replace(fixtures, quotes={listing: each[each.timed == kind] for listing, each in fixtures.quotes.items()})
+        replace(fixtures, quotes={listing: each[each.timed == kind] for listing, each in standing.items()})
         for kind in (True, False)
     )
     latest = (moment == CLOSE and untimed.quotes_at(CLOSE)) or untimed.quotes_at(EARLY)
@@ -62,6 +71,14 @@ def on_offer(fixtures: Dataset, moment: float) -> Dataset:
     return replace(
         fixtures, quotes={key: replace(each, moment=np.full(len(each), moment)) for key, each in latest.items()}
     )
+
+
+def time_to_kickoff(fixtures: Dataset) -> Floats:
+    """Seconds from the list's last timed quote to each kick-off. NaN without either."""
+    kickoff, now = (fixtures.kickoff - np.datetime64(0, "s")) / np.timedelta64(1, "s"), math.nan
+    for quotes in fixtures.quotes.values():
+        now = np.fmax.reduce((kickoff[quotes.match] - quotes.moment)[quotes.timed], initial=now)
+    return np.asarray(kickoff - now)
 
 
 def _parts(

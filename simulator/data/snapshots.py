@@ -35,7 +35,8 @@ def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
         if own := data.quotes.get(listing):
             untimed = own[(own.moment == CLOSE) if at_a_time else ~own.timed]
             parts = [untimed, *(part[~np.isin(_keys(part), _keys(untimed))] for part in parts)]
-        quotes[listing] = Quotes.concatenate(parts)
+        if parts:
+            quotes[listing] = Quotes.concatenate(parts)
     if moment != EARLY:
         opening = _checked(data, {listing: _named(each.first(moment), EARLY) for listing, each in timed.items()})
         for listing, first in opening.quotes.items():

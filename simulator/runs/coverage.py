@@ -69,6 +69,9 @@ def _remedy(bookmaker: str, market: Market, scope: BacktestScope) -> str:
     for moment, name, at in ((CLOSE, "closing", "close"), (EARLY, "early", "early")):
         if scope.betting.at != at and wanted in quoted(scope.whole, moment, market.type, scope.bet):
             remedy = f"It has {name} prices only: set `at: {at}` under `betting` to bet at them."
+    if unread := [note for note in data.notes if note.kind == "quotes"]:
+        cause = f"In {unread[0].file}, line {unread[0].line}, {unread[0].reason}."
+        remedy = f"{remedy} {cause}" if data.quotes else f"{cause} `simulator data` lists all that was not read."
     if any(note.kind == "price" for note in data.notes):
         remedy += " `simulator data` lists the prices that were set aside."
     return remedy

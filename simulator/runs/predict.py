@@ -20,8 +20,8 @@ from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, nearest
 from ..core.markets import Markets
 from ..core.money import LARGEST_AMOUNT
-from ..core.quotes import AVERAGE
-from ..data.fixtures import load_fixtures, on_offer
+from ..core.quotes import AVERAGE, seconds_in
+from ..data.fixtures import load_fixtures, on_offer, time_to_kickoff
 from ..data.load import chosen_leagues
 from ..engine.betting.batch import StrategyBatch
 from ..engine.clock import HOUR, Decision, periods
@@ -40,6 +40,7 @@ from .slip_scope import slip_scope
 from .sweep import chosen_for
 
 STALE_AFTER = 18  # days; an international break is shorter
+EARLY_WITHIN = 96  # hours before kick-off, in which early prices are recorded: Friday's serve until Monday
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,8 @@ def _with_fixtures(scenario: Scenario, data: Dataset, listed: Dataset) -> Round:
     past = data[periods(data.date, betting.matchday) < periods(listed.date[:1], betting.matchday)]
     unpriced = Dataset.concatenate([past, replace(listed, quotes={})])
     betting = _through(betting, unpriced, listed)
-    fixtures = on_offer(listed, BacktestScope.of(unpriced, betting.model_copy(update={"odds": AVERAGE})).moment)
+    moment = BacktestScope.of(unpriced, betting.model_copy(update={"odds": AVERAGE})).moment
+    fixtures = on_offer(listed, moment, seconds_in(betting.max_age))
     del unpriced  # each copy of a large archive counts
     scope = BacktestScope.of(Dataset.concatenate([past, fixtures]), betting)
     return Round(scenario, scope, fixtures, [*_doubts(past, fixtures), *_other_time(listed, scope)])
@@ -185,11 +187,14 @@ def _fixtures(scenario: Scenario, source: Any, registry: Registry, data: Dataset
 
 
 def _other_time(fixtures: Dataset, scope: BacktestScope) -> Iterator[str]:
+    if (begun := time_to_kickoff(fixtures) <= 0).any():
+        yield f"{begun.sum()} fixture(s) had kicked off by the list's last quote, and get no bets."
     ahead = np.full(len(fixtures), np.inf)
     for quotes in fixtures.quotes.values():
         np.minimum.at(ahead, quotes.match[quotes.timed], quotes.moment[quotes.timed])
-    hours, tested = ahead[np.isfinite(ahead)] / HOUR, scope.moment / HOUR
-    if np.isfinite(tested) and len(far := hours[(hours > 2 * tested + 1) | (hours < tested / 2 - 1)]):
+    hours, tested = ahead[np.isfinite(ahead) & ~begun] / HOUR, scope.moment / HOUR
+    least, most = (tested / 2 - 1, 2 * tested + 1) if np.isfinite(tested) else (0, EARLY_WITHIN)
+    if len(far := hours[(hours < least) | (hours > most)]):
         yield (
             f"The prices of {len(far)} fixture(s) are from {far.min():.0f} to {far.max():.0f} hours before kick-off, "
             f"but the backtest bets at `at: {scope.betting.at}`. Its figures may not hold for them."
@@ -213,7 +218,7 @@ def _gaps(matches: pd.DataFrame, forecasts: pd.DataFrame, slip: pd.DataFrame) ->
             yield f"'{name}' has no forecast for {len(matches) - count} fixture(s)."
     for name, offers in slip.groupby("strategy", sort=False):
         if unpriced := (offers.groupby(["date", "league", "home"])["odds"].count() == 0).sum():
-            yield f"{name!r} has no price for {unpriced} fixture(s): the list lacks its bookmaker. Change `odds`."
+            yield f"{name!r} has no price for {unpriced} fixture(s): the list has none standing from its `odds`."
 
 
 def _doubts(past: Dataset, fixtures: Dataset) -> Iterator[str]:

@@ -15,6 +15,7 @@ from .duplicates import SECOND_SOURCE
 
 MOST_CLASHES = 0.01  # of a file's results. Real lists have the odd wrong date, and the odd side that did play twice
 SHARED_PRICES = 4  # matches of a season, at the most, for their prices to mark one out
+PUT_OFF_WITHIN = np.timedelta64(60, "D")  # two clubs seldom meet again so soon on the same ground
 SAME_SCHEDULE, LEAST_OVERLAP = 0.85, 20  # by chance, two leagues share under half of their dates and scores
 
 
@@ -25,6 +26,7 @@ def check_matches(matches: Dataset) -> Iterator[Note]:
     scored = np.flatnonzero(~np.isnan(matches.home_goals))
     yield from _twice(matches, scored)
     yield from _same_prices(matches, scored)
+    yield from _put_off(matches, scored)
 
 
 def _check_past(matches: Dataset) -> None:
@@ -114,6 +116,21 @@ def _same_prices(matches: Dataset, scored: Ints) -> Iterator[Note]:
     again = (first[group] != np.arange(len(rows))) & (np.bincount(same_prices)[same_prices] <= SHARED_PRICES)
     for one, other in zip(rows[first[group[again]]], rows[again], strict=True):
         yield matches.note("repeat", other, f"has the teams, score and prices of {matches.place(one)}. Both count")
+
+
+def _put_off(matches: Dataset, scored: Ints) -> Iterator[Note]:
+    """A log of timed quotes lists a postponed match under both dates, and may have been given its score in each."""
+    logged = np.zeros(len(matches), bool)
+    for quotes in matches.quotes.values():
+        logged[quotes.match[quotes.timed]] = True
+    columns = (matches.league, matches.home, matches.away, matches.home_goals, matches.away_goals)
+    last: dict[tuple[object, ...], int] = {}
+    for row in scored[logged[scored]].tolist():
+        key = tuple(column[row] for column in columns)
+        if key in last and matches.date[row] - matches.date[last[key]] <= PUT_OFF_WITHIN:
+            reason = f"has the teams and score of {matches.place(last[key])}. Both count: if it was postponed, "
+            yield matches.note("repeat", row, reason + "delete the score under its first date")
+        last[key] = row
 
 
 def _more(rows: Ints) -> str:

@@ -22,13 +22,20 @@ def after_ninety_minutes(data: Dataset) -> Dataset:
 
 def only_what_settles(data: Dataset) -> Dataset:
     """Without the prices of bets that need more of a score than is known."""
-    facts, quotes = dict(data.facts), dict(data.quotes)
+    facts, quotes, lost = dict(data.facts), dict(data.quotes), np.zeros(len(data), bool)
     for part, name in INEXACT.items():
         if name in facts:
             exact = facts.pop(name).values != 1
             needing = [key for key in quotes if data.markets[key.market].depends_on in (part, "score")]
-            quotes |= {key: quotes[key][exact[quotes[key].match]] for key in needing}
-    return replace(data, facts=facts, quotes={listing: each for listing, each in quotes.items() if len(each)})
+            for key in needing:
+                lost[quotes[key].match] |= ~exact[quotes[key].match]
+                quotes[key] = quotes[key][exact[quotes[key].match]]
+    reason = (
+        "its score is known only in part, so bets that need all of it are left out. That depends on how the match "
+        "went, and skews their yield. Give the score after 90 minutes"
+    )
+    notes = (*data.notes, *(data.note("unsettled", row, reason) for row in np.flatnonzero(lost)))
+    return replace(data, facts=facts, notes=notes, quotes={key: each for key, each in quotes.items() if len(each)})
 
 
 def _without_extra_goals(data: Dataset) -> Dataset:

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from ...core.markets import Market, Markets
 from ...core.quotes import BACK, LAY, UNNAMED, Listing
-from ...core.table import Column
+from ...core.table import Column, heading_key
 from ...plugin.sources import Price
 from ..clean.teams import name_key
 from . import numbers
 from .price_names import PriceNames, bookmaker_named
 
 CLUB = "@"  # before `home` or `away`, where the file had the club's name
+FULL_TIME = ("", "0", "90", "ft", "fulltime", "match", "fullmatch", "game", "fullgame", "regular", "regulartime")
 
 
 class Bet(NamedTuple):
@@ -39,6 +40,10 @@ def by_side(selection: Column, home: Column, away: Column, aliases: Mapping[str,
 
 def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets: Markets) -> Bet | str:
     """What a column of odds holds in a row with these cells, or else why it cannot be told."""
+    if numbers.truth(cells["in_play"]) == 1:
+        return "they were quoted in play"
+    if heading_key(cells["period"]) not in FULL_TIME:
+        return f"the period '{cells['period']}' is not the whole match"
     written = cells["selection"] if not price.selection else price.selection
     market: Market | None = markets.get(price.market) or names.implied_by(written)
     lines = [price.line]

@@ -12,11 +12,13 @@ from ...core.table import FACTS, QUOTE_FACTS, Column, Table, grouped, heading_ke
 from ...plugin.sources import Price
 from ..leagues import season_in
 from ..options import FileOptions
+from .bets import FULL_TIME
 from .bookmakers import strangers
 from .price_names import PriceNames
 from .settings import Settings
 
 KNOWN_NAMES = (*FACTS, "home_odds", "draw_odds", "away_odds", "odds")
+_HALF = re.compile(r"half|^(ht|[12]h|h[12])$")
 _BETWEEN_TEAMS = (r"\s+vs?\.?\s+", r"\s+[-–—]\s+", r"\s+x\s+")
 
 
@@ -133,6 +135,10 @@ class LayoutFinder:
                 return bool(words) and (by_row or self._repeats_matches())
             case "side":
                 return bool(words & {BACK, LAY})
+            case "period":
+                keys = set(map(heading_key, column.texts[column.used[:1000]])) - {""}
+                of_play = any(key in FULL_TIME or _HALF.search(key) for key in keys)
+                return of_play and (layout.is_long or self._repeats_matches())
         return by_row if fact == "selection" else layout.is_long
 
     def _repeats_matches(self) -> bool:

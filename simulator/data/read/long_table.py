@@ -49,7 +49,8 @@ class LongTable:
             facts[name].only(first).map(name_key).codes for name in ("date", "home", "away", "league") if name in facts
         )
         self._same_match = grouped(*names)[0]
-        self._said = {name: facts.get(name, table.filled()) for name in ("market", "selection", "side", "bookmaker")}
+        about_a_bet = ("market", "selection", "side", "bookmaker", "period", "in_play")
+        self._said = {name: facts.get(name, table.filled()) for name in about_a_bet}
         if "selection" in facts:
             self._said["selection"] = by_side(
                 facts["selection"], facts["home"], facts["away"], settings.options.aliases

@@ -16,6 +16,7 @@ _BOOKMAKERS = (
 )
 _NAMED = {name.replace("-", ""): name for name in _BOOKMAKERS.split()} | {"b365": "bet365", "onexbet": "1xbet"}
 _NAMED |= {f"betfairex{region}": EXCHANGE for region in ("uk", "eu", "au")} | {"betfairsbuk": "betfair-sportsbook"}
+_NAMED |= {f"{name}exchange": name for name in ("betdaq", "matchbook", "smarkets")}
 _KNOWN = _NAMED | {"avg": AVERAGE, "max": BEST, AVERAGE: AVERAGE, BEST: BEST}
 _CLOSING = {"close", "closing"}
 _PRICE = {"odds", "odd", "price", "open", "opening", "early", BACK, LAY, LINE, *_CLOSING}

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import simulator
 from simulator import SimulatorError
 from simulator.core.quotes import Listing
 from simulator.data.load import load
@@ -205,3 +206,53 @@ def test_a_score_in_only_one_row_does_not_split_a_set(read):
 def test_such_headings_in_a_table_with_a_row_for_each_match_change_no_price(priced):
     matches = priced("B365H,B365D,B365A=2.1,3.4,3.6", "bookmaker,market,timestamp,line=bwin,soccer,2024-01-01 09:00,7")
     assert (matches.early.odds("bet365").tolist(), list(matches.stats)) == ([[2.1, 3.4, 3.6]], ["line"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "usual", "other", "reason"),
+    [
+        ("period", "FT", "1H", "the period '1H' is not the whole match"),
+        ("Period", "0", "1", "the period '1' is not the whole match"),
+        ("period", "", "FirstHalf", "the period 'FirstHalf' is not the whole match"),
+        ("inplay", "False", "True", "they were quoted in play"),
+        ("is_live", "0", "1", "they were quoted in play"),
+    ],
+)
+def test_a_price_for_a_half_or_marked_as_in_play_is_not_read(read, heading, usual, other, reason):
+    text = timed(f"a 09:00 2,3.4,3.8,{usual}", f"a 14:00 2.7,2.1,4.6,{other}").replace(WIDE, f"{WIDE},{heading}")
+    matches = read(text)
+    assert standing(matches, 0) == [[2, 3.4, 3.8]]
+    assert [note.reason for note in matches.notes] == [f"{reason}: 3 not read"]
+
+
+def test_a_period_of_the_season_is_not_one_of_the_match(read):
+    matches = read(timed("a 09:00 2,3.4,3.8,Apertura").replace(WIDE, f"{WIDE},period"))
+    assert standing(matches, 0) == [[2, 3.4, 3.8]]
+
+
+def bet_on(path, **betting):
+    return simulator.run({"betting": {"at": "1h", **betting}, "strategies": {"s": {"pick": "home"}}}, data=path)
+
+
+@pytest.mark.parametrize(("written", "name"), [("Matchbook Exchange", "matchbook"), ("kalshi", "kalshi")])
+def test_an_exchange_charges_commission_and_is_not_among_the_best(write, written, name):
+    text = timed("bet365 09:00 2,3.4,3.8,1-0", "? 09:00 2.1,3.6,4,1-0").replace(WIDE, f"{WIDE},score")
+    path = write(text.replace("?", written))
+    assert [bet_on(path, odds=odds).bets["profit"].sum() for odds in ("best", name)] == [10, 10.45]
+
+
+def test_a_postponed_match_with_its_score_under_both_dates_is_pointed_out(write):
+    first = timed("bet365 09:00 2,3.4,3.8,1-0").replace(WIDE, f"{WIDE},score")
+    second = "2023-08-22T15:00Z,Ash,Birch,bet365,2023-08-22T09:00Z,2.1,3.4,3.6,1-0"
+    assert "if it was postponed" in " ".join(bet_on(write(f"{first}\n{second}")).warnings)
+
+
+def test_the_error_for_no_prices_says_why_they_were_not_read(write):
+    with pytest.raises(SimulatorError, match="line 2, there is no usable time: 3 not read"):
+        bet_on(write(f"{WIDE},score\n2023-08-12T15:00Z,A,B,bet365,2023-08-11,2,3.4,3.8,1-0"))
+
+
+def test_bets_that_are_left_out_for_how_a_match_went_are_warned_of(write):
+    header = "date,home,away,score,home_odds,draw_odds,away_odds,over_2.5_odds,under_2.5_odds"
+    path = write(f"{header}\n2023-08-12,A,B,2-1 aet,2,3.4,3.8,1.9,1.9\n2023-08-12,C,D,1-0,2,3.4,3.8,1.9,1.9")
+    assert "1 match with no bets on goals" in " ".join(bet_on(path, at="early").warnings)

@@ -129,6 +129,19 @@ def event(time, **bookmakers):
 H2H = {"h2h": [("Birch", 3.6), ("Ash", 2.1), ("Draw", 3.4)]}
 
 
+def test_the_odds_apis_plain_betfair_is_the_exchange(read):
+    matches = read(json.dumps([event("09:00", betfair=H2H)]))
+    assert list(matches.quotes) == [Listing("1x2", "betfair-exchange")]
+
+
+def test_an_event_with_no_bookmakers_withdraws_its_prices(read):
+    events = {"09:00": event("09:00", pinnacle=H2H), "12:00": event("12:00")}
+    responses = (json.dumps({"timestamp": f"2023-08-12T{time}:00Z", "data": [each]}) for time, each in events.items())
+    matches = read("\n".join(responses))
+    assert [quoted(matches, "pinnacle", hours * HOUR) for hours in (4, 2)] == [[[2.1, 3.4, 3.6, 0]], []]
+    assert (list(matches.quotes), matches.notes) == ([Listing("1x2", "pinnacle")], ())
+
+
 def test_an_odds_api_response(read):
     pinnacle = {
         "spreads": [("Ash", 2.1, -0.5), ("Birch", 1.8, 0.5)],
@@ -190,8 +203,11 @@ def test_oddsharvester(read):
         [[1, 1]],
         [[2.1, 1.8, -0.5]],
     )
-    found = [quoted(matches, "bwin", hours * HOUR, "totals")[0][:2] for hours in (48, 5, 4, 2, 0)]
-    assert found == [[2, 1.8], [2, 1.8], [1.85, 1.95], [1.8, 1.95], [1.8, 2]]
+    found = [quoted(matches, "bwin", hours * HOUR, "totals") for hours in (48, 47, 5, 4, 2, 0)]
+    assert found == [[[2, 1.8, 2.5]], [], [], [[1.85, 1.95, 2.5]], [[1.8, 1.95, 2.5]], [[1.8, 2, 2.5]]]
+    struck_out = record | {"over_under_2_5_market": [totals | {"blocked_outcomes": ["odds_over", "odds_under"]}]}
+    matches = read(json.dumps([struck_out]), timezone="Europe/London")
+    assert [quoted(matches, "bwin", hours * HOUR, "totals") for hours in (3, 0)] == [[[1.85, 1.95, 2.5]], []]
     assert "there is no usable time: 6 not read" in [note.reason for note in read(json.dumps([record])).notes]
     before = read(json.dumps([record | {"scraped_date": "2023-08-12 12:00:00 UTC"}]))
     assert (before.played.any(), before.quotes[Listing("handicap", "bwin")].moment.tolist()) == (False, [3 * HOUR])

@@ -112,5 +112,22 @@ def test_the_least_price_allows_for_the_haircut_and_the_range_and_a_missing_pric
     )
     assert prediction.slip.query("strategy == 'long'")["least_odds"].min() >= 3
     assert prediction.warnings == [
-        "'unpriced' has no price for 6 fixture(s): the list lacks its bookmaker. Change `odds`."
+        "'unpriced' has no price for 6 fixture(s): the list has none standing from its `odds`."
     ]
+
+
+def test_a_log_of_quotes_offers_no_match_that_has_begun_and_no_price_that_is_too_old(season_table, tmp_path):
+    table = season_table()
+    clubs, day = sorted(set(table["HomeTeam"][-132:])), np.datetime64(table["Date"].max(), "D") + 7
+    quotes = [(0, 12, 10), (1, 15, 13), (2, 15, -20), (3, 24 * 7, 13)]  # the match, its kick-off and the quote's hour
+    rows = [
+        f"{day + np.timedelta64(kickoff, 'h')}:00Z,{clubs[2 * at]},{clubs[2 * at + 1]},bet365,"
+        f"{day + np.timedelta64(hour, 'h')}:00Z,2,3.4,3.8"
+        for at, kickoff, hour in quotes
+    ]
+    header = "kickoff,home,away,bookmaker,quoted_at,home_odds,draw_odds,away_odds"
+    (tmp_path / "log.csv").write_text("\n".join([header, *rows]))
+    prediction = simulator.predict({"strategies": {"s": {"pick": "home"}}}, tmp_path / "log.csv", data=table)
+    assert prediction.slip.query("stake > 0")["home"].tolist() == [clubs[2], clubs[6]]
+    said = " ".join(prediction.warnings)
+    assert "1 fixture(s) had kicked off" in said and "1 fixture(s) are from 155 to 155 hours" in said
