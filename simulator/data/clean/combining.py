@@ -1,6 +1,6 @@
 """The tables of all files as one dataset: prices, names, duplicates, seasons and awarded matches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -18,10 +18,12 @@ from .timing import counted_from_kickoff, with_last_kickoff
 
 
 def combined(
-    parts: Sequence[Dataset], aliases: Mapping[str, str], sources: Mapping[str, Source], history: Dataset | None = None
+    parts: list[Dataset], aliases: Mapping[str, str], sources: Mapping[str, Source], history: Dataset | None = None
 ) -> Dataset:
-    """`history`, if given, settles how names are spelt and which season it is."""
-    matches = each_match_once(with_last_kickoff(respelt(Dataset.concatenate(parts), aliases, history)))
+    """`history`, if given, settles how names are spelt and which season it is. `parts` is emptied, to save memory."""
+    matches = Dataset.concatenate(parts)
+    parts.clear()
+    matches = each_match_once(with_last_kickoff(respelt(matches, aliases, history)))
     matches = after_ninety_minutes(screened(counted_from_kickoff(matches)))
     if history is None:
         season = fill_seasons(matches.date, matches.league, matches.home, matches.away, matches.season)

@@ -158,7 +158,8 @@ def _day(cell: str, order: str) -> date | None:
         return _EXCEL_EPOCH.date() + timedelta(int(text))
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1 \2 \3", text)
     text = " ".join(part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[a-z]+", text))
-    for form in _FORMATS[order]:
+    named = not text.replace(" ", "").isdigit()  # strptime keeps only five formats compiled, so it is tried on few
+    for form in (form for form in _FORMATS[order] if ("%b" in form) == named):
         with suppress(ValueError):
             day = datetime.strptime(text, form).date()
             return day if 1850 < day.year < 2200 else None

@@ -50,8 +50,8 @@ class _Memory:
     """The bytes that some arrays share."""
 
     def __init__(self, array: np.ndarray) -> None:
-        self.bytes = array.ravel("K").view(np.uint8)
-        if byte_bounds(self.bytes) != byte_bounds(array):
+        self._owner, self.bytes = array, array.ravel("K").view(np.uint8)
+        if not array.flags.c_contiguous and byte_bounds(self.bytes) != byte_bounds(array):
             raise pickle.PicklingError("an array's memory cannot be found")
 
     def __reduce__(self) -> Any:
@@ -66,7 +66,7 @@ class _Freezer(pickle.Pickler):
     def __init__(self, file: io.BytesIO, history: History) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
         self._history = history
-        self._memories: dict[tuple[int, int], _Memory] = {}
+        self._memories: dict[int, _Memory] = {}  # by the id of its owner, which each keeps alive
 
     def persistent_id(self, thing: Any) -> Any:
         """Matches are stored by their ids, and features by their names."""
@@ -92,8 +92,8 @@ class _Freezer(pickle.Pickler):
         if self._history.owns(owner):  # what is known never changes, so the part in view is enough
             (low, high), first = byte_bounds(array), byte_bounds(owner)[0]
             owner = _Memory(owner).bytes[low - first : high - first]
-        memory = self._memories.setdefault(byte_bounds(owner), _Memory(owner))
-        offset = array.ctypes.data - memory.bytes.ctypes.data
+        memory = self._memories.get(id(owner)) or self._memories.setdefault(id(owner), _Memory(owner))
+        offset = 0 if array is owner and array.flags.c_contiguous else array.ctypes.data - memory.bytes.ctypes.data
         return _array, (memory, array.dtype, offset, array.shape, array.strides, array.flags.writeable)
 
 
