@@ -37,7 +37,7 @@ def run(
 @scenario_options
 @folder_options
 @execution_options
-@click.option("--scheduler", metavar="ADDRESS", help="Forecast on the Dask cluster at this address.")
+@click.option("--scheduler", metavar="ADDRESS", help="Spread the work over the Dask cluster at this address.")
 def sweep(
     scenario: str, data: Any, changes: dict[str, Any], out: str | None, force: bool, no_report: bool, **how: Any
 ) -> None:

@@ -33,6 +33,8 @@ BATCH = 4  # models replayed together: an interruption loses no more than these
 def forecast(
     scenario: Scenario, scope: BacktestScope, catalogue: FeatureCatalogue, registry: Registry, how: RunOptions
 ) -> Forecasts:
+    if how.made is not None:
+        return {name: how.made[name] for name in scenario.forecasters}
     timeline = scope.timeline
     gridded = set(scenario.forecasters) if how.all_grids else _needing_grids(scenario, scope)
     specs = {

@@ -1,6 +1,6 @@
 """How a run is carried out. None of this changes its results."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID, uuid4
@@ -20,6 +20,7 @@ class RunOptions:
     progress: Progress = quietly
     all_grids: bool = False  # ask for every score grid, so that it is checked, though no strategy needs it
     shared: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
+    made: Mapping[str, Any] | None = None  # the scenario's recorded forecasts, where it is bet on in slices
     id: UUID = field(default_factory=uuid4, compare=False)  # worker processes serve only one execution
 
     @property

@@ -1,10 +1,16 @@
 """Large sweeps: betting with some variants at a time, and keeping only their totals by matchday."""
 
-from collections.abc import Mapping, Sequence
+import pickle
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from operator import itemgetter
 
+import cloudpickle
 import numpy as np
+import pandas as pd
 import psutil
+from numpy.typing import NDArray
 
 from ..analysis.bankrolls import Account
 from ..analysis.run import Run
@@ -19,7 +25,9 @@ from ..plugin.registry import Registry
 from ..scenario.model import Scenario
 from .backtest import in_one, run_at_one_time
 from .betting import replayed
+from .features import FeatureCatalogue
 from .following import Origin, on_matches, only
+from .forecasting import forecast
 from .options import RunOptions, quietly
 from .risks import FEW, featured
 from .scope import BacktestScope
@@ -90,12 +98,13 @@ class Slicer:
         )
 
     def _in_slices(self, scenario: Scenario, scope: BacktestScope, slices: Sequence[list[str]]) -> Run:
-        whole = run_at_one_time(_with(scenario, []), scope, self.registry, self.how, observed=False)
-        quiet, betting = replace(self.how, progress=quietly), scenario.betting.model_copy(update={"histories": 0})
+        catalogue = FeatureCatalogue(self.registry, scenario.features, scope.timeline)
+        how = replace(self.how, made=forecast(scenario, scope, catalogue, self.registry, self.how), progress=quietly)
+        whole = run_at_one_time(_with(scenario, []), scope, self.registry, how, observed=False)
+        riskless = scenario.model_copy(update={"betting": scenario.betting.model_copy(update={"histories": 0})})
+        done = self._bet([only(riskless, names) for names in slices], scope, how)
         accounts: dict[str, Account] = {}
-        for names in self.how.progress(slices, "Betting", len(slices)):
-            some = only(scenario, names).model_copy(update={"betting": betting})
-            run = condensed(run_at_one_time(some, scope, self.registry, quiet, self.strategies))
+        for _, run in sorted(self.how.progress(done, "Betting", len(slices)), key=itemgetter(0)):
             accounts |= run.accounts
             whole.bankrolls.extend(run.bankrolls)
             whole.condensed.extend(run.condensed)
@@ -105,6 +114,34 @@ class Slicer:
         suspect(whole, {}, {name: each.members for name, each in scenario.committees.items()})
         names = list(scenario.strategies)
         return replace(whole, accounts={name: accounts[name] for name in names}, all_bets=Bets.concatenate([], names))
+
+    def _bet(self, slices: list[Scenario], scope: BacktestScope, how: RunOptions) -> Iterator[tuple[int, Run]]:
+        """Each slice's number and condensed run. Observers can hear only what happens in this process."""
+        if (how.jobs == 1 and how.scheduler is None) or self.registry.observers:
+            return enumerate(_totals_of(each, scope, self.registry, how, self.strategies) for each in slices)
+        from .workers import spread
+
+        work = [(repr(next(iter(each.strategies))), partial(_in_a_worker, each, self.strategies)) for each in slices]
+        # As bytes, since it may name classes of plugin files, and in an array, which local workers map and do not copy.
+        shared = np.frombuffer(cloudpickle.dumps((scope, RunOptions(cache=how.cache, made=how.made))), np.uint8)
+        rules = {
+            type(rule): rule
+            for each in slices
+            for terms in each.strategies.values()
+            for rule in (terms.pick, terms.stake)
+        }
+        return spread(work, (shared,), [*rules.values(), slices[0].features], self.registry.files, how)
+
+
+def _in_a_worker(scenario: Scenario, tried: int, shared: NDArray[np.uint8]) -> Run:
+    scope, how = pickle.loads(shared.data)
+    return _totals_of(scenario, scope, Registry(scenario.plugins), how, tried)
+
+
+def _totals_of(scenario: Scenario, scope: BacktestScope, registry: Registry, how: RunOptions, tried: int) -> Run:
+    """A slice's run, without the tables that every slice would repeat."""
+    run = condensed(run_at_one_time(scenario, scope, registry, how, tried))
+    return replace(run, matches=pd.DataFrame(), forecasts=pd.DataFrame(), explain={}, notes=[], scenario={})
 
 
 def _with(scenario: Scenario, names: Sequence[str]) -> Scenario:

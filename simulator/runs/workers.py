@@ -1,4 +1,4 @@
-"""Sending forecast jobs to other processes that run the same code, on this machine or on a Dask cluster."""
+"""Sending work to other processes that run the same code, on this machine or on a Dask cluster."""
 
 import os
 import pickle
@@ -28,8 +28,9 @@ from .jobs import ForecastJob, Output
 from .options import RunOptions
 
 REMEDY = "Install the same versions on every machine, restart the workers, and run again."
-Done = tuple[int, dict[str, Output]]
-Task = Callable[[], Done]
+Done = tuple[int, Any]
+Shared = tuple[Any, ...]
+Task = Callable[[Shared], Done]
 PATIENCE = 10  # seconds to wait for a scheduler, and then for its first worker
 
 
@@ -66,51 +67,55 @@ class ExpectedCode:
 
 def in_parallel(
     jobs: Sequence[ForecastJob], timeline: Timeline, features: RecordedFeatures, files: Sequence[File], how: RunOptions
-) -> Iterator[Done]:
+) -> Iterator[tuple[int, dict[str, Output]]]:
     """Each job's number and output, as it finishes."""
-    classes = Fingerprint([job.models for job in jobs]).classes
-    code = ExpectedCode.here(PluginCode(classes, files).packages)
-    tasks: list[Task] = []
-    for number, job in enumerate(jobs):
-        who = f"Sending {', '.join(map(repr, job.models))} to a worker"
-        pickled = call_plugin(who, None, cloudpickle.dumps, job)
-        # Bound into the function, which Dask can run again elsewhere; arguments are scattered and die with a worker.
-        tasks.append(partial(_work, number, who, code, files, pickled, timeline, features))
-    if how.scheduler:
-        yield from _on_cluster(iter(tasks), how.scheduler)
-    else:
-        yield from _on_this_machine(tasks, how)
+    work = [(", ".join(map(repr, job.models)), job.work) for job in jobs]
+    return spread(work, (timeline, features), [job.models for job in jobs], files, how)
 
 
-def _work(
-    number: int,
-    who: str,
-    code: ExpectedCode,
+def spread(
+    work: Sequence[tuple[str, Callable[..., Any]]],
+    shared: Shared,
+    plugins: object,
     files: Sequence[File],
-    job: bytes,
-    timeline: Timeline,
-    features: RecordedFeatures,
-) -> Done:
+    how: RunOptions,
+) -> Iterator[Done]:
+    """Call each named function on the `shared` arguments in some worker, and give its number and result when done.
+
+    A worker must have the same code for the `plugins`, and is sent the `files`.
+    """
+    code = ExpectedCode.here(PluginCode(Fingerprint(plugins).classes, files).packages)
+    tasks: list[Task] = []
+    for number, (name, function) in enumerate(work):
+        who = f"Sending {name} to a worker"
+        tasks.append(partial(_work, number, who, code, files, call_plugin(who, None, cloudpickle.dumps, function)))
+    if how.scheduler:
+        yield from _on_cluster(iter(tasks), shared, how.scheduler)
+    else:
+        yield from _on_this_machine(tasks, shared, how)
+
+
+def _work(number: int, who: str, code: ExpectedCode, files: Sequence[File], function: bytes, shared: Shared) -> Done:
     for file in files:
         with naming_file(file):
-            import_file(file)  # before the job is unpickled, since it names classes in them
+            import_file(file)  # before the function is unpickled, since it names classes in them
     code.check()
-    forecasts = call_plugin(who, None, pickle.loads, job).work(timeline, features)
+    result = call_plugin(who, None, pickle.loads, function)(*shared)
     code.check()  # again, since the replay may have imported a module that was edited meanwhile
-    return number, forecasts
+    return number, result
 
 
-def _on_this_machine(tasks: Sequence[Task], how: RunOptions) -> Iterator[Done]:
+def _on_this_machine(tasks: Sequence[Task], shared: Shared, how: RunOptions) -> Iterator[Done]:
     # Another id starts new workers. Old ones would have the environment and the modules of an earlier run.
     with joblib.parallel_config("loky", initializer=_die_with, initargs=(os.getpid(), how.id)):
         parallel = joblib.Parallel(how.jobs, batch_size=1, return_as="generator_unordered")
         try:
-            yield from parallel(joblib.delayed(task)() for task in tasks)
+            yield from parallel(joblib.delayed(task)(shared) for task in tasks)
         except joblib.externals.loky.process_executor.TerminatedWorkerError:
             raise SimulatorError("A worker was killed, perhaps for want of memory. Try fewer --jobs.") from None
 
 
-def _on_cluster(tasks: Iterator[Task], address: str) -> Iterator[Done]:
+def _on_cluster(tasks: Iterator[Task], shared: Shared, address: str) -> Iterator[Done]:
     """Not through joblib, which keeps the work in this process if the cluster has only one thread."""
     try:
         from distributed import Client, KilledWorker, as_completed
@@ -122,16 +127,17 @@ def _on_cluster(tasks: Iterator[Task], address: str) -> Iterator[Done]:
         raise SimulatorError(f"No Dask scheduler answers at {address}. Start one with `dask scheduler`.") from None
     with client:
         _check_workers(client, address)
-        # Each task carries the matches, so only a few are sent ahead.
+        # Sent once, as a task, which Dask can run again elsewhere. Scattered data would die with a worker.
+        data = client.submit(partial(tuple, shared), pure=False)
         ahead = 2 * max(sum(client.nthreads().values()), 1)
-        running = as_completed([client.submit(task, pure=False) for task in islice(tasks, ahead)])
+        running = as_completed([client.submit(task, data, pure=False) for task in islice(tasks, ahead)])
         for future in running:
-            running.update([client.submit(task, pure=False) for task in islice(tasks, 1)])
+            running.update([client.submit(task, data, pure=False) for task in islice(tasks, 1)])
             try:
                 yield future.result()
             except KilledWorker:
                 raise SimulatorError(
-                    "Several workers died on the same models, perhaps for want of memory. See the workers' logs."
+                    "Several workers died on the same work, perhaps for want of memory. See the workers' logs."
                 ) from None
 
 

@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from distributed import LocalCluster
 
 import simulator
 from simulator.analysis.walk_forward import CHOSEN
@@ -88,3 +89,15 @@ def test_a_sweep_that_cannot_fit_is_refused_with_an_estimate(monkeypatch):
     monkeypatch.setattr(slices, "PER_CELL", 1e9)
     with pytest.raises(simulator.SimulatorError, match=r"needs about [\d,.]+ GB of memory"):
         simulator.sweep(SCENARIO, cache=False)
+
+
+def test_slices_bet_on_a_cluster_give_the_same_bytes(both, tmp_path, monkeypatch):
+    monkeypatch.setattr(slices, "MOST_BETS", 8000)
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False, "protocol": "tcp://"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        simulator.sweep(SCENARIO, cache=False, out=tmp_path / "run", scheduler=cluster.scheduler_address)
+        tasks = sum(worker.state.executed_count for worker in cluster.workers.values())
+    assert tasks > len(both[1].condensed)
+    assert [
+        each.name for each in both[2].iterdir() if each.read_bytes() != (tmp_path / "run" / each.name).read_bytes()
+    ] == []
