@@ -56,9 +56,11 @@ class Regressor(Model):
         self.solve(x, y)
 
     @abstractmethod
-    def scores(self, x: Floats) -> Floats: ...
+    def scores(self, x: Floats) -> Floats:
+        """A score for each row of the standardised inputs `x`. Higher favours the home side."""
 
     def new_link(self) -> Link:
+        """What turns scores into probabilities."""
         return OrderedLogit()
 
     def targets(self, results: Results) -> Floats:
@@ -76,6 +78,7 @@ class Regressor(Model):
         return total_class(results) if self._counts_goals else results.outcome
 
     def fresh(self) -> Self:
+        """A started copy that shares nothing with this one."""
         twin = self._copy(counts_goals=False)
         if self.totals:
             twin._goals = self._copy(counts_goals=True)
@@ -92,6 +95,7 @@ class Regressor(Model):
         self._goals: Regressor | None = None  # the same model once more, for total goals
 
     def prepare(self, history: Results) -> None:
+        """Choose the scaling of the inputs from `history`."""
         self.names = history.feature_names
         if self._goals:
             self._goals.prepare(history)
@@ -111,6 +115,7 @@ class Regressor(Model):
         self.design(x, self._as_at_home(history))
 
     def fit(self, history: Results) -> None:
+        """Solve on `history`."""
         if self._goals:
             self._goals.fit(history)
         if self._ready:
@@ -123,6 +128,7 @@ class Regressor(Model):
                 self._hold_out(self._x, self._y, self.outcomes(history), self._neutral(history))
 
     def update(self, history: Results, new: Results) -> None:
+        """Solve again, now that `history` ends with `new`."""
         if self._goals:
             self._goals.update(history, new)
         if not self._ready:
@@ -136,6 +142,7 @@ class Regressor(Model):
             self.resolve(self._x, self._y, len(new))
 
     def predict(self, fixtures: Fixtures) -> Forecast:
+        """The scores of the `fixtures`, and their probabilities."""
         if not self._ready:
             return Forecast([None] * len(fixtures))
         features, neutral = fixtures.features, self._neutral(fixtures)

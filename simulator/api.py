@@ -45,9 +45,23 @@ def run(
     jobs: int = 1,
     cache: bool = True,
 ) -> Run:
-    """Replay a scenario: a file, the name of a bundled one, or a mapping with the same keys.
+    """Replay a scenario.
 
-    `data` replaces its files, with a path or a DataFrame; `set` changes dotted keys. Nothing is written without `out`.
+    Args:
+        scenario: A YAML file, the name of a bundled scenario, or a mapping with the same keys.
+        data: Replaces the scenario's files: a path, a list of paths or a DataFrame.
+        set: Changes to dotted keys, as in `{"betting.odds": "best"}`.
+        out: The run folder to write. Nothing is written without it.
+        force: Replace this function's earlier output in `out`, if that is unchanged.
+        report: Whether the folder gets a `report.html`.
+        jobs: How many processes to use. The results are the same for any number.
+        cache: Whether to read and write the cache.
+
+    Examples:
+        >>> import simulator
+        >>> run = simulator.run({"data": {"synthetic": {"seasons": 2}}, "strategies": {"hosts": {"pick": "home"}}})
+        >>> len(run.bets)
+        380
     """
     raw = RawScenario.of(scenario, data, set)
     destination = None if out is None else Destination.of(out, "", force, "backtest", raw.inputs())
@@ -66,14 +80,33 @@ def sweep(
     cache: bool = True,
     scheduler: str | None = None,
 ) -> Run:
-    """As `run`, for every combination of the values under `sweep`. The result's `sweep` has a row for each."""
+    """Replay every combination of the values under `sweep`. The result's `sweep` has a row for each.
+
+    Args:
+        scenario: A YAML file, the name of a bundled scenario, or a mapping with the same keys.
+        data: Replaces the scenario's files: a path, a list of paths or a DataFrame.
+        set: Changes to dotted keys, as in `{"betting.odds": "best"}`.
+        out: The run folder to write. Nothing is written without it.
+        force: Replace this function's earlier output in `out`, if that is unchanged.
+        report: Whether the folder gets a `report.html`.
+        jobs: How many processes to use. The results are the same for any number.
+        cache: Whether to read and write the cache.
+        scheduler: The address of a Dask scheduler to work on.
+    """
     raw = RawScenario.of(scenario, data, set)
     destination = None if out is None else Destination.of(out, "", force, "backtest", raw.inputs())
     return saved(run_sweep(raw, _execution(jobs, cache, scheduler)), destination, report)
 
 
 def compare(*runs: str | Path | Run, out: Folder = None, force: bool = False, report: bool = True) -> Run:
-    """Judge the strategies of several runs, or run folders, side by side on the matches that they share."""
+    """Judge the strategies of several runs side by side, on the matches that they share.
+
+    Args:
+        *runs: Runs or run folders. One folder alone is read back as it is.
+        out: The run folder to write. Nothing is written without it.
+        force: Replace this function's earlier output in `out`, if that is unchanged.
+        report: Whether the folder gets a `report.html`.
+    """
     if not runs:
         raise SimulatorError("There is nothing to compare. Give runs or run folders: compare(first, second).")
     folders = [Path(each) for each in runs if isinstance(each, str | Path)]
@@ -100,9 +133,17 @@ def predict(
     jobs: int = 1,
     cache: bool = True,
 ) -> Prediction:
-    """Forecasts and stakes for the unplayed matches in a file or DataFrame.
+    """Forecast unplayed matches, and size the bets on them.
 
-    With a `journal`, a CSV file, the stakes come from what its bets have left of the `bankroll`, and are added to it.
+    Args:
+        scenario: A YAML file, the name of a bundled scenario, or a mapping with the same keys.
+        fixtures: The matches and their odds: a file or a DataFrame.
+        bankroll: What each strategy has. Default: the scenario's starting bankroll.
+        journal: A CSV log. The stakes come from what its bets have left of the `bankroll`, and are added to it.
+        data: Replaces the scenario's files: a path, a list of paths or a DataFrame.
+        set: Changes to dotted keys, as in `{"betting.odds": "best"}`.
+        jobs: How many processes to use. The results are the same for any number.
+        cache: Whether to read and write the cache.
     """
     return predict_fixtures(RawScenario.of(scenario, data, set), fixtures, bankroll, _execution(jobs, cache), journal)
 
@@ -129,7 +170,11 @@ def judge(
         against: A backtest or its folder, to set the record beside.
         bankroll: What each record started with. Default: the journal's or the scenario's, or else 1000.
         closing: Whose closing prices CLV is measured against.
-        reading: How to read the log: `columns`, `aliases`, `date_order`, `odds_format`, `timezone`, `encoding`.
+        out: The run folder to write. Nothing is written without it.
+        force: Replace this function's earlier output in `out`, if that is unchanged.
+        report: Whether the folder gets a `report.html`.
+        cache: Whether to read and write the cache.
+        **reading: How to read the log: `columns`, `aliases`, `date_order`, `odds_format`, `timezone`, `encoding`.
     """
     path = None if is_frame(log) else Path(os.path.expanduser(log))
     destination = None if out is None else Destination.of(out, "", force, "judged log", [path] if path else [])
@@ -146,13 +191,27 @@ def judge(
 def audit(
     scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None, cuts: int = 3, jobs: int = 1
 ) -> Audit:
-    """Test whether any forecast or bet depends on the future. The result's `findings` are empty if none does."""
+    """Test whether any forecast or bet depends on the future, by replaying with the future scrambled.
+
+    Args:
+        scenario: A YAML file, the name of a bundled scenario, or a mapping with the same keys.
+        data: Replaces the scenario's files: a path, a list of paths or a DataFrame.
+        set: Changes to dotted keys, as in `{"betting.odds": "best"}`.
+        cuts: At how many decisions to cut. Each costs a replay.
+        jobs: How many processes to use. The results are the same for any number.
+    """
     _check_count("cuts", cuts, 1000)
     return audit_scenario(RawScenario.of(scenario, data, set), cuts, _execution(jobs))
 
 
 def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | None = None) -> pd.DataFrame:
-    """Every feature as it stood before each match: the sets that use no prices, and any that are asked for."""
+    """Every feature as it stood before each match: the sets that use no prices, and any that are asked for.
+
+    Args:
+        scenario: A YAML file, the name of a bundled scenario, or a mapping with the same keys.
+        data: Replaces the scenario's files: a path, a list of paths or a DataFrame.
+        set: Changes to dotted keys, as in `{"betting.odds": "best"}`.
+    """
     from .runs.feature_table import FeatureTable
 
     return FeatureTable(*feature_catalogue(RawScenario.of(scenario, data, set))).to_frame()

@@ -45,6 +45,7 @@ class JudgedRun(Run):
 
     @cached_property
     def warnings(self) -> list[str]:
+        """What a reader must know before trusting the figures, the log's own faults included."""
         return [*_on_rows(self.log), *super().warnings]
 
     def __repr__(self) -> str:

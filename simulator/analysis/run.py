@@ -28,26 +28,47 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Run:
-    """`summary`, `scores`, `bets`, `bankroll`, `forecasts` and `matches` are DataFrames."""
+    """The result of a backtest, a sweep or a comparison. Print it, or show it in a notebook, for its verdicts.
+
+    Most readers want `summary`, `scores`, `bets` and `bankroll`, which are DataFrames, and `warnings`.
+
+    Attributes:
+        name: The scenario's.
+        matches: A row for each match of the betting seasons. Other tables point to it by their `match` column.
+        forecasts: A row for each forecaster and match.
+        all_bets: Every bet that was asked for, the refused ones too, as columns in cents.
+        accounts: Each strategy's terms.
+        bankrolls: The ledger's balances after each matchday.
+        explain: For each forecaster, its dated rules, rankings, settings and weights.
+        notes: What was set aside in the data.
+        scenario: With every default filled in.
+        manifest: The hashes of the data, and the versions of the libraries.
+        variants: Of a sweep: each one's strategy, its name as written (`base`), its forecaster and its swept values.
+        remarks: Warnings that cannot be worked out from the tables.
+        suspicions: Why each suspected forecaster is thought to have seen the future.
+        risks: Each strategy's resampled bankrolls.
+        condensed: Of a large sweep: totals by matchday, in place of most variants' bets.
+    """
 
     name: str
-    matches: pd.DataFrame  # those of the betting seasons; other tables point to them by their `match` column
+    matches: pd.DataFrame
     forecasts: pd.DataFrame
-    all_bets: Bets  # the refused ones too
+    all_bets: Bets
     accounts: dict[str, Account]
     bankrolls: list[Bankrolls]
-    explain: dict[str, list[dict[str, Any]]]  # for each forecaster, dated rules, rankings, settings and weights
-    notes: list[Note]  # what was set aside in the data
+    explain: dict[str, list[dict[str, Any]]]
+    notes: list[Note]
     scenario: dict[str, Any]
     manifest: dict[str, Any]
-    variants: pd.DataFrame | None = None  # of a sweep: strategy, base (its name as written), forecaster, each swept key
-    remarks: list[str] = field(default_factory=list)  # on how the runs of a comparison were matched
-    suspicions: dict[str, str] = field(default_factory=dict)  # why a forecaster is thought to have seen the future
-    risks: dict[str, Risk] = field(default_factory=dict)  # by strategy, from its own run
-    condensed: list[Condensed] = field(default_factory=list)  # of a large sweep, in place of most variants' bets
+    variants: pd.DataFrame | None = None
+    remarks: list[str] = field(default_factory=list)
+    suspicions: dict[str, str] = field(default_factory=dict)
+    risks: dict[str, Risk] = field(default_factory=dict)
+    condensed: list[Condensed] = field(default_factory=list)
 
     @cached_property
     def placed(self) -> Bets:
+        """The bets that no limit refused, as columns in cents."""
         return self.all_bets if self.all_bets.risk.all() else self.all_bets[self.all_bets.risk > 0]
 
     @cached_property
@@ -83,6 +104,7 @@ class Run:
 
     @cached_property
     def forecast_scores(self) -> ForecastScores:
+        """Each forecaster's losses match by match, from which `scores` comes."""
         return ForecastScores(self.forecasts, self.matches)
 
     @cached_property

@@ -26,6 +26,13 @@ _SECOND, _DAY = np.timedelta64(1, "s"), np.timedelta64(1, "D")
 
 @dataclass(frozen=True)
 class Audit:
+    """What `audit` found.
+
+    Attributes:
+        cuts: The dates from which the future was scrambled.
+        findings: A sentence on each leak. There are none if the scenario passes.
+    """
+
     cuts: list[str]
     findings: list[str]  # none if the scenario passes
 

@@ -68,7 +68,12 @@ def _observed(registry: Registry) -> Iterator[Check]:
 
 
 def check(plugin: Subject, **options: Any) -> None:
-    """For an author's tests: raise AssertionError, saying what to change, unless every check passes."""
+    """For an author's tests: raise AssertionError, saying what to change, unless every check passes.
+
+    Args:
+        plugin: A plugin's class, its file, or the name of an installed one.
+        **options: The plugin's options.
+    """
     __tracebackhide__ = True
     failures = [
         f"{name}, {each.name}: {each.detail}"

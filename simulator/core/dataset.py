@@ -70,22 +70,28 @@ class Matches:
 
     @property
     def played(self) -> Bools:
+        """Whether each match was played to a result."""
         return np.asarray(self.status == PLAYED)
 
     @property
     def awarded(self) -> Bools:
+        """Whether each match's score was awarded without play."""
         return np.asarray(self.status == AWARDED)
 
     def columns(self, rows: Rows = slice(None)) -> dict[str, Any]:
+        """Every column by name, for some `rows` or all."""
         return {each.name: getattr(self, each.name)[rows] for each in fields(Matches)}
 
     def describe(self, row: int | np.integer[Any]) -> str:
+        """The match in a `row`, in words for a message."""
         return f"{self.home[row]} v {self.away[row]} on {self.date[row]}"
 
     def place(self, row: int | np.integer[Any]) -> str:
+        """The file and line that a `row` was read from."""
         return f"{self.file[row]}, line {self.line[row]}"
 
     def note(self, kind: str, row: int | np.integer[Any], reason: str) -> Note:
+        """A note of some `kind` on a `row`, giving the `reason`."""
         return Note(kind, self.file[row], int(self.line[row]), reason)
 
 

@@ -16,7 +16,17 @@ Family: TypeAlias = Callable[[Floats, Floats], tuple[Floats, Floats]]  # p and d
 
 
 def devig(odds: ArrayLike, method: Devig = "power", winners: float = 1) -> Floats:
-    """Margin-free probabilities that sum to `winners`, for the odds on the last axis. NaN if a price is missing."""
+    """Margin-free probabilities. A set with a missing price gives NaN.
+
+    Args:
+        odds: Decimal odds, with a market's selections on the last axis.
+        method: How the margin is shared among the selections.
+        winners: What the probabilities add up to: 2 for double chance.
+
+    Examples:
+        >>> devig([1.9, 1.9]).round(3).tolist()
+        [0.5, 0.5]
+    """
     odds = np.asarray(odds, dtype=float)
     implied = 1 / odds.reshape(-1, odds.shape[-1]).T.copy()  # selections first: sums over a short last axis are slow
     complete = np.flatnonzero(~np.isnan(implied.sum(axis=0)))

@@ -19,18 +19,23 @@ def standard_grid(grid: Floats) -> Floats:
 
 
 def outcome_probabilities(grid: Floats) -> Floats:
-    """Home, draw and away."""
+    """The chances of a home win, a draw and an away win, from `grid[match, home goals, away goals]`."""
     return np.asarray(np.einsum("nc,co->no", standard_grid(grid).reshape(-1, SIZE * SIZE), IN_OUTCOME))
 
 
 def with_outcomes(grid: Floats, probabilities: Floats) -> Floats:
-    """Rescale the home wins, draws and away wins of a standard grid to the given probabilities."""
+    """Rescale the home wins, draws and away wins of each `grid` of 11 by 11 scores to the given `probabilities`."""
     scale = probabilities / np.maximum(outcome_probabilities(grid), 1e-300)
     return grid * scale[:, OUTCOME].reshape(grid.shape)
 
 
 def poisson_grid(means: Floats, size: int = SIZE) -> Floats:
-    """The score grids of independent Poisson goals with means[side, match]. The last row and column hold the rest."""
+    """The score grids of independent Poisson goals.
+
+    Args:
+        means: The expected goals, as [side, match].
+        size: The rows and columns of each grid. The last of each holds all higher scores.
+    """
     goals = np.arange(size, dtype=float)
     chances = np.exp(np.log(means)[..., None] * goals - (means[..., None] + np.log(np.maximum(goals, 1)).cumsum()))
     chances[..., -1] = np.maximum(1 - chances[..., :-1].sum(axis=-1), chances[..., -1])

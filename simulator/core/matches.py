@@ -49,20 +49,35 @@ class _Column(Generic[T]):
 
 
 class Fixtures:
-    """Matches as known before kick-off, in order of date, league, home and away. Each attribute is a column."""
+    """Matches as known before kick-off, in order of date, league, home and away. Each attribute is a read-only array.
+
+    Index it with a slice, a mask or positions for some of the matches.
+
+    Attributes:
+        id: Grows with time, and stays with the match when it becomes a result.
+        date: The day of the match.
+        kickoff: In UTC. NaT where the data has no time.
+        neutral: Whether neither team is at home.
+        league: The league's name.
+        season: The year in which the season began.
+        home: The home team's name.
+        away: The away team's name.
+        league_id: Leagues are numbered from 0, in order of first appearance.
+        home_id: So are clubs. A club keeps its number in every division of its country.
+        away_id: As `home_id`.
+    """
 
     __slots__ = ("_inputs", "_known", "_rows")
     _plain: ClassVar[tuple[str, ...]] = ("date", "league", "season", "home", "away")
 
-    id = _Column[Ints]()  # grows with time, and stays with the match when it becomes a result
+    id = _Column[Ints]()
     date = _Column[Dates]()
-    kickoff = _Column[Times]()  # NaT where the data has no time
+    kickoff = _Column[Times]()
     neutral = _Column[Bools]()
     league = _Column[Names]()
     season = _Column[Ints]()
     home = _Column[Names]()
     away = _Column[Names]()
-    # Numbered from 0 in order of first appearance. A club keeps its number in every division of its country.
     league_id = _Column[Ints]()
     home_id = _Column[Ints]()
     away_id = _Column[Ints]()
@@ -82,6 +97,7 @@ class Fixtures:
         return f"<{len(self)} {type(self).__name__.lower()}>"
 
     def describe(self, row: int | np.integer[Any]) -> str:
+        """The match in a `row`, in words for a message."""
         return f"{self.home[row]} v {self.away[row]} on {self.date[row]}"
 
     @property
@@ -111,6 +127,7 @@ class Fixtures:
 
     @property
     def feature_names(self) -> tuple[str, ...]:
+        """The names of the columns of `features`."""
         return self._inputs.names
 
     @property
@@ -119,6 +136,7 @@ class Fixtures:
         return read_only(self._known.columns["features"][self.id[:, None], self._inputs.columns])
 
     def with_features(self, features: FeatureColumns) -> Self:
+        """The same matches with another plugin's `features`. The engine calls this."""
         return type(self)(self._known, self._rows, features)
 
     def to_frame(self) -> "pd.DataFrame":
@@ -140,22 +158,34 @@ class Fixtures:
 
 
 class Results(Fixtures):
-    """Matches that are over."""
+    """Matches that are over. They have everything that `Fixtures` have.
+
+    Attributes:
+        home_goals: After 90 minutes.
+        away_goals: After 90 minutes.
+        half_time_home_goals: NaN where not recorded.
+        half_time_away_goals: NaN where not recorded.
+        outcome: 0 for a home win, 1 for a draw and 2 for an away win.
+        played: Always true in a model's history.
+        awarded: Whether the score was awarded without play.
+        market: The last margin-free chances of the three outcomes: closing, else early, else NaN.
+    """
 
     __slots__ = ()
     _plain = (*Fixtures._plain, "home_goals", "away_goals", "outcome")
 
     home_goals = _Column[Ints]()
     away_goals = _Column[Ints]()
-    half_time_home_goals = _Column[Floats]()  # NaN where not recorded
+    half_time_home_goals = _Column[Floats]()
     half_time_away_goals = _Column[Floats]()
-    outcome = _Column[Ints]()  # 0 home win, 1 draw, 2 away win
-    played = _Column[Bools]()  # always true in a model's history
+    outcome = _Column[Ints]()
+    played = _Column[Bools]()
     awarded = _Column[Bools]()
-    market = _Column[Floats]()  # the market's last margin-free probabilities: closing, else early, else NaN
+    market = _Column[Floats]()
 
     @property
     def closing(self) -> Prices:
+        """The closing prices."""
         return self._prices("closing")
 
     @property

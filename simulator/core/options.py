@@ -66,6 +66,7 @@ class File:
     data: bytes = field(repr=False)
 
     def open(self) -> io.BytesIO:
+        """The contents as they were when the scenario was read."""
         return io.BytesIO(self.data)
 
     @classmethod

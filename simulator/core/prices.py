@@ -53,6 +53,7 @@ class Prices:
         return Prices(self.table[rows], self.books, self.shapes)
 
     def without(self, bookmakers: Collection[str]) -> "Prices":
+        """These prices, less those of some `bookmakers`."""
         return replace(self, books={book: at for book, at in self.books.items() if book[1] not in bookmakers})
 
     def bookmakers(self, market: str | None = None) -> list[str]:
@@ -60,6 +61,7 @@ class Prices:
         return [bookmaker for quoted, bookmaker in self.books if quoted == self._named(market)]
 
     def quote(self, bookmaker: str, market: str | None = None) -> Floats:
+        """A `bookmaker`'s odds for each selection of a `market`, and then its line if it has one."""
         market = self._named(market)
         if (market, bookmaker) in self.books:
             return self.table[:, self.books[market, bookmaker]]
@@ -70,6 +72,7 @@ class Prices:
         return self.quote(bookmaker, market)[:, : self.shapes[self._named(market)].selections]
 
     def line(self, bookmaker: str, market: str) -> Floats:
+        """The line of a `bookmaker`'s main quote in a `market`, for each match."""
         quote = self.quote(bookmaker, market)
         return quote[:, -1] if self.shapes[market].has_line else np.full(len(quote), np.nan)
 

@@ -114,6 +114,7 @@ class Column:
 
     @property
     def cells(self) -> Names:
+        """The text of each row."""
         return self.texts[self.codes]
 
     @cached_property
@@ -124,9 +125,11 @@ class Column:
         return seen.nonzero()[0]
 
     def only(self, rows: Rows) -> "Column":
+        """The column of some `rows`."""
         return Column(self.heading, self.texts, self.codes[rows])
 
     def blanked(self, rows: Bools) -> "Column":
+        """With the cells of some rows emptied."""
         return Column(self.heading, np.append(self.texts, ""), np.where(rows, np.int32(len(self.texts)), self.codes))
 
     def map(self, change: Callable[..., object], *others: "Column") -> "Column":
@@ -189,6 +192,7 @@ class Table:
         return len(self.lines)
 
     def only(self, rows: Rows) -> "Table":
+        """The table of some `rows`."""
         return replace(self, columns=[column.only(rows) for column in self.columns], lines=self.lines[rows])
 
     def filled(self, text: str = "", heading: str = "") -> Column:
@@ -212,6 +216,7 @@ class Table:
         return next((self[heading] for heading in headings if self.header.has(heading)), None)
 
     def place(self, row: int | np.integer[Any]) -> str:
+        """The file and line of a `row`."""
         return f"{self.file}, line {self.lines[row]}"
 
     def note(self, kind: str, row: int | np.integer[Any] | None, reason: str) -> None:

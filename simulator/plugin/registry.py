@@ -174,7 +174,12 @@ class Registry:
 
 
 def fit_grid(quotes: Mapping[str, Floats], method: Devig = "power") -> Floats:
-    """The score grids that quotes in some of the installed markets imply, each as `Prices.reference` gives it."""
+    """The score grids that some prices imply. A match needs the result's prices, or both a total and a handicap.
+
+    Args:
+        quotes: For each market's name, its quotes as `Prices.reference` gives them.
+        method: How the margins are taken out.
+    """
     markets = _installed_markets()
     if unknown := sorted(quotes.keys() - markets.keys()):
         raise SimulatorError(f"fit_grid: there is no market '{unknown[0]}'. {suggest(unknown[0], markets)}")

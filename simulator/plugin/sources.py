@@ -119,7 +119,9 @@ class InventedSource(Source):
         """
 
     def recognises(self, header: Header) -> bool:
+        """No file is its own."""
         return False
 
     def read(self, table: Table) -> Columns:
+        """Never called."""
         return {}
