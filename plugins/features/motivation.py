@@ -7,6 +7,7 @@ from pydantic import Field
 
 from simulator import FeatureSet, Fixtures, Floats, Ints, Results
 
+from .clubs import LARGEST_DIVISION
 from .sides import Sides
 from .standings import NEUTRAL, Standings, tables_of
 
@@ -53,6 +54,7 @@ class Motivation(FeatureSet):
         near = np.exp(-0.5 * (gap / SWING) ** 2 / np.maximum(left, 1))
         # A season that outlasts its expected length has rules that are not known here.
         weight = np.exp((1 - left) / self.run_in) * (left > 0) * (played[clubs][..., None] >= FEWEST_PLAYED)
+        weight *= (sizes <= LARGEST_DIVISION)[row, None]  # national teams share no table
         races = weight * np.maximum.reduceat(near, RACES, axis=2)
         return Sides(NAMES, np.concatenate([races, races.max(axis=2, keepdims=True), left], axis=2))
 
