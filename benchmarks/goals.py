@@ -47,20 +47,24 @@ def peer() -> None:
     data = matches(["E0"], 2014, 2023)
     table = as_frame(data)
     dates = table.loc[table["season"] >= 2019, "date"].unique()
-    print("| model | log likelihood | penaltyblog's | replay | penaltyblog | ratio |\n" + "| --- " * 6 + "|")
+    print(
+        "| model | log likelihood | penaltyblog's | largest gap | replay | penaltyblog | ratio |\n" + "| --- " * 7 + "|"
+    )
     for name, (kind, shape_of, count) in PEERS.items():
         ours = min(cpu_seconds(replayed, GOALS | {"models": {"goals": name}}, data)[0] for _ in range(2))
         windows = [table[table["date"] < date].tail(1900) for date in dates[:: -len(dates) // count]]
         fits = [cpu_seconds(fitted, kind, window) for window in windows]
         theirs, model = len(dates) * np.mean([seconds for seconds, _ in fits]), fits[0][1]
-        likelihood = log_likelihood(name, model, shape_of(model.params_array))
-        assert abs(likelihood - model.loglikelihood) < 0.01, (name, likelihood, model.loglikelihood)
-        cells = f"{likelihood:.3f} | {model.loglikelihood:.3f} | {ours:.2f} s | {theirs:,.0f} s | {theirs / ours:.0f}×"
+        ours_said, theirs_said = chances(name, model, shape_of(model.params_array))
+        likelihood, gap = model.weights @ np.log(ours_said), np.abs(ours_said - theirs_said).max()
+        assert gap < 1e-5, (name, gap)
+        cells = f"{likelihood:.3f} | {model.loglikelihood:.3f} | {gap:.0e} | "
+        cells += f"{ours:.2f} s | {theirs:,.0f} s | {theirs / ours:.0f}×"
         print(f"| `{name}` | {cells} |", flush=True)
 
 
-def log_likelihood(name: str, model: Any, shape: list[float]) -> float:
-    """By our score grids, at the parameters that penaltyblog has fitted."""
+def chances(name: str, model: Any, shape: list[float]) -> np.ndarray:
+    """Of each match's score by our grids and by penaltyblog's, both at the parameters that it has fitted."""
     (attack, defence), home, away = (
         model.params_array[: 2 * model.n_teams].reshape(2, -1),
         model.home_idx,
@@ -69,7 +73,8 @@ def log_likelihood(name: str, model: Any, shape: list[float]) -> float:
     advantage = model.params_array[2 * model.n_teams]
     rates = np.exp([advantage + attack[home] + defence[away], attack[away] + defence[home]])
     grid = DISTRIBUTIONS[name].grid(rates, np.array(shape))
-    return float(model.weights @ np.log(grid[np.arange(len(home)), model.goals_home, model.goals_away]))
+    played = zip(grid, model.teams[home], model.teams[away], model.goals_home, model.goals_away, strict=True)
+    return np.array([(ours[h, a], model.predict(one, other).grid[h, a]) for ours, one, other, h, a in played]).T
 
 
 def scores() -> None:

@@ -110,7 +110,7 @@ def show_bets(bets: pd.DataFrame) -> None:
     show("Margins and sure bets", rivals.groupby(["matches", "devig", "strategy"]), money)
     show("Closing-line profit, as a multiple of Buchdahl's", both.groupby(["matches", "devig"]), multiple)
     ours = main[main["strategy"] == "closing-line"]
-    show("Claimed edge by weekday", ours.groupby([ours["date"].dt.strftime("%u %A").rename("weekday")]), claims)
+    show("Claimed edge by weekday", ours.assign(weekday=ours["date"].dt.strftime("%u %A")).groupby(["weekday"]), claims)
     for key in ("season", "league"):
         show(f"By {key}", main[main["strategy"].isin(RIVALS)].groupby([key, "strategy"]), money)
 
@@ -139,6 +139,7 @@ def beside_spi(rows: pd.DataFrame) -> dict[str, str]:
 
 
 def claims(bets: pd.DataFrame) -> dict[str, str]:
+    bets = bets.assign(edge=bets["probability"] * bets["odds"] - 1)
     figures = {"bets": f"{len(bets):,}", "claimed": f"{bets['edge'].mean():+.1%}", "CLV": f"{bets['clv'].mean():+.1%}"}
     return figures | {"difference": estimate(bets.assign(short=bets["clv"] - bets["edge"]), "short", "+.1%")}
 
@@ -177,8 +178,7 @@ def ratio(top: "pd.Series[Any]", bottom: "pd.Series[Any]", form: str) -> str:
 
 
 def show(title: str, groups: Any, figures: Callable[[pd.DataFrame], dict[str, str]]) -> None:
-    keys = [getattr(key, "name", key) for key in groups.keys]
-    rows = [dict(zip(keys, key, strict=True)) | figures(group) for key, group in groups]
+    rows = [dict(zip(groups.keys, key, strict=True)) | figures(group) for key, group in groups]
     print(f"\n## {title}\n")
     for cells in [rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)] if rows else ():
         print("| " + " | ".join(map(str, cells)) + " |", flush=True)
