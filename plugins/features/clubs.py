@@ -12,7 +12,7 @@ from .sides import clubs_of, grown
 
 OUTSIDE = -1  # where a club comes from if it was not in the data last season
 ARRIVAL_RATE = 0.12
-LARGEST_DIVISION = 40  # clubs
+LARGEST_DIVISION, SHORTEST_SEASON = 40, 26  # clubs, and a club's matches
 
 
 @dataclass
@@ -32,8 +32,8 @@ class Clubs:
 
     A club that was not in the data last season keeps nothing, and neither does a league.
 
-    A team `roams` if it plays in several leagues in one season, or in one too large to be a division, as national
-    teams do. It meets others rarely and in no fixed company, so it keeps its state as it is, however long it is away.
+    A team `roams`, as national teams do, if its last season had few matches, and those in several leagues or in one too
+    large to be a division. It then keeps its state as it is, however long it has been away.
     """
 
     def __init__(
@@ -50,6 +50,10 @@ class Clubs:
         self.arrived = np.empty(0, bool)  # new to its league this season
         self.unknown = np.empty(0, bool)  # not in the data last season
         self.roams = np.empty(0, bool)
+        self._mixes, self._met = (
+            np.empty(0, bool),
+            np.empty(0, int),
+        )  # this season: with no fixed company, and how often
         self.starters = np.empty(0, int)  # the clubs whose season began with the last fixtures met
         self._league, self._season = np.empty(0, int), np.empty(0, int)
         self._sizes: Counter[tuple[int, int]] = Counter()  # of each league and season, so far
@@ -66,7 +70,8 @@ class Clubs:
         if size > len(self.state):
             self.state = grown(self.state, size, self._start)
             self.arrived, self.unknown = grown(self.arrived, size, False), grown(self.unknown, size, False)
-            self.roams = grown(self.roams, size, False)
+            self.roams, self._mixes = grown(self.roams, size, False), grown(self._mixes, size, False)
+            self._met = grown(self._met, size, 0)
             self._league, self._season = grown(self._league, size, OUTSIDE), grown(self._season, size, -1)
         starting = self._season[clubs] < fixtures.season
         self.starters = clubs[starting]
@@ -74,9 +79,15 @@ class Clubs:
             leagues, seasons = fixtures.league_id, fixtures.season
             for match, side in np.argwhere(starting.T).tolist():
                 self._enter(int(clubs[side, match]), int(leagues[match]), int(seasons[match]))
+        self._met[clubs] += 1
         if np.count_nonzero(elsewhere := self._league[clubs] != fixtures.league_id):
-            self.roams[clubs[elsewhere]] = True
+            self._mix(clubs[elsewhere])
         return clubs
+
+    def _mix(self, clubs: Ints) -> None:
+        """A team with no last season is taken to roam from the start."""
+        self._mixes[clubs] = True
+        self.roams[clubs] |= self.unknown[clubs]
 
     def _enter(self, club: int, league: int, season: int) -> None:
         origin, last = int(self._league[club]), int(self._season[club])
@@ -89,10 +100,8 @@ class Clubs:
         level = self._start if self._centred or before is None else before.mean
         left = self._ending(origin, last) if last == season - 1 else None
         stayed = left is not None and left is before
-        self._sizes[league, season] += 1
-        if self._sizes[league, season] == LARGEST_DIVISION + 1:
-            self.roams[(self._league == league) & (self._season == season)] = True
-        roamed, self.roams[club] = self.roams[club], self._sizes[league, season] > LARGEST_DIVISION
+        roamed = self._mixes[club] and self._met[club] < SHORTEST_SEASON
+        self.roams[club], self._mixes[club], self._met[club] = roamed, False, 0
         if roamed:
             distance, stayed = self.state[club] - level, True
         elif left is not None and stayed:
@@ -109,6 +118,9 @@ class Clubs:
         self.state[club], self.arrived[club] = level + distance, not stayed
         self.unknown[club] = left is None and not roamed
         self._league[club], self._season[club] = league, season
+        self._sizes[league, season] += 1
+        if self._sizes[league, season] > LARGEST_DIVISION:
+            self._mix(np.flatnonzero((self._league == league) & (self._season == season)))
 
     def _arrive(self, club: int, origin: int, league: int, season: int, kept: Floats, guess: Floats) -> Floats:
         self._arrivals.setdefault((league, season), []).append((club, origin, kept))

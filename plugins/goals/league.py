@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from simulator import Bools, Floats, Ints
+from simulator import Bools, Floats, Ints, SimulatorError
 
 from .distributions import SIZE, Distribution
 from .newton import maximise
@@ -10,6 +10,7 @@ from .posterior import Design, Posterior
 from .prior import RATINGS_PRECISION, Prior
 
 USUAL_SPREAD, USUAL_SPREAD_RATINGS = 0.25, 20  # and how many well-known ratings that is worth
+MOST_TEAMS = 1000
 # Gauss–Hermite nodes and weights for a standard normal in two dimensions.
 NODES = np.sqrt(3) * (np.indices((3, 3)).reshape(2, -1) - 1)
 NODE_WEIGHTS = np.outer([1, 4, 1], [1, 4, 1]).ravel() / 36
@@ -77,6 +78,11 @@ class League:
         if positions.all():
             return positions
         new = np.unique(sides[positions == 0])
+        if (teams := self.ratings.shape[1] - 1 + len(new)) > MOST_TEAMS:
+            raise SimulatorError(
+                f"a goal model rates at most {MOST_TEAMS:,} teams together, and the window has {teams:,}. "
+                "Name each match's league in the data, or use a smaller `window`."
+            )
         self._position = np.pad(self._position, (0, max(new[-1] + 2 - len(self._position), 0)))
         self._position[new] = self.ratings.shape[1] + np.arange(len(new))
         self.ratings, self._inverse = np.hstack([self.ratings, self.ratings[:, :1].repeat(len(new), axis=1)]), None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from math import copysign, exp, log10
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -106,3 +107,11 @@ def test_a_route_learns_how_its_clubs_fare(league, read):
         club(found, name, season, "strength")[0] for name, season in zip("DCA", (2011, 2012, 2014), strict=True)
     )
     assert first < later < last and first < 0 < last
+
+
+def test_a_cup_tie_does_not_make_a_club_a_national_team(league, read):
+    seasons = [league(year, meetings=4) for year in (2010, 2011, 2012)]
+    cup = pd.DataFrame({"Div": "E1", "Date": ["2011-05-25"], "HomeTeam": "A", "AwayTeam": "B", "Season": 2010})
+    alone, mixed = (read(*tables) for tables in (seasons, [*seasons, cup.assign(FTHG=1, FTAG=1)]))
+    doubts = [club(found, "A", 2012, "strength_doubt") for found in (alone, mixed)]
+    assert doubts[1] == approx(doubts[0], rel=0.02)
