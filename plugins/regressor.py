@@ -11,7 +11,7 @@ from simulator import Bools, Fixtures, Floats, Forecast, Ints, Model, NameList, 
 from .link import Link, OrderedLogit
 from .neutral import home_advantage, mirror
 from .record import Record
-from .totals import TOTAL_FEATURES, grid_of, total_class
+from .totals import LINE, TOTAL_FEATURES, grid_of, total_class
 from .xg import target_goals
 
 CORE_FEATURES = [
@@ -66,11 +66,12 @@ class Regressor(Model):
     def targets(self, results: Results) -> Floats:
         """NaN for a match that has none."""
         if self._counts_goals:
-            return target_goals(results, "blend", self.xg_share * (self.target in ("xg", "blend"))).sum(axis=0) - 2.5
+            goals = target_goals(results, "blend", self.xg_share * (self.target in ("xg", "blend")))
+            return np.asarray(goals.sum(axis=0) - LINE)
         if self.target == "closing":
             return results.market[:, 0] - results.market[:, 2]
         if self.target in ("xg", "blend"):
-            return np.subtract(*target_goals(results, self.target, self.xg_share))
+            return np.asarray(np.subtract(*target_goals(results, self.target, self.xg_share)))
         return (1.0 - results.outcome) if self.target == "result" else (results.home_goals - results.away_goals) * 1.0
 
     def outcomes(self, results: Results) -> Ints:

@@ -10,7 +10,7 @@ LINE = 2.5
 
 def total_class(results: Results) -> Ints:
     """0 for three goals or more, 1 for two and 2 for fewer. These come about as often as home, draw and away."""
-    return np.clip(3 - results.home_goals - results.away_goals, 0, 2)
+    return np.asarray(np.clip(3 - results.home_goals - results.away_goals, 0, 2))
 
 
 def grid_of(results: Floats, totals: Floats) -> Floats:

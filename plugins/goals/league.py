@@ -24,7 +24,8 @@ class League:
 
     def __init__(self, distribution: type[Distribution], spread: float) -> None:
         self.distribution, self.spread = distribution, spread
-        self.ratings, self.constants = np.zeros((2, 1)), np.empty(0)  # [attack or leakiness, club], a newcomer first
+        self.ratings: Floats = np.zeros((2, 1))  # [attack or leakiness, club], a newcomer first
+        self.constants: Floats = np.empty(0)
         self._position = np.zeros(1, np.intp)  # by id. The last entry serves all higher ids
         self._inverse: Floats | None = None
 

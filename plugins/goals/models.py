@@ -135,10 +135,8 @@ class Poisson(Model):
         grid = np.full((len(fixtures), SIZE, SIZE), np.nan)
         for league in self._distinct():
             # A competition with no result yet is forecast where its teams are known.
-            known = league.knows(sides).all(axis=0)
-            rows = np.array(
-                [each is league or (each is None and both) for each, both in zip(raters, known, strict=True)]
-            )
+            own, unrated = (np.array([each is rater for each in raters]) for rater in (league, None))
+            rows = own | (unrated & league.knows(sides).all(axis=0))
             if rows.any():
                 grid[rows] = league.grid(sides[:, rows], neutral[rows], covariates[rows], self.uncertainty)
         return grid

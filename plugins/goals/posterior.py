@@ -53,8 +53,8 @@ class Design:
         slopes, rows = np.zeros((len(self.attack), len(of_theta))), np.arange(len(self.attack))
         slopes[rows, self.attack] = slopes[rows, self.leakiness] = 1
         slopes[:, self.rated : self.rated + len(self.terms)] = self.terms.T
-        slopes = slopes.reshape(2, -1, len(of_theta)).swapaxes(0, 1)
-        return np.asarray(slopes @ of_theta @ slopes.swapaxes(1, 2))
+        by_match = slopes.reshape(2, -1, len(of_theta)).swapaxes(0, 1)
+        return np.asarray(by_match @ of_theta @ by_match.swapaxes(1, 2))
 
 
 @dataclass(frozen=True)

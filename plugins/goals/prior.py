@@ -31,7 +31,7 @@ class Prior:
     def own_ratings(self, theta: Floats) -> Floats:
         """How far each club lies from newness × m: [attack or leakiness, club]. The newcomer's own is 0."""
         ratings = theta[: self.rated].reshape(2, -1)
-        return ratings - ratings[:, :1] * self._newness
+        return np.asarray(ratings - ratings[:, :1] * self._newness)
 
     def gradient(self, theta: Floats) -> Floats:
         own = self.own_ratings(theta)

@@ -79,4 +79,5 @@ def _cells(home: Floats, away: Floats, kappa: float) -> Floats:
     """The chance of each cell between cumulative chances [match, end], under Frank's copula."""
     kappa = kappa or 1e-9
     product = np.expm1(-kappa * home)[:, :, None] * np.expm1(-kappa * away)[:, None, :]
-    return np.diff(np.diff(-np.log1p(product / math.expm1(-kappa)) / kappa, axis=1), axis=2)
+    copula: Floats = -np.log1p(product / math.expm1(-kappa)) / kappa
+    return np.diff(np.diff(copula, axis=1), axis=2)
