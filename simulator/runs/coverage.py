@@ -65,13 +65,17 @@ def _remedy(bookmaker: str, market: Market, scope: BacktestScope) -> str:
     if len(moments := np.concatenate([[], *times])):
         span = f"from {_time(moments.max())} to {_time(moments.min())} before kick-off"
         return f"Its timed prices run {span}, and each stands for at most `max_age`. Set `at` to a time among them."
-    remedy = f"For `odds`: {suggest(bookmaker, others)}" if others else "Use data with odds, or only `models`."
+    unread = [note for note in data.notes if note.kind == "quotes"]
+    remedy = (
+        "`simulator data` lists the prices that were not read." if unread else "Use data with odds, or only `models`."
+    )
+    if others:
+        remedy = f"For `odds`: {suggest(bookmaker, others)}"
     for moment, name, at in ((CLOSE, "closing", "close"), (EARLY, "early", "early")):
         if scope.betting.at != at and wanted in quoted(scope.whole, moment, market.type, scope.bet):
             remedy = f"It has {name} prices only: set `at: {at}` under `betting` to bet at them."
-    if unread := [note for note in data.notes if note.kind == "quotes"]:
-        cause = f"In {unread[0].file}, line {unread[0].line}, {unread[0].reason}."
-        remedy = f"{remedy} {cause}" if data.quotes else f"{cause} `simulator data` lists all that was not read."
+    if unread:
+        remedy += f" In {unread[0].file}, line {unread[0].line}, {unread[0].reason}."
     if any(note.kind == "price" for note in data.notes):
         remedy += " `simulator data` lists the prices that were set aside."
     return remedy

@@ -45,7 +45,7 @@ def read_times(column: Column, dates: Dates, zone: str | None) -> Times:
     seconds, offset = column.parse(_time_of_day, np.dtype((float, 2))).T
     if np.isnan(seconds).all():
         return np.full(len(dates), np.datetime64("NaT", "s"))
-    written = dates + seconds.astype("timedelta64[s]")
+    written, zone = dates + seconds.astype("timedelta64[s]"), "UTC" if _headed_utc(column) else zone
     return np.where(np.isnan(offset), _in_utc(written, zone), written - offset.astype("timedelta64[s]"))
 
 
@@ -59,7 +59,7 @@ def read_timestamps(table: Table, column: Column, order: str | None, zone: str |
     """As `read_times` for cells that each have a date, to the millisecond, and quick for millions in ISO 8601."""
     import pandas as pd
 
-    texts = pd.Series(column.texts, dtype="string[pyarrow]")
+    texts, zone = pd.Series(column.texts, dtype="string[pyarrow]"), "UTC" if _headed_utc(column) else zone
     times = np.full(len(texts), np.datetime64("NaT", "ms"))
     for form, zoned in ((_ISO + r"(?:Z|[+-]\d\d:?\d\d)", True), (_ISO, False)):
         found = texts.str.fullmatch(form).to_numpy(bool)
@@ -77,9 +77,14 @@ def at_midnight(column: Column) -> Bools:
 
 
 def names_a_zone(column: Column) -> bool | None:
-    """By its first times. None if it has none."""
+    """By its heading or its first times. None if it has none."""
     times = (_time_of_day(cell) for cell in column.texts[column.used[:1000]])
-    return next((not math.isnan(offset) for seconds, offset in times if not math.isnan(seconds)), None)
+    offsets = (offset for seconds, offset in times if not math.isnan(seconds))
+    return next((_headed_utc(column) or not math.isnan(offset) for offset in offsets), None)
+
+
+def _headed_utc(column: Column) -> bool:
+    return bool(re.search(r"(?<![a-z])utc(?![a-z+-])|[a-z]utc$", column.heading.lower()))
 
 
 def _in_utc(local: Times, zone: str | None) -> Times:

@@ -256,3 +256,11 @@ def test_bets_that_are_left_out_for_how_a_match_went_are_warned_of(write):
     header = "date,home,away,score,home_odds,draw_odds,away_odds,over_2.5_odds,under_2.5_odds"
     path = write(f"{header}\n2023-08-12,A,B,2-1 aet,2,3.4,3.8,1.9,1.9\n2023-08-12,C,D,1-0,2,3.4,3.8,1.9,1.9")
     assert "1 match with no bets on goals" in " ".join(bet_on(path, at="early").warnings)
+
+
+def test_a_heading_that_says_utc_names_the_zone(read):
+    lines = (f"2023-08-12 15:00,A,B,a,2023-08-12 {time},2,3.4,3.8" for time in ("10:00", "11:30"))
+    text = "\n".join([WIDE.replace("kickoff", "kickoff_utc"), *lines])
+    with pytest.raises(SimulatorError, match="the times in kickoff_utc name their zone"):
+        read(text)
+    assert read(text, timezone="America/New_York").quotes[Listing("1x2", "a")].moment.tolist() == [HOUR]
