@@ -15,7 +15,7 @@ from ..core.matches import Fixtures, Results
 from ..core.plugin import Plugin
 from ..data.load import invented
 from ..plugin.forecasters import Model
-from ..plugin.registry import Registry, fit_grid
+from ..plugin.registry import Registry, fit_grid, installed_markets
 from ..plugin.rules import Rule
 from ..plugin.sources import InventedSource
 from ..runs.betting import replayed
@@ -45,7 +45,7 @@ class Probe(Model):
     def predict(self, fixtures: Fixtures) -> Forecast:
         quotes = {
             market: fixtures.odds.quote(self.odds, market)
-            for market in fixtures.odds.shapes
+            for market in installed_markets()  # `fit_grid` knows no market of a plugin file
             if fixtures.odds.bookmakers(market)
         }
         score, abstain = np.arcsinh(fixtures.features).sum(axis=1), self.abstains & (fixtures.id % 5 == 0)

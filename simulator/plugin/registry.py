@@ -180,14 +180,14 @@ def fit_grid(quotes: Mapping[str, Floats], method: Devig = "power") -> Floats:
         quotes: For each market's name, its quotes as `Prices.reference` gives them.
         method: How the margins are taken out.
     """
-    markets = _installed_markets()
+    markets = installed_markets()
     if unknown := sorted(quotes.keys() - markets.keys()):
         raise SimulatorError(f"fit_grid: there is no market '{unknown[0]}'. {suggest(unknown[0], markets)}")
     return implied_grid([(market, quotes[name]) for name, market in markets.items() if name in quotes], method)
 
 
 @cache
-def _installed_markets() -> Markets:
+def installed_markets() -> Markets:
     return Registry().markets
 
 
