@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 RELEASED = $(VENV)/released
 
-.PHONY: demo test lint lint-script bench
+.PHONY: demo test lint lint-script docs bench
 
 demo: $(VENV)/.run
 	$(BIN)/simulator run demo
@@ -19,6 +19,9 @@ lint: $(VENV)/.dev
 
 lint-script: node_modules
 	npx biome check --error-on-warnings
+
+docs: $(VENV)/.dev
+	$(BIN)/mkdocs build --strict
 
 bench: $(VENV)/.bench $(RELEASED)/bin/simulator
 	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/run.py

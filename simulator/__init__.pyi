@@ -1,3 +1,5 @@
+from .analysis.judged import JudgedRun as JudgedRun
+from .analysis.run import Run as Run
 from .api import audit as audit
 from .api import compare as compare
 from .api import features as features
@@ -5,6 +7,7 @@ from .api import judge as judge
 from .api import predict as predict
 from .api import run as run
 from .api import sweep as sweep
+from .checks.audit import Audit as Audit
 from .checks.subjects import check as check
 from .core import events as events
 from .core.arrays import Bools as Bools
@@ -14,6 +17,7 @@ from .core.dataset import Matches as Matches
 from .core.devig import Devig as Devig
 from .core.devig import devig as devig
 from .core.errors import SimulatorError as SimulatorError
+from .core.forecasts import CheckedForecast as CheckedForecast
 from .core.forecasts import Forecast as Forecast
 from .core.grid import outcome_probabilities as outcome_probabilities
 from .core.grid import poisson_grid as poisson_grid
@@ -24,6 +28,7 @@ from .core.markets import over_and_under as over_and_under
 from .core.matches import Fixtures as Fixtures
 from .core.matches import Results as Results
 from .core.offers import Offers as Offers
+from .core.offers import Selections as Selections
 from .core.options import File as File
 from .core.options import NameList as NameList
 from .core.plugin import Preset as Preset
@@ -50,3 +55,4 @@ from .plugin.sources import InventedSource as InventedSource
 from .plugin.sources import Price as Price
 from .plugin.sources import Source as Source
 from .plugin.tables import ForecastTable as ForecastTable
+from .runs.predict import Prediction as Prediction

@@ -12,10 +12,13 @@ Probabilities = ArrayLike | Sequence[ArrayLike | None]
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
-    """Home, draw and away probabilities, a row for each fixture. A row of `None`, or `abstain`, says nothing.
+    """What `predict` can return, when it has more to say than probabilities.
 
-    `score` is the model's raw output. `grid[match, h, a]` is the chance of the score h–a; it may be a function, which
-    is called only if a strategy bets on totals or handicaps.
+    Attributes:
+        probabilities: Of a home win, a draw and an away win, a row for each fixture. A row of `None` says nothing.
+        score: The model's raw output for each fixture.
+        grid: `grid[match, h, a]` is the chance of the score h–a. It may be a function, which is called only if needed.
+        abstain: A mask of the fixtures on which it says nothing. The values in those rows are ignored.
     """
 
     probabilities: Probabilities
@@ -26,7 +29,13 @@ class Forecast:
 
 @dataclass(frozen=True, slots=True)
 class CheckedForecast:
-    """A checked forecast: arrays throughout, NaN where the forecaster abstained."""
+    """A forecast as picks and observers are given it: arrays throughout, NaN where the forecaster abstained.
+
+    Attributes:
+        probabilities: [match, outcome], for a home win, a draw and an away win.
+        score: The model's raw output for each match.
+        grid: [match, home goals, away goals], if it was needed and the forecaster has one.
+    """
 
     probabilities: Floats
     score: Floats

@@ -20,7 +20,11 @@ from .quotes import BACK, LAY
 class Selections:
     """The columns of a strategy's offers, always in the same order: by market, line, side and selection.
 
-    A market is listed once for each of its lines, and a book is the selections of one side of it.
+    Attributes:
+        books: Each market, once for each of its lines and sides, with the slice of its columns.
+        position: Each column's place among its market's selections.
+        lay: Whether each column is a lay.
+        win_or_lose: Whether no bet can end in a push or a half result.
     """
 
     def __init__(self, markets: Sequence[Market], sides: Sequence[str] = (BACK,)) -> None:
@@ -47,19 +51,28 @@ class Selections:
 
 @dataclass(frozen=True)
 class Offers:
-    """Arrays are [match, selection] unless they say otherwise. `odds` is NaN where nothing is on offer.
+    """The bets that a strategy can choose from. Arrays are [match, selection] unless they say otherwise.
 
     A lay is a bet against its selection. `odds` and `probability` are the selection's on either side, while `chances`,
     `winnings` and `edge` are the bet's own, for each unit that it can lose.
+
+    Attributes:
+        fixtures: The matches.
+        selections: What each column is.
+        odds: After any haircut. NaN where nothing is on offer.
+        line: NaN in a market without lines.
+        commission: The rate. It is an array only if it differs between the offers.
+        forecast: All NaN for a strategy that names no forecast.
+        members: Each member's probabilities, if the forecast is a committee's.
     """
 
     fixtures: Fixtures
     selections: Selections
     odds: Floats
     line: Floats
-    commission: Floats | float  # an array only if it differs between the offers
-    forecast: CheckedForecast  # all NaN for a strategy that names no forecast
-    members: Sequence[Floats]  # each member's probabilities, if the forecast is a committee's
+    commission: Floats | float
+    forecast: CheckedForecast
+    members: Sequence[Floats]
 
     @property
     def market(self) -> Names:

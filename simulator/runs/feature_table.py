@@ -51,7 +51,8 @@ class FeatureTable:
     def write(self, path: Path, parquet: bool, progress: Progress) -> None:
         """Each part is written by another thread while the next is worked out."""
         with path.open("wb") as file, ExitStack() as stack, ThreadPoolExecutor(1) as thread:
-            append, writing = partial(_append_csv, file), None
+            names = {name for key in ("league", "home", "away") for name in self._catalogue.timeline.before[key]}
+            append, writing = partial(_append_csv, file, names), None
             for part in self._parts(progress):
                 if writing:
                     writing.result()
@@ -85,8 +86,8 @@ class FeatureTable:
         return pd.DataFrame(matches | features)
 
 
-def _append_csv(file: BinaryIO, part: pd.DataFrame) -> None:
-    append_csv(part, file, DECIMALS)
+def _append_csv(file: BinaryIO, names: set[str], part: pd.DataFrame) -> None:
+    append_csv(part, file, DECIMALS, names)
 
 
 def _append_parquet(writer: ParquetWriter, part: pd.DataFrame) -> None:

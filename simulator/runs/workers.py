@@ -6,6 +6,7 @@ import platform
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from uuid import UUID
 
 import cloudpickle
 import joblib
+import psutil
 
 from ..cache.code import LIBRARIES, EditedCode, package_digest
 from ..cache.fingerprint import Fingerprint, PluginCode
@@ -159,8 +161,10 @@ def _die_with(parent: int, execution: UUID) -> None:
     """A killed parent cannot stop its workers, so they watch for it."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.3)
+        with suppress(psutil.NoSuchProcess):  # not by getppid, which on Windows outlives the parent
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.3)
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.errors import SimulatorError
-from ...data.receipts import RECEIPTS, Kind, Receipts
-from .replaceable import check_folder, check_parent
+from ...data.receipts import Kind, Receipts
+from .replaceable import HOUSEKEEPING, check_folder, check_parent
 
 
 @dataclass
@@ -52,13 +52,26 @@ class Destination:
             if self.numbered:
                 self._claim_free_name(scratch)
             else:
-                self._replace(scratch)
+                self._replace_or_keep(scratch)
         except OSError as error:
             raise SimulatorError(
                 f"Cannot write {self.path}: {error.strerror}. Free some space, or use --out."
             ) from None
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
+
+    def _replace_or_keep(self, scratch: Path) -> None:
+        """Finished work is not thrown away because the folder was opened or edited meanwhile."""
+        try:
+            self._replace(scratch)
+        except PermissionError:  # Windows cannot move a folder while a program has one of its files open
+            problem = f"{self.path} could not be replaced: another program, such as Excel, may have a file in it open."
+        except SimulatorError as error:
+            problem = str(error)
+        else:
+            return
+        self._claim_free_name(scratch)
+        raise SimulatorError(f"{problem} The new output is in {self.path}.")
 
     def _replace(self, scratch: Path) -> None:
         check_folder(self.path, self.kind, self.inputs, self.force)  # again: it may have changed during the run
@@ -67,7 +80,9 @@ class Destination:
             if self.force and target.exists():
                 target.rename(old)
             elif target.exists():
-                (target / RECEIPTS).unlink(missing_ok=True)
+                for file in target.iterdir():
+                    if file.name.lower() in HOUSEKEEPING:
+                        file.unlink()
                 target.rmdir()
             scratch.rename(target)
         finally:
@@ -79,6 +94,8 @@ class Destination:
         """A rename onto a folder with files in it fails, so of two runs at once only one gets the name."""
         for number in itertools.count(1):
             path = self.path.with_name(f"{self.path.name}-{number}") if number > 1 else self.path
+            if path.exists() and not self.numbered:
+                continue
             try:
                 scratch.rename(path)
             except OSError:

@@ -1,11 +1,15 @@
 """What `--force` may replace: output of the same kind, unchanged since it was written, that is not an input."""
 
 import os
+import re
 from collections.abc import Collection
 from pathlib import Path
 
 from ...core.errors import SimulatorError
 from ...data.receipts import RECEIPTS, Kind, Receipts, outputs_among
+
+HOUSEKEEPING = (RECEIPTS, ".ds_store", "desktop.ini", "thumbs.db")  # ours, and what file managers leave in a folder
+_LOCK = re.compile(r"~\$(.+)|\.~lock\.(.+)#")  # Excel's and LibreOffice's
 
 
 def check_file(path: Path, kind: Kind, inputs: Collection[Path], force: bool) -> None:
@@ -34,7 +38,13 @@ def check_folder(folder: Path, kind: Kind, inputs: Collection[Path], force: bool
     if not folder.is_dir() or folder.samefile(Path.cwd()):
         raise SimulatorError(f"{folder} is a file or the working folder. Give --out a new folder.")
     remedy = "Give --out another folder"
-    files = sorted(each for each in folder.iterdir() if each.name not in (RECEIPTS, ".DS_Store"))
+    files = sorted(each for each in folder.iterdir() if each.name.lower() not in HOUSEKEEPING)
+    for file in files:
+        if lock := _LOCK.fullmatch(file.name):
+            raise SimulatorError(
+                f"{folder / (lock[1] or lock[2])} seems to be open in a spreadsheet. Close it, or give --out another "
+                f"folder. If it is closed, delete {file.name}."
+            )
     _check_inputs([folder, *files], inputs, remedy)
     receipts = Receipts(folder)
     if receipts.files:

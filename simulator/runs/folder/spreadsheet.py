@@ -1,7 +1,8 @@
 """Tables as CSV files in which text stays text, even in a spreadsheet."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -19,8 +20,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
         append_csv(table, file)
 
 
-def append_csv(table: pd.DataFrame, file: BinaryIO, decimals: int | None = None) -> None:
-    """With the header, if the file is empty."""
+def append_csv(table: pd.DataFrame, file: BinaryIO, decimals: int | None = None, to_come: Iterable[str] = ()) -> None:
+    """With the header, if the file is empty. `to_come` is the text of any rows that will be added later."""
     columns = [_column(values, decimals) for _, values in table.items()]
     texts = [text for each in columns if isinstance(each, pa.DictionaryArray) for text in each.dictionary.to_pylist()]
     # pyarrow quotes either all the text or none of it.
@@ -28,7 +29,9 @@ def append_csv(table: pd.DataFrame, file: BinaryIO, decimals: int | None = None)
     header = [guarded(name) for name in table.columns]
     header = ['"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name for name in header]
     if not file.tell():
-        file.write((",".join(header) + "\n").encode())
+        # Excel reads UTF-8 only after a byte-order mark. Plain ASCII needs none, and suits more programs without.
+        plain = all(map(str.isascii, chain(header, texts, to_come)))
+        file.write((",".join(header) + "\n").encode("utf-8" if plain else "utf-8-sig"))
     options = pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
     pyarrow.csv.write_csv(pa.table(columns, names=header), file, options)
 

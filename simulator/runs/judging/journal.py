@@ -97,7 +97,9 @@ class Journal:
         content = self.content if self.content.strip() else _header()
         with replacing(self.path) as scratch:
             with scratch.open("wb") as file:
-                file.write(content + self._lines(content, bets))
+                lines = self._lines(content, bets)
+                mark = codecs.BOM_UTF8 if content.isascii() and not lines.isascii() else b""  # for Excel
+                file.write(mark + content + lines)
                 file.flush()
                 os.fsync(file.fileno())
             if _content(self.path) != self.content:

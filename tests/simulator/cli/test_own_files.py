@@ -182,3 +182,34 @@ def test_features_with_scores_added_are_the_users_data(do):
     scores = pd.read_csv("mine.csv")[["FTHG", "FTAG"]]
     pd.read_csv("f.csv").join(scores).to_csv("data/joined.csv", index=False)
     assert f"{len(scores)} played" in do("data data")
+
+
+@pytest.mark.parametrize("name", ["desktop.ini", "Thumbs.db"])
+def test_what_a_file_manager_leaves_is_no_obstacle(do, name):
+    Path("b").mkdir()
+    for folder in "ab":
+        Path(folder, name).write_text("[.ShellClassInfo]")
+    do("compare a --out c --no-report")
+    do("run s.yaml --out a --force --no-report")
+    do("run s.yaml --out b --no-report")
+    assert Path("a/bets.csv").read_bytes() == Path("b/bets.csv").read_bytes() == Path("c/bets.csv").read_bytes()
+
+
+@pytest.mark.parametrize("lock", ["~$bets.csv", ".~lock.bets.csv#"])
+def test_a_folder_that_is_open_in_a_spreadsheet_is_named(refusal, lock):
+    Path("a", lock).write_text("")
+    assert "bets.csv seems to be open" in refusal("run s.yaml --out a --force")
+
+
+def test_a_run_that_cannot_replace_a_folder_in_use_is_saved_beside_it(command, monkeypatch):
+    rename, old = Path.rename, Path("a/bets.csv").read_bytes()
+
+    def as_on_windows(path, target):
+        if path.name == "a":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", as_on_windows)
+    done = command("run", "s.yaml", "--out", "a", "--force", "--no-report", "--set", "betting.odds=bwin")
+    assert done.status == 2 and "Excel" in done.err and "a-2" in done.err
+    assert Path("a/bets.csv").read_bytes() == old and set(pd.read_csv("a-2/bets.csv")["bookmaker"]) == {"bwin"}

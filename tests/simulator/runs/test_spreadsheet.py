@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulator.runs.folder.spreadsheet import write_csv
+from simulator.runs.folder.spreadsheet import read_csv, write_csv
 
 
 def written(tmp_path, **columns):
@@ -34,3 +34,10 @@ def test_a_long_table_keeps_every_row(tmp_path):
         ["124999", "31249.75"],
         ["249998", "62499.5"],
     ]
+
+
+def test_only_a_file_with_other_letters_than_ascii_is_marked_for_excel(tmp_path):
+    for name, mark in (("Koln", b""), ("Köln", b"\xef\xbb\xbf")):
+        write_csv(pd.DataFrame({"home": [name]}), tmp_path / "table.csv")
+        assert (tmp_path / "table.csv").read_bytes() == mark + f"home\n{name}\n".encode()
+        assert read_csv(tmp_path / "table.csv", ["home"])["home"].tolist() == [name]
