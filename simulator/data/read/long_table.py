@@ -76,9 +76,7 @@ class LongTable:
                 if not len(rows):
                     continue
                 read[column.heading][rows] = True
-                selection, line = (
-                    np.broadcast_to(value, len(rows)) for value in (np.int8(bet.selection), np.float32(bet.line))
-                )
+                selection, line = np.full(len(rows), bet.selection, np.int8), np.full(len(rows), bet.line, np.float32)
                 found[bet.listing].append(Cells(rows, selection, line, moment[rows], odds[rows]))
         self._note([(rows[~read[column.heading][rows]], reason) for column, rows, reason in unread])
         return {listing: self._sets(listing, found.pop(listing)) for listing in sorted(found)}
