@@ -201,7 +201,7 @@ def test_a_folder_that_is_open_in_a_spreadsheet_is_named(refusal, lock):
     assert "bets.csv seems to be open" in refusal("run s.yaml --out a --force")
 
 
-def test_a_run_that_cannot_replace_a_folder_in_use_is_saved_beside_it(command, monkeypatch):
+def test_a_run_that_cannot_replace_a_folder_in_use_is_saved_beside_it(do, command, monkeypatch):
     rename, old = Path.rename, Path("a/bets.csv").read_bytes()
 
     def as_on_windows(path, target):
