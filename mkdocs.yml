@@ -54,6 +54,7 @@ nav:
       - bet-logs.md
       - data.md
       - sources.md
+      - quotes.md
       - joining.md
       - features.md
       - committees.md
