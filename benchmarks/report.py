@@ -41,6 +41,7 @@ CLICK = """async (selector) => {
   target.scrollIntoView();
   if (selector.includes("first-child")) target.click();
   await painted();
+  await painted();
   const [start, list] = [performance.now(), target.closest("select")];
   if (list) {
     list.selectedIndex = target.index ?? list.length - 1;

@@ -47,9 +47,14 @@ function shading(cells, { error }) {
 }
 
 function openCell({ records }) {
-  choose(ofStrategies ? { followed: records[0] } : { forecaster: records[0] });
-  if (ofStrategies) showBets(records);
-  else location.hash = "forecaster";
+  if (ofStrategies) {
+    showBets(records);
+    // The bets are painted first, and the page behind them afterwards.
+    requestAnimationFrame(() => setTimeout(() => choose({ followed: records[0] })));
+  } else {
+    choose({ forecaster: records[0] });
+    location.hash = "forecaster";
+  }
 }
 
 /** The grid is one stop for the Tab key, and the arrows move within it. */

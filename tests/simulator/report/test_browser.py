@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
 import simulator
 from simulator.report import strategy_data
@@ -147,7 +148,7 @@ def test_a_heat_map_weighs_by_bets_greys_short_records_and_opens_a_cell(opened, 
     for key in ("ArrowDown", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     assert page.locator("#bets-summary").text_content().startswith(summed(bets[bets["strategy"] == VARIANT]))
-    assert VARIANT in page.locator("#followed h3").text_content()
+    expect(page.locator("#followed h3")).to_contain_text(VARIANT, timeout=30_000)
 
 
 def test_claimed_edge_is_set_against_clv(opened, report, bets):
@@ -307,7 +308,7 @@ def test_the_mouse_zooms_both_panels_and_opens_the_week_under_it(opened, report)
 def test_a_variant_whose_bets_were_not_kept_does_not_point_to_a_file_that_lacks_them(opened, monkeypatch):
     monkeypatch.setattr(slices, "MOST_BETS", 1000)
     scenario = {"data": {"synthetic": {"seasons": 2, "teams": 8}}, "strategies": {"s": {"pick": "home"}}}
-    grid = {"strategies.s.stake.amount": [*range(1, 51)]}
+    grid = {"strategies.s.stake.amount": [1 + each / 10 for each in range(90)]}
     run = simulator.sweep(scenario | {"betting": {"histories": 0}, "sweep": grid}, cache=False)
     page = opened(run)
     follow(page, run.left_out[0])
