@@ -26,6 +26,8 @@ from .prices import PARSERS, check_format
 from .scores import MOST_SLIP_SHARE
 from .settings import Settings
 
+LIKELY_BOOK = (0.96, 1.1)
+
 
 class Cells(NamedTuple):
     """Some of one listing's prices: where each is in the table, and what it is a price for."""
@@ -68,7 +70,7 @@ class LongTable:
             named = np.broadcast_to(float(moment_named(price.at)), len(odds))
             moment = named if times is None or price.at != "early" else times
             unread.append((column, np.flatnonzero(np.isnan(moment) & ~np.isnan(odds)), "there is no usable time"))
-            for bet, rows in self._bets(price):
+            for bet, rows in self._bets(price, odds):
                 if isinstance(bet, str):
                     unread.append((column, rows[~np.isnan(odds[rows])], bet))
                     continue
@@ -91,7 +93,7 @@ class LongTable:
         moments[np.isnat(times)] = column.only(np.isnat(times)).parse(_named_moment)
         return np.asarray(moments)
 
-    def _bets(self, price: Price) -> Iterator[tuple[Bet | str, Ints]]:
+    def _bets(self, price: Price, odds: Floats) -> Iterator[tuple[Bet | str, Ints]]:
         """Each thing that the column prices, with its rows."""
         said = self._said | {"line": self._line_of(price)}
         group, first = grouped(*(column.codes for column in said.values()))
@@ -100,7 +102,7 @@ class LongTable:
         bets = [bet_named(price, each, self._names, self._markets) for each in cells]
         rows = np.split(order, np.bincount(group).cumsum()[:-1])
         if not price.selection:
-            bets = self._at_home_lines(bets, rows)
+            bets = self._at_home_lines(bets, rows, odds)
         return zip(bets, rows, strict=True)
 
     def _line_of(self, price: Price) -> Column:
@@ -108,14 +110,24 @@ class LongTable:
         usual = self._layout.facts.get("line", self._table.filled())
         return next((self._layout.prices[each] for each in own if each in self._layout.prices), usual)
 
-    def _at_home_lines(self, bets: list[Bet | str], rows: Sequence[Ints]) -> list[Bet | str]:
-        """An away handicap is written with its own line or the home side's: whichever completes more sets."""
+    def _at_home_lines(self, bets: list[Bet | str], rows: Sequence[Ints], odds: Floats) -> list[Bet | str]:
+        """An away handicap is written with its own line or the home side's: by likely books, then by full sets."""
         signed = {name for name, market in self._markets.items() if market.has_line and market.depends_on == "margin"}
         handicaps = {at: bet for at, bet in enumerate(bets) if isinstance(bet, Bet) and bet.listing.market in signed}
-        sides: tuple[set[tuple[int, float]], ...] = (set(), set())
+        home: dict[tuple[int, float], float] = {}
+        away: dict[tuple[int, float], float] = {}
         for at, bet in handicaps.items():
-            sides[bet.selection > 0].update((match, bet.line) for match in np.unique(self._match[rows[at]]).tolist())
-        same, opposite = (len(sides[0] & {(match, sign * line) for match, line in sides[1]}) for sign in (1, -1))
+            priced = rows[at][~np.isnan(odds[rows[at]])]
+            matches, first = np.unique(self._match[priced], return_index=True)
+            chances = zip(matches.tolist(), (1 / odds[priced[first]]).tolist(), strict=True)
+            (away if bet.selection > 0 else home).update({(match, bet.line): chance for match, chance in chances})
+        books = (
+            np.array([chance + home.get((match, sign * line), np.nan) for (match, line), chance in away.items()])
+            for sign in (1, -1)
+        )
+        same, opposite = (
+            (((book > LIKELY_BOOK[0]) & (book < LIKELY_BOOK[1])).sum(), np.isfinite(book).sum()) for book in books
+        )
         for at, bet in handicaps.items():
             if bet.selection > 0 and (opposite > same or (opposite == same and bet.by_club)):
                 bets[at] = bet._replace(line=0 - bet.line)

@@ -264,3 +264,17 @@ def test_a_heading_that_says_utc_names_the_zone(read):
     with pytest.raises(SimulatorError, match="the times in kickoff_utc name their zone"):
         read(text)
     assert read(text, timezone="America/New_York").quotes[Listing("1x2", "a")].moment.tolist() == [HOUR]
+
+
+@pytest.mark.parametrize("names", [("home", "away"), ("Ash", "Ash United")])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_where_both_readings_complete_a_ladder_of_handicaps_its_prices_decide(runners, names, sign):
+    ladder = [[2.3, 1.7, -0.25], [1.7, 2.3, 0.25]]
+    home = (f"handicap,{names[0]},{line},back,{odds}" for odds, _, line in ladder)
+    away = (f"handicap,{names[1]},{sign * line},back,{odds}" for _, odds, line in ladder)
+    assert runners(*home, *away) == ({("handicap", "back"): ladder}, [])
+
+
+def test_a_handicap_with_a_large_margin_is_read_so_as_to_complete_its_set(runners):
+    found, notes = runners("handicap,home,-0.5,back,1.75", "handicap,away,0.5,back,1.8")
+    assert (found, notes) == ({("handicap", "back"): [[1.75, 1.8, -0.5]]}, [])

@@ -108,7 +108,7 @@ def test_a_strategy_with_its_own_time_bets_as_in_a_sweep_of_times(tmp_path):
     swept = simulator.sweep(scenario | {"strategies": {"s": {}}, "sweep": {"betting.at": times}})
     own = simulator.run(scenario | {"strategies": {at: {"at": at} for at in times}}, out=tmp_path / "run", report=False)
     assert list(own.summary.index) == times and own.summary["profit"].nunique() == 4
-    assert own.summary["profit"].tolist() == swept.summary["profit"].tolist()
+    assert own.summary["profit"].tolist() == [swept.summary["profit"][f"s[at={at}]"] for at in times]
     assert set(own.scores.index) == {"m", "m[at=2d]", "m[at=1h]", "m[at=close]"}
     assert simulator.run(tmp_path / "run/scenario.yaml").summary["profit"].tolist() == own.summary["profit"].tolist()
 
