@@ -21,7 +21,7 @@ lint-script: node_modules
 	npx biome check --error-on-warnings
 
 docs: $(VENV)/.dev
-	$(BIN)/mkdocs build --strict
+	$(BIN)/zensical build --strict --clean
 
 bench: $(VENV)/.bench $(RELEASED)/bin/simulator
 	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/run.py

@@ -1,7 +1,6 @@
 site_name: Football betting simulator
 use_directory_urls: false
 theme:
-  name: material
   font: false
   features: [content.code.copy, navigation.sections]
   palette:

@@ -1,26 +1,25 @@
-from math import exp
-
 import numpy as np
 import pytest
-from pytest import approx
+from scipy.stats import spearmanr
 
 TEAMS = "ABCDEFGHIJKL"
 
 
-def test_races_equal_a_direct_reading_of_the_table(league, read):
-    found = read(league(teams=TEAMS))
-    for _, day in found.groupby("Date"):
-        played = day["home_played"].iloc[0]
-        left = 22 - played
+def test_a_race_is_on_when_simulated_seasons_leave_it_open(league, read):
+    """The rest of each season is played 400 times, from the points so far and a plain chance of each result."""
+    found, random = read(*(league(year, TEAMS, gap=0.05) for year in range(2010, 2016))), np.random.default_rng(0)
+    said, open_ = [], []
+    for (_, played), day in found[found["home_played"].between(16, 19)].groupby(["season", "home_played"]):
         points = np.concatenate([day["home_points"], day["away_points"]])
-        projected = points + left * (points + 15 * 1.37) / (played + 15)
-        order = sorted(projected, reverse=True)
-        for own, match in zip(projected, day.itertuples(), strict=False):
-            gaps = {n: own - order[n] if own >= order[n - 1] else order[n - 1] - own for n in range(1, 12)}
-            near = {n: exp(-(gap**2) / (2 * 1.8**2 * left) - (left - 1) / 8) * (played >= 4) for n, gap in gaps.items()}
-            races = [max(near[n] for n in lines) for lines in ((1, 2), (3, 4, 5, 6), (8, 9, 10))]
-            assert [match.home_title_race, match.home_upper_race, match.home_relegation_fight] == approx(races)
-            assert (match.home_motivation, match.home_matches_left) == approx((max(races), left))
+        final = points + random.choice([3, 1, 0], (400, 12, 22 - int(played)), p=[0.37, 0.26, 0.37]).sum(axis=2)
+        place = (-final - random.random(final.shape)).argsort(axis=1).argsort(axis=1) + 1
+        for race, lines in (("title_race", (1, 2)), ("relegation_fight", (8, 9, 10))):
+            above = np.array([(place <= line).mean(axis=0) for line in lines])
+            open_ += list((above * (1 - above)).max(axis=0))
+            said += [*day[f"home_{race}"], *day[f"away_{race}"]]
+    said, open_ = np.array(said), np.array(open_)
+    assert spearmanr(said, open_).statistic > 0.85
+    assert said[open_ == 0].mean() < 0.05 and said[open_ > 0.2].mean() > 0.4
 
 
 def test_a_runaway_leader_has_nothing_to_play_for(league, read):

@@ -35,8 +35,21 @@ def test_an_ignored_bookmaker_is_not_the_sharpest(priced, read):
 def test_a_close_moves_the_ratings_only_afterwards(priced, read):
     first, second = read(priced, ask=SETS).itertuples()
     assert (first.price_rating_diff, first.price_drift_diff) == (0, 0)
-    assert second.home_price_rating == -second.away_price_rating == approx(0.25 * 1.8 * (log(5) - 0.5))
-    assert second.home_price_drift == approx(0.3 * (log(5) - log(2)))
+    assert second.home_price_rating == -second.away_price_rating > 0 and second.home_price_drift > 0
+
+
+def test_price_ratings_find_the_strengths_behind_the_closing_prices(league, read):
+    matches = league(teams="ABCDEF", meetings=8)
+    strength = dict(zip("ABCDEF", [0.9, 0.5, 0.1, -0.2, -0.5, -0.8], strict=True))
+    gap = matches["HomeTeam"].map(strength) - matches["AwayTeam"].map(strength)
+    home = 0.75 / (1 + np.exp(-gap - 0.5))
+    prices = {"H": 1 / home, "D": 4, "A": 1 / (0.75 - home)}
+    found = read(
+        matches.assign(gap=gap, **{book + side: odds for book in ("PS", "PSC") for side, odds in prices.items()}),
+        ask=SETS,
+    )
+    slope, error = np.polyfit(found["gap"][-30:], found["price_rating_diff"][-30:], 1, full=True)[:2]
+    assert slope == approx([1, 0], abs=0.05) and error < 0.01 and not found["price_drift_diff"].round(9).any()
 
 
 @pytest.mark.parametrize(("pattern", "sees"), [("*_diff", False), ("*", False), ("price_*_diff", True)])

@@ -49,6 +49,12 @@ def test_no_skill_seldom_shows_an_edge_even_with_a_noisy_close_and_stopping_when
     assert STUDY["with_an_edge"]([*markets, *map(STUDY["stopped_when_ahead"], markets)]) <= 1
 
 
+def test_of_300_fair_comparisons_at_most_one_in_twenty_shows_an_edge(pool):
+    """With no close, which leaves luck the most room. A true rate of one in ten would fail."""
+    records = STUDY["without_close"](STUDY["planted"](pool, 30, 1, 1, records=900))
+    assert STUDY["with_an_edge"]([records[:, first : first + 3] for first in range(0, 900, 3)]) <= 15
+
+
 def test_a_planted_edge_is_found_on_a_season_or_two(replay):
     row = replay(HOME, {"edge": 0.04, "margin": 0, "error": 0, "seasons": 3}).summary.loc["home"]
     assert (row["verdict"], row["bets"], round(row["clv"], 3)) == ("edge", 760, 0.04)
