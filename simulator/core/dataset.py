@@ -133,8 +133,10 @@ class Dataset(Matches):
                 if name not in facts:
                     facts[name] = fact._replace(values=np.full(edges[-1], np.nan))
                 facts[name].values[start:stop] = fact.values
+        names = [each.name for each in fields(Matches)]
+        columns: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
         return Dataset(
-            **{each.name: np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Matches)},
+            **columns,
             markets=parts[0].markets,
             quotes={listing: Quotes.concatenate(quotes[listing]) for listing in sorted(quotes)},
             facts=dict(sorted(facts.items())),

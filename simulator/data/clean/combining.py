@@ -18,7 +18,11 @@ from .timing import counted_from_kickoff, with_last_kickoff
 
 
 def combined(
-    parts: list[Dataset], aliases: Mapping[str, str], sources: Mapping[str, Source], history: Dataset | None = None
+    parts: list[Dataset],
+    aliases: Mapping[str, str],
+    sources: Mapping[str, Source],
+    history: Dataset | None = None,
+    checked: bool = True,
 ) -> Dataset:
     """`history`, if given, settles how names are spelt and which season it is. `parts` is emptied, to save memory."""
     matches = Dataset.concatenate(parts)
@@ -31,7 +35,7 @@ def combined(
         season = continued_seasons(history, matches)
     matches = _with_awarded(replace(matches, season=season), sources)
     respellings = (matches.note("name", row, advice) for row, advice in look_alikes(matches))
-    notes = {*matches.notes, *respellings, *check_matches(matches)}
+    notes = {*matches.notes, *respellings, *(check_matches(matches) if checked else ())}
     return replace(matches, notes=tuple(sorted(notes, key=lambda note: (note.file, note.line, note))))
 
 

@@ -159,7 +159,7 @@ def _checked(download: Download, file: DataFile) -> Dataset:
         raise SimulatorError(f"{file.name} is not a table of matches: {str(error)[:120]}") from error
     if not parts:
         raise SimulatorError(f"{file.name} lists no matches")
-    matches = combined(parts, {}, registry.sources)
+    matches = combined(parts, {}, registry.sources, checked=False)
     if download.league and set(matches.league) != {download.league}:
         raise SimulatorError(f"{file.name} holds {', '.join(sorted(set(matches.league)))}, not {download.league}")
     if download.season and (season := int(np.median(matches.season))) != download.season:
