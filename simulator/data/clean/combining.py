@@ -24,7 +24,10 @@ def combined(
     history: Dataset | None = None,
     checked: bool = True,
 ) -> Dataset:
-    """`history`, if given, settles how names are spelt and which season it is. `parts` is emptied, to save memory."""
+    """`history`, if given, settles how names are spelt and which season it is. `parts` is emptied, to save memory.
+
+    A file that is only being saved need not be `checked`: the user could not mend one that was refused.
+    """
     matches = Dataset.concatenate(parts)
     parts.clear()
     matches = each_match_once(with_last_kickoff(respelt(matches, aliases, history)))
