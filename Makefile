@@ -25,6 +25,7 @@ docs: $(VENV)/.dev
 
 bench: $(VENV)/.bench $(RELEASED)/bin/simulator
 	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/run.py
+	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/sweeps.py
 
 $(RELEASED)/bin/simulator:
 	$(PYTHON) -m venv $(RELEASED)

@@ -1,8 +1,8 @@
 """The time, memory and disk that large sweeps take. It needs SIMULATOR_TEST_DATA.
 
-python benchmarks/sweeps.py [SIMULATOR]
+python benchmarks/sweeps.py
 
-SIMULATOR is the command of another release, which is measured beside this one on the smaller sweep.
+SIMULATOR_RELEASED may name a Python that has release 0.1.0, which is then measured on the smaller sweep.
 """
 
 import json
@@ -49,14 +49,14 @@ def measured(label: str, command: list[str], variants: int) -> dict[str, tuple[i
     return {name: (row["bets"], row["profit"]) for name, row in rows.items()}
 
 
-def main(other: list[str]) -> None:
+def main() -> None:
     ours = [sys.executable, "-m", "simulator"]
     small, large = (measured("This release", ours, variants) for variants in (2000, 20_000))
     assert all(large[name] == each for name, each in small.items() if "[" in name), "the two sweeps disagree"
-    if other:
-        theirs = measured("The other", other, 2000)
+    if released := os.environ.get("SIMULATOR_RELEASED"):
+        theirs = measured("Release 0.1.0", [os.path.abspath(released), "-m", "simulator"], 2000)
         print(f"{sum(small[name] == each for name, each in theirs.items()):,} variants have the same bets and profit")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
