@@ -11,7 +11,7 @@ from simulator import Bools, Fixtures, Floats, Forecast, Ints, Model, NameList, 
 from .link import Link, OrderedLogit
 from .neutral import home_advantage, mirror
 from .record import Record
-from .totals import LINE, TOTAL_FEATURES, grid_of, total_class
+from .totals import LINE, TOTAL_FEATURES, grid_of, relevant, total_class
 from .xg import target_goals
 
 CORE_FEATURES = [
@@ -111,6 +111,8 @@ class Regressor(Model):
         self._centre, spread = features.mean(axis=0), features.std(axis=0)
         # A feature that was constant in the window stays at 0 for the season, whatever it does later.
         self._scale = np.divide(1, spread, out=np.zeros_like(spread), where=spread > 1e-9)
+        if self.totals:
+            self._scale *= relevant(self.names, self._counts_goals)
         x, has_score = self._standard(features), isinstance(self._record.link, OrderedLogit)
         self._advantage = home_advantage(x, self.targets(history), self._neutral(history)) if has_score else 0.0
         self.design(x, self._as_at_home(history))

@@ -1,11 +1,20 @@
 """Total goals as three ordered classes, so that whatever forecasts a result can forecast them too."""
 
+from fnmatch import fnmatchcase
+
 import numpy as np
 
-from simulator import Floats, Ints, Results, fit_grid, with_outcomes
+from simulator import Bools, Floats, Ints, Results, fit_grid, with_outcomes
 
 TOTAL_FEATURES = ["goals_slow_total", "shots_on_target_slow_total", "league_goals", "mismatch"]
 LINE = 2.5
+
+
+def relevant(names: tuple[str, ...], counts_goals: bool) -> Bools:
+    """A difference says nothing of the total, and how open a match is says nothing of who wins. Never none of them."""
+    others = ("*_diff",) if counts_goals else ("*_total", "league_goals", "mismatch")
+    kept = np.array([not any(fnmatchcase(name, pattern) for pattern in others) for name in names])
+    return kept if kept.any() else ~kept
 
 
 def total_class(results: Results) -> Ints:

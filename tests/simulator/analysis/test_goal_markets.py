@@ -69,3 +69,9 @@ def test_a_regressor_or_classifier_learns_total_goals(kind, season_table):
     assert both["p_home"].tolist() == margin["p_home"].tolist() and margin["p_totals_over"].isna().all()
     rows = both.astype({"date": str, "home": str}).merge(table, left_on=["date", "home"], right_on=["Date", "HomeTeam"])
     assert rows.groupby("pace")["p_totals_over"].mean().tolist() == approx(poisson.sf(2, [1.6, 4]), abs=0.06)
+
+
+def test_the_inputs_added_for_totals_leave_the_results_forecast_alone(season_table):
+    models = {name: {"type": "mamdani", "refit": "season", "totals": name == "both"} for name in ("both", "margin")}
+    said = simulator.run({"models": models}, data=season_table()).forecast_scores.said
+    assert said[:, 0] == approx(said[:, 1], abs=1e-6, nan_ok=True)
