@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from simulator import Fixtures, Floats, Ints
+from simulator import Bools, Fixtures, Floats, Ints, Results
 
-from .sides import clubs_of, grown
+from .sides import STATISTICS, clubs_of, grown, recorded
 
 OUTSIDE = -1  # where a club comes from if it was not in the data last season
 ARRIVAL_RATE = 0.12
@@ -54,6 +54,7 @@ class Clubs:
             np.empty(0, bool),
             np.empty(0, int),
         )  # this season: with no fixed company, and how often
+        self._unseen = np.empty((0, len(STATISTICS)), bool)
         self.starters = np.empty(0, int)  # the clubs whose season began with the last fixtures met
         self._league, self._season = np.empty(0, int), np.empty(0, int)
         self._sizes: Counter[tuple[int, int]] = Counter()  # of each league and season, so far
@@ -72,6 +73,7 @@ class Clubs:
             self.arrived, self.unknown = grown(self.arrived, size, False), grown(self.unknown, size, False)
             self.roams, self._mixes = grown(self.roams, size, False), grown(self._mixes, size, False)
             self._met = grown(self._met, size, 0)
+            self._unseen = grown(self._unseen, size, True)
             self._league, self._season = grown(self._league, size, OUTSIDE), grown(self._season, size, -1)
         starting = self._season[clubs] < fixtures.season
         self.starters = clubs[starting]
@@ -88,6 +90,14 @@ class Clubs:
         """A team with no last season is taken to roam from the start."""
         self._mixes[clubs] = True
         self.roams[clubs] |= self.unknown[clubs]
+
+    def see(self, results: Results) -> None:
+        """Note what was recorded of these matches."""
+        self._unseen[clubs_of(results)] = np.isnan(recorded(results))
+
+    def unseen(self, fixtures: Fixtures) -> Bools:
+        """[side, match, statistic]: whether the club's last match lacks it, or there was none. Goals come first."""
+        return self._unseen[clubs_of(fixtures)]
 
     def _enter(self, club: int, league: int, season: int) -> None:
         origin, last = int(self._league[club]), int(self._season[club])
@@ -117,6 +127,7 @@ class Clubs:
             distance = 0 * level
         self.state[club], self.arrived[club] = level + distance, not stayed
         self.unknown[club] = left is None and not roamed
+        self._unseen[club] |= self.unknown[club]
         self._league[club], self._season[club] = league, season
         self._sizes[league, season] += 1
         if self._sizes[league, season] > LARGEST_DIVISION:

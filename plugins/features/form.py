@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import Field
 
-from simulator import FeatureSet, Fixtures, Floats, Ints, Results
+from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import PARTS, Sides, clubs_of, grown, parts_of, tally_of
+from .sides import PARTS, Sides, clubs_of, grown, parts_of, tally_of, unknown_sides
 from .standings import NEUTRAL
 
 _TALLY = ("points", "goals_for", "goals_against")
@@ -64,6 +64,13 @@ class Form(FeatureSet):
         recent = [_mean(self.recent[clubs, part], prior) for part, prior in zip(parts, weighted, strict=True)]
         rest = self._rest(clubs, fixtures.date.astype(int))
         return Sides(NAMES, np.concatenate([*recent, *weighted, self.streaks[clubs], rest[..., None]], axis=2))
+
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        clubs = clubs_of(fixtures)
+        lacking = np.concatenate([np.isnan(self.recent[clubs, part]) for part in parts_of(fixtures)], axis=3)
+        too_few, none = lacking[:, :, 0], lacking[:, :, -1]
+        no_last = none[..., :1] & (self._rest(clubs, fixtures.date.astype(int))[..., None] == FULL_REST)
+        return unknown_sides(NAMES, np.concatenate([too_few, none, none[..., :3], no_last], axis=2))
 
     def update(self, results: Results) -> None:
         clubs, tally, weighted = clubs_of(results), tally_of(results), self._weighted()

@@ -5,10 +5,10 @@ from collections import Counter
 import numpy as np
 from pydantic import Field
 
-from simulator import FeatureSet, Fixtures, Floats, Ints, Results
+from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import LARGEST_DIVISION
-from .sides import Sides
+from .sides import Sides, clubs_of, unknown_sides
 from .standings import NEUTRAL, Standings, tables_of
 
 NAMES = ("title_race", "upper_race", "relegation_fight", "motivation", "matches_left")
@@ -57,6 +57,10 @@ class Motivation(FeatureSet):
         weight *= (sizes <= LARGEST_DIVISION)[row, None]  # national teams share no table
         races = weight * np.maximum.reduceat(near, RACES, axis=2)
         return Sides(NAMES, np.concatenate([races, races.max(axis=2, keepdims=True), left], axis=2))
+
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        played = self.standings.totals[clubs_of(fixtures), 0, :1]
+        return unknown_sides(NAMES, played < [1 if name == "matches_left" else FEWEST_PLAYED for name in NAMES])
 
     def update(self, results: Results) -> None:
         self.standings.count(results)

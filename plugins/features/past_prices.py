@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from simulator import FeatureSet, Fixtures, Floats, Prices, Results, devig
+from simulator import Bools, FeatureSet, Fixtures, Floats, Prices, Results, devig
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded, statistics_of
+from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, recorded, statistics_of, unknown_sides
 
 NAMES = (
     "price_rating",
@@ -87,11 +87,21 @@ class PastPrices(FeatureSet):
         rated["price_league_lean_drift"], rated["price_league_draw_lean_drift"] = self.drifts[leagues].T
         return Sides(NAMES, state[..., : len(NAMES)], rated)
 
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        unseen = self.clubs.unseen(fixtures)
+        rated = ("price_rated_lean", "price_rated_lean_slow", "price_rated_draw", "price_venue_lean")
+        rests_on = [
+            STATISTICS.index("xg" if "xg" in name else "shots" if "shot" in name else "goals") for name in NAMES
+        ]
+        sides = unknown_sides(NAMES[:GAMES], unseen[..., rests_on[:GAMES]])
+        return sides | dict.fromkeys(rated, unseen[..., 0].any(axis=0))
+
     def update(self, results: Results) -> None:
         early, close = (sharpest_leanings(prices) for prices in (results.odds, results.closing))
         close = np.where(np.isnan(close), early, close)
         priced = ~np.isnan(close[:, 0])
         results, early, close = results[priced], early[priced], close[priced]
+        self.clubs.see(results)
         clubs, leagues = clubs_of(results), results.league_id
         state, (lean, draw) = self.clubs.state[clubs], self._expected(self.clubs.state[clubs], results)
         errors = np.column_stack([close[:, :1] - lean, close[:, 1] - draw])

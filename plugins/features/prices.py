@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import Field
 
-from simulator import Devig, FeatureSet, Fixtures, Floats, NameList, devig, fit_grid, outcome_probabilities
+from simulator import Bools, Devig, FeatureSet, Fixtures, Floats, NameList, devig, fit_grid, outcome_probabilities
 
 from .past_prices import leanings
 
@@ -41,13 +41,7 @@ class OnOffer(FeatureSet):
     devig: Devig = Field(default="power", description="How margins are taken out.")
 
     def read(self, fixtures: Fixtures) -> dict[str, Floats]:
-        prices = fixtures.odds.without(self.ignore)
-        quotes = {
-            market: {
-                name: prices.reference(name, market) for name in ("average", "sharpest", *prices.bookmakers(market))
-            }
-            for market in ("1x2", "totals", "handicap")
-        }
+        quotes = self._quotes(fixtures)
         features = self._match_odds(quotes["1x2"])
         two_way = self._two_way("over", quotes["totals"]) | self._two_way("handicap", quotes["handicap"])
         features |= two_way
@@ -65,6 +59,40 @@ class OnOffer(FeatureSet):
             for name in features.keys() - FLAGS - two_way.keys():
                 features[name] = np.where(unpriced, np.nan, features[name])
         return features
+
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        quotes, unknown = self._quotes(fixtures), {}
+        lacks = {
+            market: {name: np.isnan(quote.sum(axis=1)) for name, quote in each.items()}
+            for market, each in quotes.items()
+        }
+        results = lacks["1x2"]
+        for name, lacking in results.items():
+            unknown |= {f"price_{each}_{name}": lacking for each in (*OUTCOMES, "margin")}
+            unknown |= {f"price_{each}_{name}": lacking | results["average"] for each in ("gap", "draw_gap")}
+        no_field = np.all(
+            [lacking | (name in (*NOT_IN_FIELD, "sharpest")) for name, lacking in results.items()], axis=0
+        )
+        unknown |= dict.fromkeys(["price_gap_field", "price_draw_gap_field", "price_gap_spread"], no_field)
+        unknown |= {f"price_premium_{each}": results.get("best", True) | results["average"] for each in OUTCOMES}
+        for name in ("average", "sharpest"):
+            no_lines = lacks["totals"][name] | lacks["handicap"][name]
+            unknown |= {f"price_{each}_lines_{name}": no_lines for each in ("gap", "draw_gap")}
+        for side, market in {"over": "totals", "handicap": "handicap"}.items():
+            unknown[f"price_{side}_line"] = lacks[market]["average"]
+            for name, quote in quotes[market].items():
+                lacking = lacks[market][name] | (quote[:, 2] != quotes[market]["average"][:, 2])
+                unknown[f"price_{side}_{name}"] = unknown[f"price_{side}_gap_{name}"] = lacking
+        return unknown
+
+    def _quotes(self, fixtures: Fixtures) -> dict[str, dict[str, Floats]]:
+        prices = fixtures.odds.without(self.ignore)
+        return {
+            market: {
+                name: prices.reference(name, market) for name in ("average", "sharpest", *prices.bookmakers(market))
+            }
+            for market in ("1x2", "totals", "handicap")
+        }
 
     def _implied(self, lines: dict[str, Floats]) -> Floats:
         """The results' chances by each row's lines. Grids are dear, so only the distinct, complete rows get one."""

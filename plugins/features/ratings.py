@@ -6,7 +6,7 @@ from pydantic import Field
 from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, statistics_of
+from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, statistics_of, unknown_sides
 
 RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast") for name in STATISTICS)
 NAMES = (
@@ -77,7 +77,14 @@ class Ratings(FeatureSet):
         others["league_draws"] = self.draws[leagues]
         return Sides(NAMES, np.concatenate(values, axis=2), others)
 
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        unseen = self.clubs.unseen(fixtures)
+        rated = np.tile(unseen, 2)
+        sides = np.concatenate([unseen[..., [0, 0, 0]], rated, rated, rated], axis=2)
+        return unknown_sides(NAMES, sides) | dict(zip(TOTALS, rated.any(axis=0).T, strict=True))
+
     def update(self, results: Results) -> None:
+        self.clubs.see(results)
         clubs, made = clubs_of(results), statistics_of(results)
         state, leagues, margin = self.clubs.state[clubs], results.league_id, made[0, :, 0] - made[1, :, 0]
         change, neutral = np.empty_like(state), results.neutral

@@ -3,10 +3,10 @@
 import numpy as np
 from pydantic import Field
 
-from simulator import FeatureSet, Fixtures, Results
+from simulator import Bools, FeatureSet, Fixtures, Results
 
 from .clubs import Clubs
-from .sides import STATISTICS, TYPICAL, Sides, clubs_of, statistics_of
+from .sides import STATISTICS, TYPICAL, Sides, clubs_of, statistics_of, unknown_sides
 
 NAMES = tuple(f"{name}_{way}" for way in ("for", "against") for name in STATISTICS[1:])
 
@@ -30,6 +30,10 @@ class Shots(FeatureSet):
         clubs = self.clubs.meet(fixtures)
         return Sides(NAMES, self.clubs.state[clubs])
 
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        return unknown_sides(NAMES, np.tile(self.clubs.unseen(fixtures)[..., 1:], 2))
+
     def update(self, results: Results) -> None:
+        self.clubs.see(results)
         clubs, made, state = clubs_of(results), statistics_of(results)[..., 1:], self.clubs.state
         state[clubs] += (1 - 0.5 ** (1 / self.half_life)) * (np.concatenate([made, made[::-1]], axis=2) - state[clubs])

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from simulator import Fixtures, Floats, Ints, Results
+from simulator import Bools, Fixtures, Floats, Ints, Results
 
 HOME_AND_AWAY = np.array([[1.0], [-1.0]])
 # A club's record has four parts: overall, at home, away and on neutral ground.
@@ -72,6 +72,13 @@ class Sides(dict[str, Floats]):
         np.subtract(rows[:, 0], rows[:, 1], out=rows[:, 2])
         super().__init__(zip(_three_ways(names), rows.reshape(3 * len(names), -1), strict=True))
         self.update(others or {})
+
+
+def unknown_sides(names: tuple[str, ...], unknown: Bools) -> dict[str, Bools]:
+    """The answer of `FeatureSet.unknown` for `Sides`, from [side, match, x]. One x may stand for all."""
+    home, away = np.broadcast_to(unknown, (*unknown.shape[:2], len(names))).transpose(0, 2, 1)
+    rows = np.stack([home, away, home | away], axis=1)
+    return dict(zip(_three_ways(names), rows.reshape(3 * len(names), -1), strict=True))
 
 
 @cache

@@ -9,7 +9,7 @@ import numpy as np
 from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded
+from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded, unknown_sides
 
 NAMES = ("strength", "strength_class", "strength_form", "strength_doubt")
 
@@ -63,7 +63,13 @@ class Strength(FeatureSet):
         others = {"expected_margin": margin, "mismatch": margin**2, "home_edge": edge}
         return Sides(NAMES, np.stack([strength, strength - state[..., 1], state[..., 1], doubt], axis=2), others)
 
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        new = self.clubs.unseen(fixtures)[..., :1]
+        rated = tuple(name for name in NAMES if name != "strength_doubt")
+        return unknown_sides(rated, new) | dict.fromkeys(["expected_margin", "mismatch"], new.any(axis=(0, 2)))
+
     def update(self, results: Results) -> None:
+        self.clubs.see(results)
         clubs, leagues = clubs_of(results), results.league_id
         state, covariance = self.clubs.state[clubs], self.covariance[clubs]
         at_home = ~results.neutral[:, None]

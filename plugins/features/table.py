@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from simulator import FeatureSet, Fixtures, Floats, Results
+from simulator import Bools, FeatureSet, Fixtures, Floats, Results
 
-from .sides import Sides, parts_of
+from .sides import Sides, clubs_of, parts_of, unknown_sides
 from .standings import NEUTRAL, Standings, tables_of
 
 _COLUMNS = ("played", "points", "points_per_game", "goals_for_per_game", "goals_against_per_game", "position")
@@ -42,6 +42,11 @@ class Table(FeatureSet):
             ahead = rivals & (merit[part] > merit[part, clubs][..., None])
             parts += [totals[..., :2], per_game, 1.0 + ahead.sum(axis=2, keepdims=True)]
         return Sides(NAMES, np.concatenate(parts, axis=2))
+
+    def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
+        played = np.stack([self.standings.totals[clubs_of(fixtures), part, 0] for part in parts_of(fixtures)], axis=2)
+        counts = np.isin(_COLUMNS, ["played", "points"])  # which really are 0
+        return unknown_sides(NAMES, ((played == 0)[..., None] & ~counts).reshape(2, len(fixtures), -1))
 
     def update(self, results: Results) -> None:
         self.standings.count(results)

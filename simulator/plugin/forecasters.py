@@ -35,6 +35,13 @@ class FeatureSet(Stateful):
         A matchday's fixtures may come in several calls, earliest first, with no `update` between them.
         """
 
+    def unknown(self, fixtures: Fixtures) -> Mapping[str, ArrayLike]:
+        """For any feature, the fixtures for which `read` has just given a neutral number in place of knowledge.
+
+        Models get that number. To a strategy's `where` the value is not known.
+        """
+        return {}
+
     def update(self, results: Results) -> None:
         """Learn from results. They come in date order, and no team plays twice in one call."""
 

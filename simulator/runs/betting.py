@@ -25,7 +25,7 @@ from ..engine.pauses import START
 from ..engine.replay import replay
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
-from .conditions import check_text, columns_of, features_read, lacking_a_team, never_known
+from .conditions import check_text, columns_of, features_read, lacking_a_team, misread
 from .coverage import check_prices
 from .features import FeatureCatalogue
 from .forecasting import forecast
@@ -80,7 +80,7 @@ def replayed(
         (features.columns(pick), features.columns(stake), columns_of(reads[name], features))
         for name, (pick, stake) in requests.items()
     ]
-    remarks = [each for name in firsts for each in never_known(name, firsts[name], reads[name], catalogue, scope.bet)]
+    remarks = [each for name in firsts for each in misread(name, firsts[name], reads[name], catalogue, scope.bet)]
     batches = list(_batches(groups, columns, scenario, scope, forecasts))
 
     heard = {name for batch in batches for name in (batch.terms.forecast, *batch.members)}

@@ -1,5 +1,6 @@
 """The names and the text in a strategy's `where`, held against the data before any long work."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -7,9 +8,9 @@ import numpy as np
 
 from ..core.arrays import Bools
 from ..core.conditions.condition import Condition
-from ..core.conditions.kinds import checked
+from ..core.conditions.kinds import checked, numbers_beside
 from ..core.conditions.tokens import ConditionError
-from ..core.conditions.vocabulary import BUILT_IN, WEEKDAYS, for_each_side, too_late
+from ..core.conditions.vocabulary import BUILT_IN, FROM_THE_FORECAST, WEEKDAYS, for_each_side, too_late
 from ..core.dataset import Dataset
 from ..core.errors import nearest, suggest
 from ..core.matches import FeatureColumns
@@ -20,6 +21,8 @@ from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from .features import FeatureCatalogue
 
 Reads = Mapping[str, FeatureRequest]  # each feature of a condition, under its name there
+_FRACTIONS = re.compile(r"_share|_price_move|price_(home|draw|away|over|margin)_")
+PERCENTAGE = 2  # and more, beside a fraction
 _REMEDIES = {
     "market": "It is not among this strategy's `markets`.",
     "selection": "It is not in this strategy's `markets`.",
@@ -68,15 +71,23 @@ def columns_of(reads: Reads, features: RecordedFeatures) -> FeatureColumns:
     return replace(features.columns(reads.values()), names=tuple(reads))
 
 
-def never_known(name: str, strategy: Strategy, reads: Reads, catalogue: FeatureCatalogue, bet: Bools) -> Iterator[str]:
-    """Warnings of features that leave a condition undecided in every match."""
-    for used in strategy.where.names if strategy.where else ():
+def misread(name: str, strategy: Strategy, reads: Reads, catalogue: FeatureCatalogue, bet: Bools) -> Iterator[str]:
+    """Warnings of features that leave a condition undecided in every match, or that it takes for percentages."""
+    if (condition := strategy.where) is None:
+        return
+    whose = f"The `where` of '{name.partition('[')[0]}'"
+    for used in condition.names:
         requests = [reads[each] for each in (used, *(for_each_side(used) or ())) if each in reads]
-        if requests and all(np.isnan(catalogue.values(each.key, *each.names)[bet]).all() for each in requests):
+        values = np.abs([catalogue.values(each.key, *each.names)[bet] for each in requests])
+        if requests and np.isnan(values).all():
             yield (
-                f"The `where` of '{name.partition('[')[0]}' reads {used}, which is not known for any match of the "
-                "betting seasons. A comparison with it selects nothing."
+                f"{whose} reads {used}, which is not known for any match of the betting seasons. "
+                "A comparison with it selects nothing."
             )
+        elif used in FROM_THE_FORECAST or (requests and _FRACTIONS.search(used) and np.nanmedian(values) <= 1):
+            for number in numbers_beside(condition.tree, used, strategy.params):
+                if abs(number) >= PERCENTAGE:
+                    yield f"{whose} compares {used} with {number:g}. For {number:g}%, write {number / 100:g}."
 
 
 def lacking_a_team(batch: StrategyBatch, data: Dataset) -> Iterator[str]:
@@ -127,8 +138,8 @@ def _ambiguous(name: str, found: list[FeatureRequest]) -> str:
 
 def _unknown(written: str, name: str, strategy: Strategy, catalogue: FeatureCatalogue) -> str:
     features = [name for each in catalogue.offered() for name in each.names]
-    sided = [name for name in (*BUILT_IN, *features) if name.startswith("home_")]
     known = {*BUILT_IN, *strategy.params, *features}
+    sided = [name for name in known if name.startswith("home_") and f"away{name.removeprefix('home')}" in known]
     known |= {whose + name.removeprefix("home") for name in sided for whose in ("team", "opponent")}
     statistics = catalogue.timeline.labels["stats"]
     if name in statistics:

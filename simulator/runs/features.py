@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from ..core.arrays import Floats
 from ..core.errors import SimulatorError, suggest
 from ..core.plugin_errors import PluginError
-from ..engine.forecasting.features import feature_names
+from ..engine.forecasting.features import IF_KNOWN, feature_names
 from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import FeatureSet
@@ -57,7 +57,10 @@ class FeatureCatalogue:
         return wanted
 
     def find(self, name: str) -> list[FeatureRequest]:
-        """The sets that have a feature of exactly this name. `long.x` is the feature x of the set named long."""
+        """The sets that have a feature of exactly this name, as `where` sees it: with no neutral numbers.
+
+        `long.x` is the feature x of the set named long.
+        """
         key, _, feature = name.partition(".")
         if key in self.sets and feature in self._whole(key).names:
             keys = [key]
@@ -68,8 +71,8 @@ class FeatureCatalogue:
             keys = [key for key in keys if self._found[key].features.type not in set(keys) - {key}]
         for key in keys:
             self._check_recorded(key, feature)
-            self._asked[key][feature] = None
-        return [FeatureRequest(key, self._found[key].features, (feature,)) for key in keys]
+            self._asked[key][feature + IF_KNOWN] = None
+        return [FeatureRequest(key, self._found[key].features, (feature + IF_KNOWN,)) for key in keys]
 
     def offered(self) -> list[FeatureRequest]:
         """Every set that works on this data, with all its features. One that the scenario sets up must work."""

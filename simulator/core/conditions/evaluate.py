@@ -18,9 +18,9 @@ from .tokens import ConditionError
 from .tree import Among, Call, Chain, Constant, Name, Node
 
 FALSE, UNKNOWN, TRUE = -1, 0, 1
+ROUNDING = 1e-12  # numbers this close are equal, so that 0.6 - 0.2 is 0.4
 Truths = NDArray[np.int8]
 _AS_NUMBER = np.array([np.nan, 1, 0])  # indexed by a truth
-_ORDERS = {"<": (np.less, np.greater_equal), ">": (np.greater, np.less_equal)}  # each with its opposite
 _OPPOSITES = {">=": "<", "<=": ">", "!=": "=="}
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -104,10 +104,11 @@ class _Evaluator:
 def _compared(sign: str, left: Floats, right: Floats) -> Truths:
     if sign in _OPPOSITES:
         return np.asarray(-_compared(_OPPOSITES[sign], left, right))
+    slack = ROUNDING * np.maximum(np.abs(right), 1)
+    low, high = right - slack, right + slack
     if sign == "==":
-        return _truths(left == right, (left < right) | (left > right))
-    holds, fails = _ORDERS[sign]
-    return _truths(holds(left, right), fails(left, right))
+        return _truths((low <= left) & (left <= high), (left < low) | (left > high))
+    return _truths(left > high, left <= high) if sign == ">" else _truths(left < low, left >= low)
 
 
 def _truths(true: Bools, false: Bools) -> Truths:

@@ -3,7 +3,7 @@
 A name that is neither built in nor a parameter is taken as a feature. The data decides later whether there is one.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
@@ -29,6 +29,26 @@ def checked(condition: Node, params: Params) -> list[Mention]:
     checker = _Checker(params)
     checker.need_truth(condition)
     return checker.mentions
+
+
+def numbers_beside(node: Node, name: str, params: Params) -> Iterator[float]:
+    """The numbers, written out or in a parameter, with which a name is directly compared."""
+    if isinstance(node, Constant | Name):
+        return
+    if isinstance(node, Chain) and node.signs[0] in COMPARISONS:
+        for pair in pairwise(node.operands):
+            for one, other in (pair, pair[::-1]):
+                if isinstance(one, Name) and one.name == name and (number := _number(other, params)) is not None:
+                    yield number
+    for operand in node.operands:
+        yield from numbers_beside(operand, name, params)
+
+
+def _number(node: Node, params: Params) -> float | None:
+    if isinstance(node, Call) and node.function == "-":
+        return (number := _number(node.operands[0], params)) and -number
+    value = node.value if isinstance(node, Constant) else params.get(node.name) if isinstance(node, Name) else None
+    return value if isinstance(value, int | float) else None
 
 
 class _Checker:
@@ -98,6 +118,10 @@ class _Checker:
 
     def _compare(self, sign: str, left: tuple[Node, str], right: tuple[Node, str]) -> None:
         if {left[1], right[1]} <= {NUMBER, TRUTH}:
+            for one, other in ((left[0], right[0]), (right[0], left[0])):
+                short = 0 < (_number(other, self._params) or 0) < 1000
+                if short and isinstance(one, Name) and one.name == "season":
+                    raise ConditionError("a season is the whole year in which it starts, such as 2021", other.at)
             return
         (subject, kind), (other, other_kind) = (right, left) if left[1] in (NUMBER, TRUTH, TEXT) else (left, right)
         if kind in (NUMBER, TRUTH) or (kind == TEXT and other_kind != TEXT):

@@ -1,6 +1,7 @@
 """Feature sets at work."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from ..history import History
 from ..recorded_features import FeatureRequest
 from ..timeline import Timeline
 from .state import frozen, thawed
+
+IF_KNOWN = "\0if known"  # after a feature's name, asks for NaN in place of a neutral number
 
 
 class FeatureRunner:
@@ -69,10 +72,22 @@ def _who(features: FeatureSet) -> str:
     return f"Feature set '{features.type}'"
 
 
-def _values(who: str, date: object, features: FeatureSet, names: tuple[str, ...], fixtures: Fixtures) -> Floats:
+@cache
+def _plain(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name.removesuffix(IF_KNOWN) for name in names)
+
+
+def _values(who: str, date: object, features: FeatureSet, asked: tuple[str, ...], fixtures: Fixtures) -> Floats:
     read = call_plugin(who, date, features.read, fixtures)
+    names = _plain(asked)
+    unknown = call_plugin(who, date, features.unknown, fixtures) if asked != names else {}
     try:
         values = np.array([read[name] for name in names], dtype=float).reshape(len(names), len(fixtures))
+        blank = {
+            row: np.broadcast_to(np.asarray(unknown[name], bool), len(fixtures))
+            for row, name in enumerate(names)
+            if name in unknown and name != asked[row]
+        }
     except (KeyError, ValueError, TypeError) as error:
         remedy = "Return the same features on every matchday, each with one number for each fixture."
         raise PluginError(f"{who} gave other features than expected on {date} ({error}). {remedy}") from None
@@ -83,6 +98,8 @@ def _values(who: str, date: object, features: FeatureSet, names: tuple[str, ...]
             f"{who} gave {names[feature]} = {values[feature, match]} for {fixtures.describe(match)}. "
             "Where nothing is known, give a neutral value, or give NaN and set `allows_missing = True` on the class."
         )
+    for row, matches in blank.items():
+        values[row, matches] = np.nan
     return values
 
 

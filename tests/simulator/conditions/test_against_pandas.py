@@ -43,7 +43,7 @@ SYSTEMS = {
         {"pick": "away"},
         lambda t: (
             (t.selection == "away")
-            & t[["team_clean_sheet_share", "team_h2h_wins"]].notna().all(axis=1)
+            & t[["team_position", "opponent_position", "team_clean_sheet_share", "team_h2h_wins"]].notna().all(axis=1)
             & (
                 (t.team_position < t.opponent_position) * 1 + (t.team_clean_sheet_share > 0.3) + (t.team_h2h_wins > 1)
                 > 1

@@ -196,3 +196,20 @@ def test_the_odds_range_holds_for_a_pick_of_ones_own(play):
 def test_every_bundled_system_bets():
     found = simulator.run("systems", set={"data.synthetic": {"seasons": 3}, "betting.histories": 0})
     assert len(found.summary) == 10 and found.summary["bets"].all()
+
+
+def test_rounding_does_not_decide_a_comparison():
+    found = run({"sharp": {"where": "win_share_diff >= 0.4"}, "loose": {"where": "win_share_diff > 0.39"}})
+    assert bets(found, "sharp") == bets(found, "loose") != []
+
+
+def test_a_percentage_is_pointed_out_and_a_short_year_refused():
+    found = run({"s": {"where": "team_win_share < 60 and team_points < 60 and team_draw_share <= 1"}})
+    assert found.remarks == ["The `where` of 's' compares team_win_share with 60. For 60%, write 0.6."]
+    with pytest.raises(SimulatorError, match="the whole year"):
+        run({"s": {"where": "season >= 16"}})
+
+
+def test_a_feature_of_the_match_is_not_offered_as_a_team_s():
+    with pytest.raises(SimulatorError, match=r"there is no 'team_edge'(?!.*team_edge)"):
+        run({"s": {"where": "team_edge > 0"}})
