@@ -39,7 +39,7 @@ RICH = {"bankroll": 1e9, "histories": 0}
 def judged(level: LevelTotals) -> pd.DataFrame:
     no = np.zeros(level.bets.shape[1], bool)
     table = expectations(level).assign(bets=level.bets.sum(axis=0), suspicious=no, barred=bars(level, no, no, no))
-    return with_verdicts(table, [level]).assign(level_yield=ExpectedYield.of(level).results.value)
+    return with_verdicts(table.assign(level_yield=ExpectedYield.of(level).results.value), [level])
 
 
 def without_close(level: LevelTotals) -> LevelTotals:

@@ -20,6 +20,7 @@ from .bankrolls import Account
 
 CHUNK = 2000  # grids fitted at a time
 OLDEST_CLOSE = 3 * 3600  # seconds before kick-off, of a close that is sharp
+NEAR_LINE = 0.5  # goals from the close's line, within which a fitted grid is as good as a quote
 SURELY = 2.5  # standard errors
 _NONE, _WEAK, _SHARP = range(3)
 
@@ -35,7 +36,11 @@ def valued(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: 
     judge = judges[bets.market.codes, bets.match] * ~np.isnan(value)
     # A bet that was picked with the close in view is picked where the close errs.
     outdone = np.array([_knows_better(name, data, closing) for name in bets.bookmaker.categories], bool)
-    judge = np.where(at_close | outdone[bets.bookmaker.codes], np.minimum(judge, _WEAK), judge)
+    judge = np.where(
+        at_close | outdone[bets.bookmaker.codes] | _far_from_the_line(bets, data, closing),
+        np.minimum(judge, _WEAK),
+        judge,
+    )
     return replace(
         bets,
         clv=np.where(at_close, np.nan, value),
@@ -75,6 +80,19 @@ def _judges(data: Dataset, closing: str, market: Market) -> Ints:
         by_result = _judges(data, closing, result_market(data.markets))
         judge[unquoted] = np.minimum(by_result, _SHARP if market.depends_on == "result" else _WEAK)[unquoted]
     return judge
+
+
+def _far_from_the_line(bets: Bets, data: Dataset, closing: str) -> Bools:
+    """The bets at a line that the close does not quote, and that only the tail of a fitted grid can value."""
+    far = np.zeros(len(bets), bool)
+    for code, name in enumerate(bets.market.categories):
+        if name in data.markets and data.markets[name].has_line:
+            main = data.reference(CLOSE, closing, name)[:, -1]
+            away = (bets.market.codes == code) & (np.abs(bets.line - main[bets.match]) > NEAR_LINE)
+            for line in np.unique(bets.line[away]):
+                unquoted = np.isnan(data.reference(CLOSE, closing, name, np.full(len(data), line)).sum(axis=1))
+                far |= away & (bets.line == line) & unquoted[bets.match]
+    return far
 
 
 def _knows_better(bookmaker: str, data: Dataset, closing: str) -> bool:

@@ -35,6 +35,7 @@ class Judge(NamedTuple):
 SHARP, WEAK = Judge(0.0125, 0, 0.2), Judge(0.0175, 0.3, 0.4)
 WIDE, WIDE_SHARE = 0.06, 0.01  # the τ of a strategy that the close misjudges, and how many do
 PROOF = 3  # standard errors by which results alone put a floor under the yield, whatever the close says
+BEST_VALUE = 0.05  # the CLV of the best honest strategies that we know
 MOST_BETS = 1_000_000  # looked ahead for a verdict
 Sum = Callable[[Floats], Floats]
 _over_all: Sum = partial(np.sum, axis=0)
@@ -98,10 +99,10 @@ class ExpectedYield:
             bets=bets,
             share=judged / np.maximum(bets, 1),
             weak=add(level.weak) / np.maximum(judged, 1),
-            results=Mean.of(level.profit, level.bets, add, winnings),
+            results=Mean.of(level.believed, level.bets, add, winnings),
             close=Mean.of(level.expected, level.judged, add),
             gap=Mean.of(level.judged_profit - level.expected, level.judged, add, winnings),
-            rest=Mean.of(level.profit - level.judged_profit, level.bets - level.judged, add, winnings),
+            rest=Mean.of(level.believed - level.judged_profit, level.bets - level.judged, add, winnings),
         )
 
     @cached_property
@@ -145,6 +146,12 @@ class ExpectedYield:
         """By how many standard errors the results beat the close. NaN with no close."""
         return ratio(self.gap.value, np.sqrt(self.gap.variance))
 
+    @property
+    def unjudged_excess(self) -> tuple[Floats, Floats]:
+        """How far the bets with no close beat the best value that real prices give, and by how many standard errors."""
+        excess = self.rest.value - BEST_VALUE
+        return excess, ratio(excess, np.sqrt(self.rest.variance))
+
     def chance_below(self, value: Floats | float) -> Floats:
         weight, _, mean, deviation = self._posterior
         return np.asarray((weight * normal_cdf((value - mean) / deviation)).sum(axis=0))
@@ -175,7 +182,7 @@ class ExpectedYield:
     def by_matchday(self, level: LevelTotals) -> Floats:
         """The profit to expect of each matchday's bets. Resampling it shows how much the estimate owes to chance."""
         weight, k, _, _ = self._posterior
-        profit = level.profit - (1 - (weight * k).sum(axis=0)) * (level.judged_profit - level.expected)
+        profit = level.believed - (1 - (weight * k).sum(axis=0)) * (level.judged_profit - level.expected)
         return np.asarray(profit + level.bets * np.nan_to_num(self.value - ratio(profit.sum(axis=0), self.bets)))
 
     def bets_to_settle(self, tried: int) -> Floats:

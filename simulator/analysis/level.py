@@ -27,10 +27,11 @@ class LevelTotals:
         judged_profit, expected: What those made, and what the close expected of them.
         weak: How many of those have a close that is a weak judge.
         doubtful: How many are not judged because they beat the close by more than can be believed.
+        doubtful_profit: What those made, unless their prices are known to be right.
         unscored: Void bets on past matches that lack a score.
     """
 
-    BY_THE_CLOSE: ClassVar = ("judged", "judged_profit", "expected", "weak", "doubtful")
+    BY_THE_CLOSE: ClassVar = ("judged", "judged_profit", "expected", "weak", "doubtful", "doubtful_profit")
 
     bets: Floats
     wins: Floats
@@ -42,11 +43,17 @@ class LevelTotals:
     expected: Floats
     weak: Floats
     doubtful: Floats
+    doubtful_profit: Floats
     unscored: Floats
 
     @classmethod
-    def of(cls, bets: Bets, unscored: Bools, total: Callable[[Floats | Bools], Floats]) -> Self:
-        """`unscored` has a row for each match, and `total` sums a value of each bet by matchday and strategy."""
+    def of(
+        cls, bets: Bets, unscored: Bools, total: Callable[[Floats | Bools], Floats], sealed: Bools | bool = False
+    ) -> Self:
+        """`unscored` has a row for each match, and `total` sums a value of each bet by matchday and strategy.
+
+        The price of a `sealed` bet is known to be right.
+        """
         counted, profit = np.asarray(bets.result != VOID), bets.level_profit
         winnings = np.where(bets.side == LAY, 1 / (bets.odds - 1), bets.odds - 1)
         doubtful = bets.expected > MOST_VALUE * np.sqrt(winnings)
@@ -62,8 +69,14 @@ class LevelTotals:
             expected=total(np.where(judged, bets.expected, 0)),
             weak=total(judged & (bets.reference == WEAK)),
             doubtful=total(doubtful),
+            doubtful_profit=total(profit * (doubtful & np.logical_not(sealed))),
             unscored=total(unscored[bets.match] & ~counted),
         )
+
+    @property
+    def believed(self) -> Floats:
+        """The profit with doubtful bets breaking even: winnings at a wrong price are as wrong as its value."""
+        return self.profit - self.doubtful_profit
 
     def __getitem__(self, cells: Any) -> "LevelTotals":
         return LevelTotals(**{name: values[cells] for name, values in vars(self).items()})

@@ -1,6 +1,6 @@
 """Forecasts and bets that are too good to have been made before the match."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import NormalDist
 from typing import TYPE_CHECKING
@@ -10,7 +10,8 @@ import pandas as pd
 
 from ..core.arrays import Floats, Ints
 from ..core.dataset import Dataset
-from ..core.quotes import EARLY, SHARPEST
+from ..core.devig import devig
+from ..core.quotes import CLOSE, EARLY, SHARPEST
 from .closing import expected_returns
 from .expected import ExpectedYield
 from .forecasts import OUTCOMES, ForecastScores
@@ -49,13 +50,19 @@ def too_good(totals: MatchdayTotals, tried: int = 1) -> dict[str, str]:
     expected = ExpectedYield.of(totals.level)
     gap, z = expected.gap.value, expected.gap_z
     least = max(MOST_GAP_Z, -NormalDist().inv_cdf(FALSE_ALARMS / max(len(totals.names), tried, 1)))
-    enough = totals.level.judged.sum(axis=0) >= FEWEST_MATCHES
+    judged, scored = totals.level.judged.sum(axis=0), ~lacks_scores(totals.level)
+    advice = "neither luck nor a real edge does. Look for results that leak into its picks, or a model fitted on them"
+    excess, excess_z = expected.unjudged_excess
+    unjudged = (excess_z > least) & (excess > MOST_GAP) & (expected.bets - judged >= FEWEST_MATCHES)
     return {
+        totals.names[at]: f"yields {expected.rest.value[at]:.0%} on bets with no closing price, which {advice}"
+        for at in np.flatnonzero(unjudged & scored)
+    } | {
         totals.names[at]: (
-            f"yields {100 * gap[at]:.0f} points more than the closing odds expected, with z = {z[at]:.1f}, which "
-            "neither luck nor a real edge does. Look for results that leak into its picks, or a model fitted on them"
+            f"yields {100 * gap[at]:.0f} points more than the closing odds expected, with z = {z[at]:.1f}, "
+            f"which {advice}"
         )
-        for at in np.flatnonzero((z > least) & (gap > MOST_GAP) & enough & ~lacks_scores(totals.level))
+        for at in np.flatnonzero((z > least) & (gap > MOST_GAP) & (judged >= FEWEST_MATCHES) & scored)
     }
 
 
@@ -77,6 +84,30 @@ def with_hindsight(totals: MatchdayTotals, data: Dataset) -> dict[str, str]:
         )
         for at, share in zip(table.index, table["shortened"], strict=True)
     }
+
+
+def columns_with_hindsight(data: Dataset, names: Collection[str]) -> dict[str, str]:
+    """Why each of these columns, said to be known before the match, is thought to hold closing prices."""
+    columns, found = {name: values for name, values in data.extra.items() if name in names}, {}
+    for market in data.markets.values() if columns else ():
+        if not (market.is_result or len(market.selections) == 2):
+            continue
+        early, close = (data.reference(at, SHARPEST, market.type) for at in (EARLY, CLOSE))
+        size = len(market.selections)
+        priced = np.isfinite(early + close).all(axis=1) & (early[:, size:] == close[:, size:]).all(axis=1)
+        early, close = (devig(each[priced, :size])[:, [0, -1]] for each in (early, close))
+        given = np.hstack([early, np.log(early), np.log1p(-early)])  # so that any form of an early price is honest
+        for name, values in columns.items():
+            with np.errstate(all="ignore"):  # a column may hold a chance, a price or a move
+                forms = (values[priced], 1 / values[priced], np.log(values[priced]))
+            for said in forms:
+                rows = np.flatnonzero(np.isfinite(said))
+                if share := _suspicious_share(said[:, None], np.log(close), given, rows, MOST_EXPLAINED[0], True):
+                    found[name] = (
+                        f"reads the column '{name}', which foresees {share:.0%} of the move from the early prices to "
+                        "the close. That takes hindsight: it does not belong under data.known_before"
+                    )
+    return found
 
 
 def suspect(run: "Run", strategies: Mapping[str, str], committees: Mapping[str, Sequence[str]] | None = None) -> None:
@@ -130,7 +161,9 @@ def _copies_of_the_close(scores: ForecastScores, matches: pd.DataFrame) -> Itera
                 break
 
 
-def _suspicious_share(said: Floats, close: Floats, early: Floats, rows: Ints) -> float:
+def _suspicious_share(
+    said: Floats, close: Floats, early: Floats, rows: Ints, most: Floats = MOST_EXPLAINED, either_way: bool = False
+) -> float:
     """The squared partial correlation of forecast and close, given the early prices; 0 unless it is surely too high.
 
     Surely means by three standard errors of Fisher's z.
@@ -138,11 +171,12 @@ def _suspicious_share(said: Floats, close: Floats, early: Floats, rows: Ints) ->
     if len(rows) < FEWEST_MATCHES:
         return 0
     given, both = np.column_stack([np.ones(len(rows)), early[rows]]), np.hstack([said[rows], close[rows]])
-    foreseen, moved = np.hsplit(both - given @ np.linalg.lstsq(given, both)[0], 2)
+    foreseen, moved = np.hsplit(both - given @ np.linalg.lstsq(given, both)[0], [said.shape[1]])
     spread = np.sqrt(((foreseen**2).sum(axis=0) + 1e-6) * ((moved**2).sum(axis=0) + 1e-6))
-    correlation = np.clip((foreseen * moved).sum(axis=0) / spread, 0, 1 - 1e-9)
+    correlation = (foreseen * moved).sum(axis=0) / spread
+    correlation = np.clip(np.abs(correlation) if either_way else correlation, 0, 1 - 1e-9)
     lowest = np.tanh(np.arctanh(correlation) - 3 / np.sqrt(len(rows) - 5))
-    return float(np.max(correlation**2 * (lowest > np.sqrt(MOST_EXPLAINED))))
+    return float(np.max(correlation**2 * (lowest > np.sqrt(most))))
 
 
 def _leans(probabilities: Floats) -> Floats:

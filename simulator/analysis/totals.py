@@ -104,7 +104,8 @@ class MatchdayTotals:
 
     @cached_property
     def level(self) -> LevelTotals:
-        own = LevelTotals.of(self.placed, _without_score(self._matches)[0], self.total)
+        sealed = np.array([each.sealed for each in self._accounts.values()], bool)[self.placed.strategy.codes]
+        own = LevelTotals.of(self.placed, _without_score(self._matches)[0], self.total, sealed)
         return LevelTotals(**{name: self._with_condensed(f"level.{name}", each) for name, each in vars(own).items()})
 
     @cached_property

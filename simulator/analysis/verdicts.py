@@ -27,7 +27,7 @@ def expectations(level: LevelTotals) -> pd.DataFrame:
     expected, (bets, judged) = ExpectedYield.of(level), (level.bets.sum(axis=0), level.judged.sum(axis=0))
     level_ends = Bootstrap(len(level.bets)).interval(level.profit, level.bets)
     enough = np.where((level.bets > 0).sum(axis=0) >= MIN_MATCHDAYS, 1, np.nan)
-    low, high = np.where(judged > 0, expected.interval(), level_ends) * enough
+    low, high = np.where(judged + level.doubtful.sum(axis=0) > 0, expected.interval(), level_ends) * enough
     swing = np.sqrt(NEXT**2 * expected.variance + NEXT * bets * expected.results.variance) * enough
     columns = {
         "level_yield_low": level_ends[0],
@@ -60,7 +60,7 @@ def tested(levels: Iterable[LevelTotals], tried: int) -> tuple[Floats, Floats]:
         expected, decided = ExpectedYield.of(level), np.minimum(level.wins.sum(axis=0), level.losses.sum(axis=0))
         testable = (expected.bets >= MIN_BETS) & (decided >= MIN_EACH_WAY)
         proved = (expected.floor > 0) & (expected.gap.value > 0)
-        profit = np.where(proved, level.profit, expected.by_matchday(level))
+        profit = np.where(proved, level.believed, expected.by_matchday(level))
         statistics.append(Bootstrap(len(profit)).studentised(profit[:, testable], level.bets[:, testable]))
         least = np.where(testable, expected.chance_of_no_edge * (expected.share > 0), np.nan)
         columns.append([least, expected.bets_to_settle(max(tried, 1))])
@@ -79,28 +79,33 @@ def bars(level: LevelTotals, suspicious: Bools, stale: Bools, sealed: Bools) -> 
     """Why each strategy can have no edge, or "". The prices and results of a `sealed` one are known to be right."""
     expected = ExpectedYield.of(level)
     unproved = expected.results.value < DISAGREE * np.sqrt(expected.results.variance)
+    excess, z = expected.unjudged_excess
+    too_good = (expected.gap_z > MOST_GAP_Z) & (expected.gap.value > MOST_GAP) | (z > MOST_GAP_Z) & (excess > MOST_GAP)
     reasons = {
         LEAK: suspicious,
         STALE: stale,
         UNSCORED: lacks_scores(level),
         DOUBTFUL: (level.doubtful.sum(axis=0) > np.maximum(MOST_DOUBTFUL * expected.bets, 2)) & ~sealed,
-        TOO_GOOD: (expected.gap_z > MOST_GAP_Z) & (expected.gap.value > MOST_GAP) & ~sealed,
+        TOO_GOOD: too_good & ~sealed,
         UNCONFIRMED: (expected.gap_z < -DISAGREE) & (expected.value > 0) & unproved,
     }
     return np.select(list(reasons.values()), np.array(list(reasons)), "").astype(object)
 
 
 def with_verdicts(table: pd.DataFrame, levels: Iterable[LevelTotals]) -> pd.DataFrame:
-    """`table` has `expectations`, `bets`, `suspicious` and `barred` for the strategies of `levels`, in their order."""
+    """`table` has `expectations`, `bets`, `level_yield`, `suspicious` and `barred`, in the order of `levels`."""
     bets, barred, (p_value, more) = table["bets"], table["barred"], tested(levels, len(table))
     edge = (p_value <= TAIL) & (table["expected_yield_low"] > 0) & (barred == "")
-    losing = (bets >= MIN_BETS) & (table["expected_yield_high"] < 0)
+    # Such a strategy loses only if its doubtful prices are wrong.
+    in_doubt = (table["doubtful_bets"] > MOST_DOUBTFUL * bets) & (table["level_yield"] > 0)
+    losing = (bets >= MIN_BETS) & (table["expected_yield_high"] < 0) & ~in_doubt
     more = np.ceil(np.maximum(more, MIN_BETS - bets))
     table = table.assign(
         p_value=p_value,
         bets_to_settle=np.where(~edge & ~losing & (barred == "") & table["expected_yield_low"].notna(), more, np.nan),
         verdict=np.select([edge, losing], ["edge", "losing"], "unclear"),
     )
-    # What a leak would earn in future cannot be told from its past.
-    table.loc[table["suspicious"], table.columns.str.startswith(("expected_yield", "next_"))] = np.nan
+    # What a leak would earn in future cannot be told from its past, and nor can a profit that rests on faulty data.
+    flattered = barred.isin([STALE, UNSCORED, DOUBTFUL, TOO_GOOD]) & (table["expected_yield"] > 0)
+    table.loc[table["suspicious"] | flattered, table.columns.str.startswith(("expected_yield", "next_"))] = np.nan
     return table

@@ -13,7 +13,7 @@ from ..analysis.analyse import analyse
 from ..analysis.bankrolls import Account
 from ..analysis.closing import old_closes
 from ..analysis.run import Run
-from ..analysis.suspicion import suspect, suspicions, with_hindsight
+from ..analysis.suspicion import columns_with_hindsight, suspect, suspicions, with_hindsight
 from ..core.bets import Bets
 from ..core.dataset import Dataset, Note
 from ..core.options import File
@@ -118,8 +118,25 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed, tried: 
     run.suspicions.update(
         {name: why for name, why in found.items() if not (data.synthetic and is_sealed(scenario, name))}
     )
-    suspect(run, with_hindsight(run.totals, bet_on), {name: each.members for name, each in scenario.committees.items()})
+    foreseeing = with_hindsight(run.totals, bet_on) | (
+        _reading_the_close(replay, bet_on) if scope.betting.at == "early" else {}
+    )
+    suspect(run, foreseeing, {name: each.members for name, each in scenario.committees.items()})
     return run
+
+
+def _reading_the_close(replay: Replayed, data: Dataset) -> dict[str, str]:
+    """The strategies whose pick, stake or `where` reads a column with closing prices in it."""
+    reads = [
+        {name.removeprefix("columns.") for each in batch.features for name in each.names} for batch in replay.batches
+    ]
+    columns = columns_with_hindsight(data, set().union(*reads))
+    return {
+        name: columns[column]
+        for batch, read in zip(replay.batches, reads, strict=True)
+        for column in sorted(read & columns.keys())
+        for name in batch.names
+    }
 
 
 def _notes_of(forecasts: Iterable[RecordedForecasts]) -> list[Note]:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..analysis.bootstrap import TAIL
+from ..analysis.bootstrap import MIN_MATCHDAYS, TAIL
 from ..analysis.expected import ExpectedYield
 from ..analysis.ruin import Risk, risk
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
-from ..analysis.verdicts import UNCONFIRMED
+from ..analysis.verdicts import MIN_EACH_WAY, UNCONFIRMED
 from ..core.arrays import Floats
 from ..core.plugin_errors import PluginError
 from ..engine.betting.restaking import Picks, staking
@@ -28,6 +28,8 @@ def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions)
     spans = totals.spans if scope.betting.reset == "season" else [np.arange(len(totals.dates))]
     found: dict[str, Risk | None] = {}
     for name, picks in how.progress(strategies, "Risk of ruin", len(chosen)):
+        if not shows_its_risk(run, name):
+            continue
         try:
             yields = true_yields(run, name, scope.betting.histories)
             rule, frozen = staking(picks, start, len(yields)), round(100 * (run.accounts[name].frozen or 0))
@@ -35,6 +37,21 @@ def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions)
         except PluginError as error:
             run.remarks.append(f"'{name}' has no risk of ruin, since its stake rule cannot be resampled. {error}")
     run.risks.update({name: each for name in run.accounts if (each := found.get(name))})
+
+
+def shows_its_risk(run: Run, name: str) -> bool:
+    """Resampling cannot draw a loss that has not happened. The run gets a remark if too few have."""
+    level = run.totals.level[:, run.totals.names.index(name)]
+    losses, winnings = level.losses.sum(), level.winnings.sum()
+    decided = level.wins.sum() + losses
+    due = decided * winnings / max(level.bets.sum() + winnings, 1)  # of fair bets at the mean price
+    if losses >= min(MIN_EACH_WAY, due / 2) or np.count_nonzero(level.bets) < MIN_MATCHDAYS or run.accounts[name].bust:
+        return True
+    run.remarks.append(
+        f"'{name}' has no risk of ruin: it lost {losses:.0f} of {decided:,.0f} bets where its odds imply {due:.1f}, "
+        "so its record does not show what can go wrong."
+    )
+    return False
 
 
 def true_yields(run: Run, name: str, histories: int) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis.ruin import risk
 from ...analysis.run import Run
 from ...core.arrays import Floats, Ints
-from ..risks import FEW, true_yields
+from ..risks import FEW, shows_its_risk, true_yields
 
 
 @dataclass
@@ -34,6 +34,8 @@ def add_logged_risks(run: Run, histories: int) -> None:
     spans = totals.spans if totals.resets.any() else [np.arange(len(totals.dates))]
     for at in sorted(np.argsort(-totals.bets.sum(axis=0), kind="stable")[: FEW if histories else 0]):
         name, counts = totals.names[at], totals.bets[:, at].astype(int)
+        if not shows_its_risk(run, name):
+            continue
         rule = LoggedStakes(np.append(totals.profit[:, at], 0), np.append(totals.staked[:, at], 0), histories)
         if found := risk(rule, counts, totals.start[at], spans, totals.dates, true_yields(run, name, histories)):
             run.risks[name] = found

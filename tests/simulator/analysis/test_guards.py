@@ -195,3 +195,59 @@ def test_a_close_that_forecasts_worse_than_the_prices_bet_at_is_weak(replay):
     found = replay(strategies, {"margin": 0, "error": 4, "truth": True}, {"histories": 0}, models=models).summary
     assert found["weak_share"].tolist() == [1, 0]
     assert found.loc["truth", "clv_low"] > 0.03 and found.loc["truth", "verdict"] != "edge"
+
+
+def test_a_few_mistyped_prices_count_as_breaking_even(season_table):
+    table = season_table(teams=20, seasons=3)[["Div", "Date", "HomeTeam", "AwayTeam", "FTHG", "FTAG", *SHARP]]
+    table[["B365H", "B365D", "B365A"]] = (0.95 / fair(table, SHARP)).round(2)
+    wrong = table.index[(table["FTHG"] > table["FTAG"]) & (table["B365H"] < 1.6)][-30:]
+    right, without = row(table), row(table.drop(wrong))
+    table.loc[wrong, ["B365H", "B365A"]] = table.loc[wrong, ["B365A", "B365H"]].to_numpy()
+    found = row(table)
+    assert found["level_yield"] > 0.05 and (found["doubtful_bets"], found["barred"]) == (30, "")
+    assert found["expected_yield"] == pytest.approx(without["expected_yield"] * (1 - 30 / right["bets"]), abs=0.002)
+    assert found["verdict"] == "losing"
+
+
+def test_a_profit_that_rests_on_faulty_data_is_not_expected_to_last(table):
+    table.loc[table["FTHG"] + table["FTAG"] == 0, ["FTHG", "FTAG"]] = np.nan
+    found = run(table, strategies={"home": HOME, "away": HOME | {"pick": "away"}}).summary
+    assert (found["barred"] == "missing scores").all()
+    assert found.filter(regex="^(expected_yield|next_)").isna().all(axis=1).to_dict() == {"home": True, "away": False}
+
+
+@pytest.mark.parametrize("closes", [0, 15])
+def test_results_that_leak_are_suspected_without_a_close(season_table, closes):
+    table = season_table(teams=20, seasons=3)
+    table["tip"] = ((table["FTHG"] > table["FTAG"]) ^ (np.random.default_rng(0).random(len(table)) < 0.2)) * 1
+    table.loc[: len(table) - closes, table.filter(regex="C[HDA]$").columns] = np.nan
+    scenario = {"data": {"known_before": ["tip"]}, "strategies": {"s": HOME | {"where": "tip"}}}
+    found = simulator.run(scenario, data=table).summary.loc["s"]
+    assert found["level_yield_low"] > 0.3 and found[["verdict", "barred"]].tolist() == ["unclear", "leak"]
+
+
+def test_a_column_of_closing_prices_is_suspected_however_loosely_it_is_used(season_table):
+    table = season_table(teams=20, seasons=3)
+    table = table.assign(move=table["PSCH"] / table["PSH"] - 1, late=table["PSCA"], honest=table["PSH"])
+    conditions = {"move": "move < 0.1", "late": "late > 1.5", "honest": "honest > 1.5", "none": "odds > 1.5"}
+    strategies = {name: HOME | {"where": where} for name, where in conditions.items()}
+    found = simulator.run({"data": {"known_before": ["move", "late", "honest"]}, "strategies": strategies}, data=table)
+    assert found.summary["suspicious"].tolist() == [True, True, False, False]
+    assert any("reads the column 'move'" in each for each in found.warnings)
+
+
+@pytest.mark.parametrize(("line", "weak"), [(2.5, 0), (4.5, 1)])
+def test_the_close_is_weak_far_from_its_own_line(table, line, weak):
+    table = table[:450].assign(**{f"B365>{line}": 1.9, f"B365<{line}": 1.9, "PC>2.5": 1.97, "PC<2.5": 1.95})
+    found = row(table, HOME | {"pick": "all", "where": 'selection == "over"', "markets": "totals", "lines": [line]})
+    assert found["weak_share"] == weak
+
+
+def test_a_record_without_its_losses_gives_no_risk_of_ruin(table):
+    short = table["B365H"] < 1.5
+    strategy = {"where": 'selection == "home" and odds < 1.5', "stake": {"type": "flat", "amount": 400}}
+    table = table.drop(table.index[short][:-20])
+    table.loc[short, ["FTHG", "FTAG"]] = 1, 0
+    found = run(table, strategy, betting={"histories": 100, "odds": "bet365"})
+    assert found.summary.loc["s", "strike_rate"] == 1 and np.isnan(found.summary.loc["s", "risk_of_ruin"])
+    assert f"it lost 0 of {found.summary.loc['s', 'bets']} bets" in " ".join(found.warnings)
