@@ -94,7 +94,7 @@ class PastPrices(FeatureSet):
             STATISTICS.index("xg" if "xg" in name else "shots" if "shot" in name else "goals") for name in NAMES
         ]
         sides = unknown_sides(NAMES[:GAMES], unseen[..., rests_on[:GAMES]])
-        return sides | dict.fromkeys(rated, unseen[..., 0].any(axis=0))
+        return sides | dict.fromkeys(rated, unseen[0, :, 0] | unseen[1, :, 0])
 
     def update(self, results: Results) -> None:
         early, close = (sharpest_leanings(prices) for prices in (results.odds, results.closing))

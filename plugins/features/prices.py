@@ -61,7 +61,8 @@ class OnOffer(FeatureSet):
         return features
 
     def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
-        quotes, unknown = self._quotes(fixtures), {}
+        quotes = self._quotes(fixtures)
+        unknown: dict[str, Bools] = {}
         lacks = {
             market: {name: np.isnan(quote.sum(axis=1)) for name, quote in each.items()}
             for market, each in quotes.items()

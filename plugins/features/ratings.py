@@ -81,7 +81,7 @@ class Ratings(FeatureSet):
         unseen = self.clubs.unseen(fixtures)
         rated = np.tile(unseen, 2)
         sides = np.concatenate([unseen[..., [0, 0, 0]], rated, rated, rated], axis=2)
-        return unknown_sides(NAMES, sides) | dict(zip(TOTALS, rated.any(axis=0).T, strict=True))
+        return unknown_sides(NAMES, sides) | dict(zip(TOTALS, (rated[0] | rated[1]).T, strict=True))
 
     def update(self, results: Results) -> None:
         self.clubs.see(results)

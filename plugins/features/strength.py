@@ -66,7 +66,7 @@ class Strength(FeatureSet):
     def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
         new = self.clubs.unseen(fixtures)[..., :1]
         rated = tuple(name for name in NAMES if name != "strength_doubt")
-        return unknown_sides(rated, new) | dict.fromkeys(["expected_margin", "mismatch"], new.any(axis=(0, 2)))
+        return unknown_sides(rated, new) | dict.fromkeys(["expected_margin", "mismatch"], new[0, :, 0] | new[1, :, 0])
 
     def update(self, results: Results) -> None:
         self.clubs.see(results)
