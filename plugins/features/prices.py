@@ -71,10 +71,8 @@ class OnOffer(FeatureSet):
         for name, lacking in results.items():
             unknown |= {f"price_{each}_{name}": lacking for each in (*OUTCOMES, "margin")}
             unknown |= {f"price_{each}_{name}": lacking | results["average"] for each in ("gap", "draw_gap")}
-        no_field = np.all(
-            [lacking | (name in (*NOT_IN_FIELD, "sharpest")) for name, lacking in results.items()], axis=0
-        )
-        unknown |= dict.fromkeys(["price_gap_field", "price_draw_gap_field", "price_gap_spread"], no_field)
+        no_field = np.logical_and.reduce([results[name] for name in results.keys() - {*NOT_IN_FIELD, "sharpest"}])
+        unknown |= {f"price_{each}": no_field for each in ("gap_field", "draw_gap_field", "gap_spread")}
         unknown |= {f"price_premium_{each}": results.get("best", True) | results["average"] for each in OUTCOMES}
         for name in ("average", "sharpest"):
             no_lines = lacks["totals"][name] | lacks["handicap"][name]
