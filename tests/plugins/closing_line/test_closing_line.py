@@ -12,7 +12,8 @@ from simulator_plugins.closing_line.drift import DriftRegressor
 from simulator_plugins.closing_line.moves import Moves
 from simulator_plugins.closing_line.targets import closed_at
 
-MODELS = {"line": {"type": "closing-line"}, "early": {"type": "market"}}
+# With 1,500 matches to learn from, the default ridge would hold back a fifth of the planted move.
+MODELS = {"line": {"type": "closing-line", "ridge": 200}, "early": {"type": "market"}}
 P = ["p_home", "p_draw", "p_away"]
 
 
