@@ -174,7 +174,8 @@ def judge(
         force: Replace this function's earlier output in `out`, if that is unchanged.
         report: Whether the folder gets a `report.html`.
         cache: Whether to read and write the cache.
-        **reading: How to read the log: `columns`, `aliases`, `date_order`, `odds_format`, `timezone`, `encoding`.
+        **reading: How to read the log: `columns`, `aliases`, `date_order`, `odds_format`, `timezone`, `encoding`
+            and `commission`.
     """
     path = None if is_frame(log) else Path(os.path.expanduser(log))
     destination = None if out is None else Destination.of(out, "", force, "judged log", [path] if path else [])

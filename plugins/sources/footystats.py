@@ -62,6 +62,7 @@ class FootyStats(Source):
         ),
         *("Rodada", "PPG_Home_Pre", "PPG_Away_Pre", "XG_Home_Pre", "XG_Away_Pre", "XG_Total_Pre"),
     )
+    known_after = ("total_goal_count", "total_goals_at_half_time", "TotalGoals_FT", "TotalGoals_HT", "TotalCorners_FT")
 
     def recognises(self, header: Header) -> bool:
         site = header.has("status", "home_team_name", "home_team_goal_count") and any(

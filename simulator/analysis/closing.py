@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Bools, Floats, Ints
-from ..core.bets import SHARP, WEAK, Bets, labels
+from ..core.bets import SHARP, VOID, WEAK, Bets, labels
 from ..core.dataset import Dataset
 from ..core.devig import devig
 from ..core.grid import outcome_probabilities
@@ -112,7 +112,7 @@ def _knows_better(bookmaker: str, data: Dataset, closing: str) -> bool:
 
 def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -> Floats:
     """On each bet's risk, by a bookmaker's margin-free prices of a moment. NaN for a void bet."""
-    played, returns = data.played[bets.match], np.full(len(bets), np.nan)
+    played, returns = data.played[bets.match] & np.asarray(bets.result != VOID), np.full(len(bets), np.nan)
     for code, name in enumerate(bets.market.categories):
         rows = np.flatnonzero(played & (bets.market.codes == code))
         if not len(rows):

@@ -48,7 +48,8 @@ def with_goal_markets(
         for name, grid in grids.items():
             for part in np.array_split(rows[name], len(rows[name]) // CHUNK + 1):
                 said[part] = _fair_chance(market, lines[match[part]], grid[match[part]])
-        payoff = np.where(data.played & ~np.isnan(lines), market.settle(home, away, np.nan_to_num(lines))[:, 0], np.nan)
+        known = data.settles(market.type) & ~np.isnan(lines)
+        payoff = np.where(known, market.settle(home, away, np.nan_to_num(lines))[:, 0], np.nan)
         columns |= {f"p_{stem}": said, f"market_{stem}": devig(quote[:, :2])[match, 0], f"payoff_{stem}": payoff[match]}
     home, away, said = np.minimum(home, SIZE - 1), np.minimum(away, SIZE - 1), np.full(len(table), np.nan)
     for name, grid in grids.items():

@@ -66,6 +66,8 @@ def _on_rows(log: pd.DataFrame) -> Iterator[str]:
         )
     elif len(rows := log[(log["status"] == VOID) & (log["our_profit"].abs() > 0)]):
         yield f"The log calls {_lines(rows)} void, where the scores give {rows['our_profit'].sum():+,.2f}."
+    if (unchecked := log["profit"][log["status"] == OWN_PROFIT].sum()) > 0:
+        yield f"Of the profit, {unchecked:+,.2f} is on the log's own word: no score in the data checks it."
     if len(rows := log[log["late"]]):
         yield f"Bets were logged after kick-off on {_lines(rows)}, for a profit of {rows['profit'].sum():+,.2f}."
 

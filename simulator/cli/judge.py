@@ -20,6 +20,7 @@ from .options import folder_options, pairs
 @click.option("--against", type=click.Path(), metavar="RUN", help="Set the record beside this backtest's band.")
 @click.option("--bankroll", type=float, help="What each record started with. Default: the journal's, or 1000.")
 @click.option("--closing", metavar="BOOKMAKER", help="Whose closing prices CLV is measured against.")
+@click.option("--commission", type=float, metavar="RATE", help="If the log has none. Default: 0.05 at an exchange.")
 @click.option(
     "--column", "columns", multiple=True, metavar="NAME=HEADING", callback=pairs, help="Your heading for a column."
 )

@@ -16,6 +16,8 @@ from .quotes import AVERAGE, CLOSE, EARLY, EXCHANGE, PINNACLE, Listing, Quotes
 
 UNPLAYED, PLAYED, AWARDED = range(3)
 MATCH_COLUMNS = ["date", "league", "season", "home", "away"]  # by which tables name a match
+# Facts: 1 where a score has the right result, but this much of it is not known.
+INEXACT = {"total": "total_is_inexact", "margin": "margin_is_inexact"}
 
 
 class Note(NamedTuple):
@@ -147,6 +149,14 @@ class Dataset(Matches):
 
     def in_order(self) -> "Dataset":
         return self[np.lexsort((*(numbered(names)[1] for names in (self.away, self.home, self.league)), self.date))]
+
+    def settles(self, market: str) -> Bools:
+        """Whether each match was played, and enough of its score is known to settle bets in a `market`."""
+        needs, known = self.markets[market].depends_on, self.played
+        for part, name in INEXACT.items():
+            if name in self.facts and needs in (part, "score"):
+                known &= self.facts[name].values != 1
+        return known
 
     def quotes_at(self, moment: float) -> dict[Listing, Quotes]:
         standing = {listing: each.as_of(moment) for listing, each in self.quotes.items()}

@@ -23,6 +23,7 @@ PINNACLE, EXCHANGE = "pinnacle", "betfair-exchange"
 EXCHANGES = frozenset(
     {EXCHANGE, "betdaq", "matchbook", "smarkets", "betopenly", "kalshi", "novig", "polymarket", "prophetx"}
 )
+EXCHANGE_COMMISSION = 0.05  # Betfair's usual rate
 _SECONDS = {"m": 60, "h": 3600, "d": 86400}
 
 

@@ -23,7 +23,7 @@ _SPELLINGS = {
     "away": "awayteam away teamaway awayteamname awayname visitor team2 at awayid",
     "match": "match game fixture event teams",
     "neutral": "neutral neutralvenue neutralground",
-    "status": "status matchstatus",
+    "status": "status matchstatus finished isfinished completed iscompleted isplayed isresult",
     "home_goals": "fthg hg homegoals homegoal goalshome homescore scorehome hometeamgoals hometeamscore score1 fthome",
     "away_goals": "ftag ag awaygoals awaygoal goalsaway awayscore scoreaway awayteamgoals awayteamscore score2 ftaway",
     "score": "score ft finalscore fulltime ftscore result",

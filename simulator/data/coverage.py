@@ -20,7 +20,7 @@ KINDS = {
     "void": ("result void for lack of its score", "results void for lack of their scores"),
     "ninety": ("score taken back to 90 minutes", "scores taken back to 90 minutes"),
     "inexact": ("score known only in part", "scores known only in part"),
-    "unsettled": ("match with no bets on goals", "matches with no bets on goals"),
+    "unsettled": ("match whose bets on goals are void", "matches whose bets on goals are void"),
     "extra-time": ("file whose scores include extra time", "files whose scores include extra time"),
     "duplicate": ("duplicate counted once", "duplicates counted once"),
     "repeat": ("match that may be counted twice", "matches that may be counted twice"),

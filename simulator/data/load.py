@@ -17,7 +17,7 @@ from ..plugin.registry import Registry
 from ..plugin.sources import InventedSource
 from .cached import recall_dataset, save_dataset
 from .clean.combining import combined
-from .clean.extra_time import after_ninety_minutes, only_what_settles
+from .clean.extra_time import after_ninety_minutes, with_unsettled_noted
 from .clean.teams import name_key
 from .join.joining import joined
 from .leagues import LEAGUE_COUNTRIES
@@ -58,7 +58,7 @@ def load(
     data = _read(files, options, registry, elsewhere, reading if len(files) > 1 else None)
     for entry, others in zip(options.join, sources[1:], strict=True):
         data = after_ninety_minutes(joined(data, others, entry, registry))
-    data = replace(only_what_settles(data), digests={name: digest for each in digests for name, digest, _ in each})
+    data = replace(with_unsettled_noted(data), digests={name: digest for each in digests for name, digest, _ in each})
     if key:
         save_dataset(key, data)
     return data

@@ -31,7 +31,7 @@ from ..scenario.raw import RawScenario
 from .backtest import analysed, scenario_data, written_out
 from .betting import Steps, replayed
 from .judging.context import time_zone
-from .judging.journal import IN_JOURNAL, Journal
+from .judging.journal import IN_JOURNAL, Funds, Journal
 from .judging.settling import starting_bankroll
 from .options import RunOptions
 from .scope import BacktestScope
@@ -93,12 +93,12 @@ def predict_fixtures(
     if journal is None:
         del data  # the parts have their own copies
         start = scenario.betting.bankroll if bankroll is None else bankroll
-        return predicted(start, dict.fromkeys(scenario.strategies, start))
+        return predicted(start, dict.fromkeys(scenario.strategies, Funds(start)))
     known = Dataset.concatenate([data[data.date < fixtures.date[0]], fixtures])
     kept = Journal.of(journal, known, scenario.data.aliases, time_zone(scenario.data, data, registry))
     start = starting_bankroll(kept.rows, bankroll, scenario.betting.bankroll)
     since = known.date[known.season >= fixtures.season.max()][0] if scenario.betting.reset == "season" else None
-    prediction = predicted(start, {name: kept.bankroll(name, start, since) for name in scenario.strategies})
+    prediction = predicted(start, {name: kept.funds(name, start, since) for name in scenario.strategies})
     slip, digest = kept.as_entered(prediction.slip, known), _digest(scenario)
     new = slip[(slip["stake"] > 0) & (slip["limit"] != IN_JOURNAL)]
     now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
@@ -119,25 +119,26 @@ def _predicted(
     how: RunOptions,
     notes: list[str],
     start: float,
-    bankrolls: dict[str, float],
+    funds: dict[str, Funds],
 ) -> Prediction:
-    forecasts, slips, warnings = zip(*(_at_one_time(part, registry, how, bankrolls) for part in parts), strict=True)
+    forecasts, slips, warnings = zip(*(_at_one_time(part, registry, how, funds) for part in parts), strict=True)
     order = {name: number for number, name in enumerate(scenario.strategies)}
     slip = pd.concat(slips).sort_values(
         "strategy", key=lambda names: names.map(order), kind="stable", ignore_index=True
     )
     said = list(dict.fromkeys(chain(notes, *warnings)))
+    bankrolls = {name: each.free for name, each in funds.items()}
     return Prediction(pd.concat(forecasts, ignore_index=True), slip, start, said, registry.markets, bankrolls)
 
 
 def _at_one_time(
-    part: Round, registry: Registry, how: RunOptions, bankrolls: dict[str, float]
+    part: Round, registry: Registry, how: RunOptions, funds: dict[str, Funds]
 ) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """The forecasts, the slip and the warnings."""
     scenario, whole, fixtures, doubts = part
     coming = np.arange(len(whole.data)) >= len(whole.data) - len(fixtures)
     scope = slip_scope(scenario, whole, coming)
-    replay = replayed(scenario, whole, registry, how, False, partial(_up_to_the_fixtures, coming, bankrolls), scope)
+    replay = replayed(scenario, whole, registry, how, False, partial(_up_to_the_fixtures, coming, funds), scope)
     matches = matches_table(fixtures, scope.timeline.clock.matchday[coming], scope.betting.closing)
     forecasts = forecasts_table({name: each.whole[coming] for name, each in replay.forecasts.items()}, matches)
     slip = slip_table(replay, list(scenario.strategies), np.flatnonzero(coming))
@@ -161,16 +162,14 @@ def _with_fixtures(scenario: Scenario, data: Dataset, listed: Dataset) -> Round:
     return Round(scenario, scope, fixtures, [*_doubts(past, fixtures), *_other_time(listed, scope)])
 
 
-def _up_to_the_fixtures(
-    coming: Bools, bankrolls: dict[str, float], steps: Steps, batches: list[StrategyBatch]
-) -> Steps:
+def _up_to_the_fixtures(coming: Bools, funds: dict[str, Funds], steps: Steps, batches: list[StrategyBatch]) -> Steps:
     """From the first fixture on, each strategy has the user's bankroll, and no bet is settled."""
     reached = False
     for step in steps:
         if not reached and isinstance(step, Decision) and coming[step.matches].any():
             reached = True
             for batch in batches:
-                batch.fund(np.array([bankrolls[name] for name in batch.names]))
+                batch.fund(*np.array([funds[name] for name in batch.names], float).T)
         if not reached or isinstance(step, Decision):
             yield step
 

@@ -113,7 +113,8 @@ def _same_prices(matches: Dataset, scored: Ints) -> Iterator[Note]:
     columns = (matches.home, matches.away, matches.league, matches.season, matches.home_goals, matches.away_goals)
     same_prices = grouped(*prices[rows].T, matches.league[rows], matches.season[rows])[0]
     group, first = grouped(same_prices, *(column[rows] for column in columns))
-    again = (first[group] != np.arange(len(rows))) & (np.bincount(same_prices)[same_prices] <= SHARED_PRICES)
+    soon = matches.date[rows] - matches.date[rows[first[group]]] <= PUT_OFF_WITHIN
+    again = (first[group] != np.arange(len(rows))) & (soon | (np.bincount(same_prices)[same_prices] <= SHARED_PRICES))
     for one, other in zip(rows[first[group[again]]], rows[again], strict=True):
         yield matches.note("repeat", other, f"has the teams, score and prices of {matches.place(one)}. Both count")
 

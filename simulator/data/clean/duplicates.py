@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...core.arrays import Bools, Ints, numbered, starts_of_runs
-from ...core.dataset import Dataset
+from ...core.dataset import INEXACT, Dataset
 from ...core.errors import SimulatorError
 from ...core.quotes import LAY, Listing, Quotes
 from ...core.table import grouped
-from .extra_time import INEXACT, LATE_GOALS
+from .extra_time import LATE_GOALS
 from .timing import last_quoted
 
 SECOND_SOURCE = "To add a second source's columns and prices to the matches, move it from data.files to data.join."

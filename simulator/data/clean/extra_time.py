@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...core.dataset import PLAYED, UNPLAYED, Dataset
+from ...core.dataset import INEXACT, PLAYED, UNPLAYED, Dataset
 
 WENT_ON = "went_to_extra_time"  # a fact: 1 where the score as it was read includes extra time or a shoot-out
-# Facts that a source may give too: 1 where the score has the right result, but this much of it is not known.
-INEXACT = {"total": "total_is_inexact", "margin": "margin_is_inexact"}
 LATE_GOALS = ("home_extra_time_goals", "away_extra_time_goals")
 TWO_LEGS = np.timedelta64(35, "D")
 
@@ -20,22 +18,18 @@ def after_ninety_minutes(data: Dataset) -> Dataset:
     return _level(data) if WENT_ON in data.facts else data
 
 
-def only_what_settles(data: Dataset) -> Dataset:
-    """Without the prices of bets that need more of a score than is known."""
-    facts, quotes, lost = dict(data.facts), dict(data.quotes), np.zeros(len(data), bool)
-    for part, name in INEXACT.items():
-        if name in facts:
-            exact = facts.pop(name).values != 1
-            needing = [key for key in quotes if data.markets[key.market].depends_on in (part, "score")]
-            for key in needing:
-                lost[quotes[key].match] |= ~exact[quotes[key].match]
-                quotes[key] = quotes[key][exact[quotes[key].match]]
+def with_unsettled_noted(data: Dataset) -> Dataset:
+    """The prices stay, since their absence would tell a pick how the match went."""
+    if data.facts.keys().isdisjoint(INEXACT.values()):
+        return data
+    void = np.zeros(len(data), bool)
+    for listing, quotes in data.quotes.items():
+        void[quotes.match] |= (data.played & ~data.settles(listing.market))[quotes.match]
     reason = (
-        "its score is known only in part, so bets that need all of it are left out. That depends on how the match "
+        "its score is known only in part, so bets that need all of it are void. That depends on how the match "
         "went, and skews their yield. Give the score after 90 minutes"
     )
-    notes = (*data.notes, *(data.note("unsettled", row, reason) for row in np.flatnonzero(lost)))
-    return replace(data, facts=facts, notes=notes, quotes={key: each for key, each in quotes.items() if len(each)})
+    return replace(data, notes=(*data.notes, *(data.note("unsettled", row, reason) for row in np.flatnonzero(void))))
 
 
 def _without_extra_goals(data: Dataset) -> Dataset:
@@ -68,7 +62,7 @@ def _level(data: Dataset) -> Dataset:
             continue
         home[row] = away[row] = min(home[row], away[row])
         inexact[row] = home[row] > 0
-        others = ", with no bets on the number of goals" if inexact[row] else ""
+        others = ", and bets on the number of goals are void" if inexact[row] else ""
         notes.append(data.note("ninety", row, f"it was level after 90 minutes, so it counts as a draw{others}"))
     if inexact.any():
         facts[INEXACT["total"]] = went_on._replace(values=inexact)

@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ...core.arrays import Bools, Ints, Names
-from ...core.dataset import Dataset, Matches
+from ...core.dataset import INEXACT, Dataset, Matches
 from ...core.errors import SimulatorError
 from ...plugin.registry import Registry
 from ..clean.combining import combined
-from ..clean.extra_time import INEXACT
 from ..options import FRAME, JoinOptions, is_frame
 from ..read.files import DataFile
 from ..read.reader import FileReader
@@ -31,6 +30,7 @@ def joined(ours: Dataset, files: Sequence[DataFile], options: JoinOptions, regis
     except SimulatorError as error:
         raise SimulatorError(f"{error} (This is about the entry of data.join for {name}: set its own keys.)") from error
     pairing = Pairing.of(schedule_of(theirs, theirs.league), schedule_of(ours, ours.country))
+    pairing = pairing.without_namesakes(theirs.league, ours)
     match, first = np.unique(pairing.match, return_index=True)
     rows, match = first[match >= 0], match[match >= 0]
     about = {

@@ -1,7 +1,7 @@
 """What the matcher found, in words: the pairs of names, and why a row was left out."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,20 +9,24 @@ import numpy as np
 import pandas as pd
 
 from ...core.arrays import Bools, Ints, Names, starts_of_runs
+from ...core.dataset import Matches
 from .matcher import UNPAIRED, pair_matches
-from .schedule import Schedule, near
+from .schedule import NO_SCORE, Schedule, near
+from .spelling import is_other_side
 
 FEW = 10  # rows. In a longer list with no match at all, a resemblance is chance
+FEWEST_SCORES = 3  # for their differing to show that a league is another
 MOVED_BY = 120  # days, at the most, for a match on another date to be pointed out
 
 
 @dataclass(frozen=True)
 class Pairing:
-    """`match` is our row for each of theirs, or UNPAIRED."""
+    """`match` is our row for each of theirs, or UNPAIRED. `namesakes` has it for the rows that only look like it."""
 
     theirs: Schedule
     ours: Schedule
     match: Ints
+    namesakes: dict[int, int] = field(default_factory=dict)
 
     @classmethod
     def of(cls, theirs: Schedule, ours: Schedule) -> Self:
@@ -35,6 +39,21 @@ class Pairing:
     @cached_property
     def _clubs(self) -> tuple[Ints, Ints]:
         return self.theirs.clubs[self.paired].ravel(), self.ours.clubs[self.match[self.paired]].ravel()
+
+    def without_namesakes(self, league: Names, ours: Matches) -> Self:
+        """A women's or youth match may have the names and the weekend of the men's. Its `league` or scores tell."""
+        rows, match = np.flatnonzero(self.paired), self.match[self.paired]
+        code, names = pd.factorize(league[rows])
+        other = np.array([is_other_side(name) for name in names], bool)[code]
+        # Only a league with a country has a name that says what it is.
+        other[other] = [bool(ours.country[at]) and not is_other_side(ours.league[at]) for at in match[other]]
+        this, that = self.theirs.score[rows], self.ours.score[match]
+        scored = (this != NO_SCORE) & (that != NO_SCORE)
+        compared, same = np.bincount(code, scored), np.bincount(code, scored & (this == that))
+        other |= ((compared >= FEWEST_SCORES) & (2 * same < compared))[code]
+        kept = self.match.copy()
+        kept[rows[other]] = UNPAIRED
+        return replace(self, match=kept, namesakes=dict(zip(rows[other].tolist(), match[other].tolist(), strict=True)))
 
     def clubs(self) -> list[dict[str, Any]]:
         """Each pair of names, and in how many matches it was found."""
@@ -75,6 +94,8 @@ class Pairing:
             closest = order[starts_of_runs(at[order])]
             for row, other in zip(rows[at[closest]].tolist(), match[closest].tolist(), strict=True):
                 found[row] = other, f"the data has {ours.describe(other)}. {advice}"
+        for row, other in self.namesakes.items():
+            found[row] = other, f"the data has {ours.describe(other)}, but the league or the scores show other sides"
         return found
 
     def with_later(self, early: Bools, days: int) -> Self:

@@ -17,6 +17,15 @@ _SIDES = re.compile(
     r"\b(?:(w|wfc|wom[ae]ns?|ladies|frauen|fem|femenin[oa]|femminile|feminines?|vrouwen|dames)"
     r"|(u ?[12]\d|youth|academy|primavera|jong|res|reserves?|ii|b)|(esports?|srl))\b"
 )
+_OTHER_LEAGUE = re.compile(
+    r"\b(w|\w{0,2}wsl\d?|uwcl|wom[ae]ns?|ladies|frauen\w*|fem[ei]n\w+|femminile|vrouwen|dam\w*|liga f"
+    r"|u ?[12]\d|youth|primavera|reserves?|premier league 2|pl2|e ?soccer|esports?|srl)\b"
+)
+
+
+def is_other_side(league: str) -> bool:
+    """Whether its name shows that it is not for men's first teams."""
+    return bool(_OTHER_LEAGUE.search(plain(league).replace("_", " ")))
 
 
 def likeness(these: Sequence[str], those: Sequence[str]) -> Floats:
@@ -54,7 +63,7 @@ def stands_for(short: str, name: str) -> bool:
         )
         for one in own
     )
-    return bool(own) and all(found) and not other_club
+    return 0 < len(own) == len(set(own)) and all(found) and not other_club
 
 
 @cache

@@ -14,14 +14,16 @@ from ...core.arrays import Bools, Floats, Names
 from ...core.errors import SimulatorError, suggest
 from ...core.markets import as_backed, unit_return
 from ...core.money import LARGEST_AMOUNT
+from ...core.quotes import EXCHANGE_COMMISSION, EXCHANGES
 from ...core.table import Column, Table, heading_key
 from ..clean.teams import spellings, tidy
 from ..options import FileOptions, OddsFormat
 from ..read.dates import read_dates, read_times
 from ..read.files import DataFile, unpack
 from ..read.layout import split_teams
+from ..read.price_names import bookmaker_named
 from ..read.tables import NoTableError, overflowing, read_tables
-from .cells import currencies, read_commission, read_money, read_odds, share_won
+from .cells import MOST_COMMISSION, currencies, read_commission, read_money, read_odds, share_won
 
 UNNAMED_RECORD = "log"
 # The likeliest first.
@@ -39,6 +41,7 @@ HEADINGS = {
     "selection": "selection pick tip bet wager tipp apuesta",
     "line": "line handicap hcp",
     "side": "side backlay backorlay bl bidtype",
+    "lay": "lay laybet islay",
     "odds": "odds oddstaken price pricetaken decimalodds avgodds odd quote cuota",
     "stake": "stake staked amount betamount wagered wager units points risk einsatz importe",
     "liability": "liability",
@@ -50,6 +53,9 @@ HEADINGS = {
     "status": "status",
     "in_play": "inplay live",
     "cashed_out": "cashedout cashout",
+    "free_bet": "freebet",
+    "period": "period half",
+    "legs": "legs folds",
     "notes": "notes note comment comments remarks",
     "strategy": "strategy tipster system capper",
     "starting_bankroll": "startingbankroll",
@@ -63,12 +69,27 @@ _UNSETTLEABLE = {
     "it is an accumulator": r"\bacca|accumulator|parlay|multi|treble|combo|\w+\W?fold|builder|^double$",
     "it is a free bet": r"free\W*bet",
 }
+_NO = r"|-|no?|false|\W?0([.,]0+)?"
+# Columns that rule out settling by the score, unless they hold one of these.
+_FLAGS = {
+    "cashed_out": (_NO, "it was cashed out"),
+    "in_play": (rf"{_NO}|pre.*", "it was placed in play"),
+    "free_bet": (_NO, "it is a free bet"),
+    "legs": (rf"{_NO}|1(\.0)?|single", "it is an accumulator"),
+    "period": (
+        rf"{_NO}|ft|f(ull)?\W*(time|match|game)?|match|game|reg.*|90.*|[\d\W]{{4,}}",
+        "it is on part of a match",
+    ),
+}
 
 
 class LogOptions(FileOptions):
     """How to read a log."""
 
     odds_format: OddsFormat | None = Field(default=None, description="Default: as the cells show.")  # type: ignore[assignment]
+    commission: float | None = Field(
+        default=None, ge=0, le=MOST_COMMISSION, description="Where the log has no column. Default: 0.05 at an exchange."
+    )
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
@@ -114,8 +135,14 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
     rows = pd.concat([_rows(*each, options, zone) for each in zip(tables, columns, strict=True)], ignore_index=True)
     rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"].tolist(), {}))
     signs = {sign for each in columns if "stake" in each for sign in currencies(each["stake"])}
-    mixed = f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency."
-    return Log(file, rows, found[-1], [mixed] if len(signs) > 1 else [])
+    warnings = [f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency."]
+    warnings *= len(signs) > 1
+    if options.commission is None and not any("commission" in own for own in found) and rows["commission"].any():
+        warnings.append(
+            f"Bets at an exchange are taken to pay {EXCHANGE_COMMISSION:.0%} commission. Give your own rate with "
+            "--commission, or in a column."
+        )
+    return Log(file, rows, found[-1], warnings)
 
 
 def headings_in(row: Sequence[str], given: Mapping[str, str]) -> dict[str, str]:
@@ -148,14 +175,19 @@ def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: 
     rows["lay"] = _mentions(r"^l\.?$", text, "side") | _mentions(
         r"\blay\b", text, "side", "type", "market", "selection"
     )
+    if "lay" in found:
+        rows["lay"] |= _mentions(r"^\s*(y(es)?|true|1(\.0)?|x|l(ay)?|[✅✔✓]\S?)\s*$", found, "lay")
     rows["odds"] = read_odds(table, found["odds"], options.odds_format)
-    rows["void"] = _mentions(r"^(v$|void|cancel|refund|postp|aband)", text, "result", "status")
+    rows["void"] = _mentions(
+        r"^(v$|void|cancel|refund|postp|aband|reject|declin|unmatched|lapsed|not placed)", text, "result", "status"
+    )
     rows["pending"] = _mentions(r"^(open|pending|unsettled|running)", text, "result", "status")
+    rate = _usual_commission(text["bookmaker"], rows["lay"], options.commission)
     with np.errstate(invalid="ignore", divide="ignore"):  # cells that are no numbers become faults
-        rows |= _money(table, found, rows["odds"], rows["lay"])
-    rows["other_sport"] = ~_mentions(rf"^(|{_FOOTBALL})$", text, "sport")
+        rows |= _money(table, found, rows["odds"], rows["lay"], rate)
+    rows["other_sport"] = ~_mentions(rf"^\W*(|{_FOOTBALL})\W*$", text, "sport")
     rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]))
-    rows["fault"] = first_of(*_faults(table, rows, text))
+    rows["fault"] = first_of(*_faults(table, found, rows, text))
     return pd.DataFrame(
         {name: pd.Series(each, range(len(table)), getattr(each, "dtype", None)) for name, each in rows.items()}
     )
@@ -209,8 +241,19 @@ def _times(table: Table, found: Mapping[str, Column], options: LogOptions, zone:
     }
 
 
-def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) -> dict[str, Floats]:
-    """The log's own profit is as it states, else its returns less the risk, else by its word for the result."""
+def _usual_commission(bookmaker: Column, lay: Bools, given: float | None) -> Floats:
+    """As in a backtest, a `given` rate is everyone's unless some bets are an exchange's."""
+    traded = lay | bookmaker.parse(
+        lambda name: bookmaker_named(name) in (*EXCHANGES, "betfair", "bf", "bfe") or "exchange" in name.lower(), bool
+    )
+    return traded * EXCHANGE_COMMISSION if given is None else (traded | ~traded.any()) * given
+
+
+def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools, rate: Floats) -> dict[str, Floats]:
+    """The log's own profit is as it states, else its returns less the risk, else by its word for the result.
+
+    A bet that it calls lost has lost, also where the amount is 0 or has no minus.
+    """
     nothing = np.full(len(table), np.nan)
     stake, liability, profit, returns, start = (
         read_money(table, found[name]) * 100 if name in found else nothing
@@ -220,7 +263,7 @@ def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) 
         stake, liability = nothing, stake
     stake = np.rint(np.where(np.isnan(stake), liability / np.where(lay, odds - 1, 1), stake))
     risk = stake * np.where(lay, odds - 1, 1)
-    rate, paid = read_commission(table, found["commission"]) if "commission" in found else np.zeros((2, len(table)))
+    rate, paid = read_commission(table, found["commission"]) if "commission" in found else (rate, 0 * rate)
     by_word = nothing
     for name in found.keys() & {"result", "status"}:
         by_word = np.fmax(
@@ -228,6 +271,10 @@ def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) 
         )
     for other in (returns - risk, by_word):
         profit = np.where(np.isfinite(profit), profit, other)
+    free = _flagged(found, "free_bet", len(table))
+    for name in found.keys() & {"type", "market", "selection", "notes"}:
+        free |= _mentions(_UNSETTLEABLE["it is a free bet"], found, name)
+    profit = np.where((by_word < 0) & ((profit == 0) | (abs(profit + by_word) < 1)) & ~free & ~lay, by_word, profit)
     profit = np.where(np.isfinite(profit), np.rint(profit), np.nan)
     return {
         "stake": stake,
@@ -238,23 +285,30 @@ def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools) 
     }
 
 
+def _flagged(found: Mapping[str, Column], name: str, rows: int) -> Bools:
+    return ~_mentions(rf"^\s*({_FLAGS[name][0]})\s*$", found, name) if name in found else np.zeros(rows, bool)
+
+
 def _unsettleable(
     found: Mapping[str, Column], text: Mapping[str, Column], other_sport: Bools
 ) -> Iterator[tuple[Bools, str]]:
     yield other_sport, "it is on another sport"
-    for name, reason in (("cashed_out", "it was cashed out"), ("in_play", "it was placed in play")):
-        if name in found:
-            yield ~_mentions(r"^\s*(|-|no?|false|\W?0([.,]0+)?|pre.*)\s*$", found, name), reason
+    for name, (_, reason) in _FLAGS.items():
+        yield _flagged(found, name, len(other_sport)), reason
     for reason, words in _UNSETTLEABLE.items():
         yield _mentions(words, text, "type", "market", "selection", "result", "status"), reason
         # A remark may be about anything, so only one that begins with the words counts.
         yield _mentions(rf"^\W*({words})", text, "notes"), reason
 
 
-def _faults(table: Table, rows: Mapping[str, Any], text: Mapping[str, Column]) -> Iterator[tuple[Bools, str]]:
+def _faults(
+    table: Table, found: Mapping[str, Column], rows: Mapping[str, Any], text: Mapping[str, Column]
+) -> Iterator[tuple[Bools, str]]:
     yield np.isin(np.arange(len(table)), overflowing(table)), "it has more cells than the header"
     yield np.isnat(rows["date"]), "it has no date"
     yield ~np.isfinite(rows["odds"]), "its odds cannot be read"
     yield np.isnan(rows["stake"]) | (rows["stake"] == 0), "it has no stake"
     yield (rows["stake"] < 0) | (rows["stake"] > 100 * LARGEST_AMOUNT), "its stake is not an amount above 0"
     yield ~_mentions(r"^(|b|back|l|lay)\.?$", text, "side"), "its side is neither back nor lay"
+    if "liability" in found and found.keys().isdisjoint(("side", "lay")) and not rows["lay"].any():
+        yield read_money(table, found["liability"]) > 0, "it has a liability, but no column says that it is a lay"

@@ -21,7 +21,8 @@ _TOKEN = re.compile(
     r"1x2|[12]x|x[12]|h2h|\d+-\d+|[+-]?\d+(?:\.\d+)?(?:[/,] ?[+-]?\d+(?:\.\d+)?)?|[^\W\d_]+"
     r"|[^\w\s().,:;'’!*\[\]-]"  # any sign but punctuation
 )
-_NO_NAME = re.compile(r"/|\d[.,:]\d|[+−–-] ?\d|(^|[\s(])0\b")  # a line or a score is no part of a club's name
+# A line or a score is no part of a club's name, and nor is the sign that joins it to a second bet.
+_NO_NAME = re.compile(r"/|\d[.,:]\d|[+−–-] ?\d|(^|[\s(])0\b|^[&+]|[&+,]$")
 MOST_WORDS = 16
 SCORE = re.compile(r"(\d\d?)-(\d\d?)")
 
@@ -146,4 +147,5 @@ def _words(text: str) -> str:
     text = re.sub(r"(?<![\d.,+-])(\d)(?: [-:] |:)(\d)(?![\d.,])", r"\1-\2", text)  # 2 - 1
     text = re.sub(r"(?<![\d.])(\d),(\d\d?)(?![\d.])", r"\1.\2", text)  # 2,5
     text = re.sub(r"([+-]) (?=\d(?!-))", r"\1", text)  # - 1
+    text = re.sub(r"(\bwins?\b|,)\W*(?=over|under|[ou] ?\d)", " & ", text)  # two bets, not one team's goals
     return " ".join(_FILLER.sub(" ", " ".join(_TOKEN.findall(text))).split())

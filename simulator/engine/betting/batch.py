@@ -50,7 +50,7 @@ class StrategyBatch:
         self.names, self.strategies = list(strategies), list(strategies.values())
         self.terms = first = self.strategies[0]
         self.prices, self.members, self.features = prices, sorted(members), features
-        self._start: Floats | float = bankroll
+        self._start: tuple[Floats | float, Floats | float] = bankroll, 0
         self._matchday, self._season = matchday, season
         self._picker = f"Pick rule '{first.pick.type}' of strategy '{self.names[0]}'"
         self.staker = f"Stake rule '{first.stake.type}' of strategy '{self.names[0]}'"
@@ -65,11 +65,11 @@ class StrategyBatch:
         self._open: dict[int, tuple[Ledger, int]] = {}  # each unsettled decision's ledger and matchday
         self._profit: dict[int, tuple[Stake, object, Floats]] = {}  # each open matchday's rule, date and profit so far
 
-    def fund(self, bankroll: Floats) -> None:
-        """Go on with this bankroll for each strategy, whatever has been won or lost."""
-        self._start = bankroll
+    def fund(self, bankroll: Floats, at_risk: Floats | float = 0) -> None:
+        """Go on with this bankroll for each strategy, whatever has been won or lost, and open bets that risk more."""
+        self._start = bankroll, at_risk
         for each in self._bankrolls.values():
-            each.ledger = Ledger(bankroll, len(self.names))
+            each.ledger = Ledger(bankroll, len(self.names), at_risk)
 
     def offers(self, fixtures: Fixtures, forecasts: Mapping[str, CheckedForecast], features: FeatureColumns) -> Offers:
         forecast = forecasts[self.terms.forecast] if self.terms.forecast else _nobodys_forecast(len(fixtures))
@@ -122,7 +122,8 @@ class StrategyBatch:
     def _bankroll(self, season: int) -> Bankroll:
         if season not in self._bankrolls:
             rule = call_plugin(self.staker, None, stacked, [each.stake for each in self.strategies])
-            self._bankrolls[season] = Bankroll(Ledger(self._start, len(self.names)), rule)
+            bankroll, at_risk = self._start
+            self._bankrolls[season] = Bankroll(Ledger(bankroll, len(self.names), at_risk), rule)
         return self._bankrolls[season]
 
     def _struck(self, offers: Offers, amounts: Floats, asked: Bools, ledger: Ledger) -> Entries:

@@ -23,9 +23,9 @@ class Entries(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, bankroll: Floats | float, strategies: int) -> None:
+    def __init__(self, bankroll: Floats | float, strategies: int, at_risk: Floats | float = 0) -> None:
         self.balance = round_down(np.full(strategies, bankroll * 100))
-        self.at_risk: Floats = np.zeros(strategies)
+        self.at_risk: Floats = np.rint(np.full(strategies, at_risk * 100.0))
 
     def take(self, entries: Entries) -> None:
         risked = np.bincount(entries.owner, entries.risk, len(self.balance))

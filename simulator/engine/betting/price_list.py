@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, read_only
+from ...core.arrays import Bools, Floats, Ints, read_only
 from ...core.dataset import Dataset
 from ...core.forecasts import CheckedForecast
 from ...core.markets import as_backed, unit_return
@@ -50,12 +50,18 @@ class PriceList:
         return Offers(fixtures, self.selections, odds, line, rate, forecast, members)
 
     @cached_property
+    def stands(self) -> Bools:
+        """Whether a bet on each offer has a result, and is not void."""
+        settles = {market.type: self._data.settles(market.type) for market, _ in self.selections.books}
+        return np.column_stack([settles[name] for name in self.selections.market])
+
+    @cached_property
     def shares(self) -> Floats:
         """The share of its risk that a bet on each offer won (+) or lost (−); 0 where it is void."""
         data, lines = self._data, np.nan_to_num(self.line)
         home, away = (np.nan_to_num(goals).astype(int) for goals in (data.home_goals, data.away_goals))
         shares = [market.settle(home, away, lines[:, at.start]) for market, at in self.selections.books]
-        return np.asarray(np.hstack(shares) * data.played[:, None] * np.where(self.selections.lay, -1, 1))
+        return np.asarray(np.hstack(shares) * self.stands * np.where(self.selections.lay, -1, 1))
 
     def stakes(self, offer: Ints, allowed: Floats) -> tuple[Floats, Floats]:
         """The backer's stake and the risk. A lay takes the largest stake whose liability is `allowed`."""

@@ -11,14 +11,13 @@ from ...core.conditions.vocabulary import FROM_THE_FORECAST
 from ...core.errors import suggest
 from ...core.options import Options, mistake
 from ...core.plugin import ByName
-from ...core.quotes import AVERAGE, BACK, BEST, EXCHANGES, LAY, moment_named
+from ...core.quotes import AVERAGE, BACK, BEST, EXCHANGE_COMMISSION, EXCHANGES, LAY, moment_named
 from ...plugin.rules import Pick, Rule, Stake
 from .limits import Limits
 from .where import shape_of
 
 R = TypeVar("R", bound=Rule)
 MOST_LINES = 100
-EXCHANGE_COMMISSION = 0.05  # Betfair's usual rate; its prices are quoted before it
 
 
 def _lower_case_list(value: Any) -> list[str]:

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -26,6 +26,13 @@ from .settling import settled
 NEEDED = ["date", "home", "away", "market", "selection", "line", "side", "odds", "stake", "commission", "strategy"]
 COLUMNS = [*NEEDED, "league", "bookmaker", "placed_at", "scenario", "starting_bankroll"]
 IN_JOURNAL = "in the journal"  # in place of a limit, on the slip
+
+
+class Funds(NamedTuple):
+    """What a strategy has left to stake, and what its open bets risk."""
+
+    free: float
+    at_risk: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -52,12 +59,12 @@ class Journal:
             raise SimulatorError(f"{path}, line {first['row']}: {first['fault']}. Mend it, or write a stake of 0.")
         return cls(path, content, rows)
 
-    def bankroll(self, strategy: str, start: float, since: np.datetime64 | None) -> float:
-        """What is left to stake. A bet with no known result is still at risk."""
+    def funds(self, strategy: str, start: float, since: np.datetime64 | None) -> Funds:
+        """A bet with no known result is still at risk."""
         rows = self.rows[self.rows["strategy"] == strategy]
         rows = rows if since is None else rows[rows["date"] >= since]
         at_risk = rows["risk"][rows["status"].isin([OPEN, NOT_COUNTED])].sum()
-        return float(max(round(start * 100) + rows["counted"].sum() - at_risk, 0) / 100)
+        return Funds(float(max(round(start * 100) + rows["counted"].sum() - at_risk, 0) / 100), float(at_risk / 100))
 
     def warnings(self, scenario: str) -> Iterator[str]:
         """`scenario` is the hash of today's rules."""

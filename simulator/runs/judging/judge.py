@@ -26,11 +26,10 @@ from ...data.snapshots import snapshots
 from ...engine.clock import DAY, Period, periods
 from ..backtest import versions
 from .context import Context, time_zone
+from .honesty import best_prices, check_own_profits, suspicions, unquoted_odds
 from .record import as_bets, log_table, matches_of
 from .risks import add_logged_risks
 from .settling import of_match, settled, starting_bankroll
-
-MOST_LATE = 0.05  # of a record's bets
 
 
 def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: float | None) -> JudgedRun:
@@ -39,6 +38,9 @@ def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: f
     rows = settled(log.rows, data, context.options.aliases | options.aliases)
     counted = rows[rows["status"] != NOT_COUNTED]
     _check(file.name, rows, context)
+    check_own_profits(rows, log.headings.get("profit", "profit"))
+    rows["best"] = np.nan if context.accounts else best_prices(rows, data)
+    doubts = {} if context.accounts else suspicions(rows)
     counted = counted.iloc[np.lexsort((counted["date"], pd.factorize(counted["strategy"])[0]))]
     matches, match = matches_of(counted, data, context.backtested, whole_seasons="matchday" in log.headings)
     period = betting.matchday if context.accounts else _period(counted)
@@ -46,7 +48,8 @@ def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: f
     start, at_close = starting_bankroll(log.rows, bankroll, betting.bankroll), _at_close(counted, data)
     accounts = {
         str(name): replace(
-            context.accounts.get(str(name)) or _account(own, at_close, period, betting.reset), starting_bankroll=start
+            context.accounts.get(str(name)) or _account(own, at_close, period, betting.reset, doubts.get(str(name))),
+            starting_bankroll=start,
         )
         for name, own in counted.groupby("strategy", sort=False)
     }
@@ -66,7 +69,12 @@ def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: f
         scenario={"log": options.model_dump(mode="json") | {"files": [file.name]}, "data": written, "betting": terms},
         manifest={
             "synthetic": data.synthetic,
-            "gaps": [*log.warnings, *_assumptions(counted), *_unlike_names(counted, data, options.aliases)],
+            "gaps": [
+                *log.warnings,
+                *unquoted_odds(rows),
+                *_assumptions(counted),
+                *_unlike_names(counted, data, options.aliases),
+            ],
             "data": data.digests | {file.name: hashlib.sha256(file.data).hexdigest()},
             "versions": versions(),
         },
@@ -125,8 +133,7 @@ def _at_close(rows: pd.DataFrame, data: Dataset) -> "pd.Series[bool]":
     return (rows["placed_at"] == of_match(close, rows["match"], np.datetime64("NaT"))) & (rows["matchday"] != "")
 
 
-def _account(rows: pd.DataFrame, at_close: "pd.Series[bool]", period: Period, reset: str) -> Account:
-    late = f"has {rows['late'].sum():,} of its {len(rows):,} bets logged after kick-off, when the result may be known"
+def _account(rows: pd.DataFrame, at_close: "pd.Series[bool]", period: Period, reset: str, doubt: str | None) -> Account:
     return Account(
         forecast=None,
         odds=LOGGED,
@@ -139,7 +146,7 @@ def _account(rows: pd.DataFrame, at_close: "pd.Series[bool]", period: Period, re
         min_stake=0.01,
         priced=1.0,
         side="lay" if rows["lay"].all() else "both" if rows["lay"].any() else "back",
-        suspicion=late if rows["late"].mean() > MOST_LATE else None,
+        suspicion=doubt,
     )
 
 

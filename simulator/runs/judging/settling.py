@@ -26,13 +26,15 @@ from ...engine.clock import RESULT_AFTER
 
 OTHER = "other"  # the market of a bet that is not understood, and the league of a match that is not in the data
 BET_AHEAD = 7  # days, at the most, from a bet to its match where the log dates only the bet
+PART_OF_A_SCORE = "the score after 90 minutes is known only in part"
 _UNREAD = Wager(OTHER, "", np.nan)
 
 
 def settled(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> pd.DataFrame:
     """The rows of a `Log`, with each one's `match`, `status` and `reason`, and the bet as it was understood.
 
-    `ours` is its profit by the score, `counted` the profit that counts, and `share` how much of the risk it won.
+    `ours` is its profit by the score, `counted` the profit that counts, and `share` how much of the backer's
+    stake the score wins, whether or not it is settled so.
     """
     pairing, usable = _pairing(rows, data, aliases)
     match, beyond = np.full(len(rows), UNPAIRED), np.zeros(len(rows), bool)
@@ -50,14 +52,16 @@ def settled(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> pd
         (rows["bet_market"] == OTHER, "the selection is not understood"),
     )
     stake, odds = (np.where(rows["fault"] == "", rows[name], blank) for name, blank in (("stake", 0), ("odds", 2)))
-    share = _shares(rows, data, (obstacle == "") & of_match(data.played, match, False))
+    by_score = _shares(rows, data)
+    obstacle[(obstacle == "") & np.isnan(by_score) & of_match(data.played, match, False)] = PART_OF_A_SCORE
+    share = np.where(obstacle == "", by_score, np.nan)
     ours = _profits(rows, stake, odds, share)
     status, reason = _statuses(rows, data, obstacle, beyond)
     return rows.assign(
         status=status,
         reason=reason,
         risk=np.where(rows["lay"], profits(stake, odds, np.ones(len(rows))), stake),
-        share=share,
+        share=by_score,
         ours=ours,
         counted=np.select([status == SETTLED, status == OWN_PROFIT], [ours, rows["profit"]], 0),
     )
@@ -92,7 +96,8 @@ def _pairing(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> t
     home, away, league = (rows[name].to_numpy()[usable] for name in ("home", "away", "league"))
     theirs = Schedule.of(rows["date"].to_numpy("datetime64[D]")[usable], home, away, league, aliases=aliases)
     pairing = Pairing.of(theirs, Schedule.of(data.date, data.home, data.away, data.country))
-    return pairing.with_later(rows["undated"].to_numpy()[usable], BET_AHEAD), usable
+    pairing = pairing.with_later(rows["undated"].to_numpy()[usable], BET_AHEAD)
+    return pairing.without_namesakes(league, data), usable
 
 
 def _unpaired(pairing: Pairing, data: Dataset) -> tuple[Names, Bools]:
@@ -154,12 +159,14 @@ def _timing(rows: pd.DataFrame, data: Dataset) -> dict[str, Bools]:
     return {"late": late, "in_play": (after > 0) & (after < RESULT_AFTER * 2 / 3)}
 
 
-def _shares(rows: pd.DataFrame, data: Dataset, wanted: Bools) -> Floats:
-    """Of the backer's stake. NaN for the rows that are not `wanted`."""
+def _shares(rows: pd.DataFrame, data: Dataset) -> Floats:
+    """Of the backer's stake. NaN where the bet is not understood, or no score settles it."""
+    wanted = of_match(data.played, rows["match"], False) & (rows["bet_market"] != OTHER)
     shares, match, line = np.full(len(rows), np.nan), rows["match"].to_numpy(), rows["bet_line"].fillna(0).to_numpy()
     for (name, selection), at in _groups(rows[wanted], "bet_market", "bet_selection").items():
         home, away = (goals[match[at]].astype(int) for goals in (data.home_goals, data.away_goals))
-        shares[at] = _share(data.markets, name, selection, home, away, line[at])
+        share = _share(data.markets, name, selection, home, away, line[at])
+        shares[at] = np.where(data.settles(name)[match[at]], share, np.nan)
     return shares
 
 

@@ -255,7 +255,7 @@ def test_the_error_for_no_prices_says_why_they_were_not_read(write):
 def test_bets_that_are_left_out_for_how_a_match_went_are_warned_of(write):
     header = "date,home,away,score,home_odds,draw_odds,away_odds,over_2.5_odds,under_2.5_odds"
     path = write(f"{header}\n2023-08-12,A,B,2-1 aet,2,3.4,3.8,1.9,1.9\n2023-08-12,C,D,1-0,2,3.4,3.8,1.9,1.9")
-    assert "1 match with no bets on goals" in " ".join(bet_on(path, at="early").warnings)
+    assert "1 match whose bets on goals are void" in " ".join(bet_on(path, at="early").warnings)
 
 
 def test_a_heading_that_says_utc_names_the_zone(read):

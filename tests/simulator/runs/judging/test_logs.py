@@ -223,3 +223,52 @@ def test_tipsters_are_corrected_for_their_number():
 def test_a_nickname_that_only_the_opponent_explains_is_pointed_out(results):
     run = simulator.judge(bets({}, {"match": "Ashby United v The Bees", "selection": "The Bees"}), data=results)
     assert run.log["profit"].tolist() == [10, -10] and "'The Bees' as Brill" in " ".join(run.warnings)
+
+
+def test_two_bets_in_one_are_not_settled_as_one_of_them(results):
+    typed = ["Ashby & Over 1.5", "Ashby + over 1.5", "Ashby, over 1.5", "Ashby to win over 1.5", "Ashby - Ashby"]
+    log = simulator.judge(bets(*({"selection": each} for each in typed), profit=-10), data=results).log
+    assert set(log["status"]) == {"own profit"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "status", "profit"),
+    [
+        ({"Lay?": "Y"}, "settled", -10),
+        ({"Period": "FT", "Legs": 1, "Free bet": "no", "sport": "Football ⚽"}, "settled", 10),
+        ({"Period": "1st half"}, "not counted", 0),
+        ({"Legs": 3, "profit": -10}, "own profit", -10),
+        ({"Free bet": "Y", "selection": "2", "result": "Lost", "profit": 0}, "own profit", 0),
+        ({"Liability": 10}, "not counted", 0),
+        ({"status": "Unmatched"}, "void", 0),
+        ({"bookmaker": "Smarkets"}, "settled", 9.5),
+        ({"bookmaker": "Smarkets", "commission": 0}, "settled", 10),
+        ({"side": "lay", "selection": "2"}, "settled", 9.5),
+        ({"league": "WSL", "profit": -10}, "own profit", -10),
+        ({"league": "Serie B"}, "settled", 10),
+        ({"sport": "Tennis", "result": "L", "profit": 10}, "own profit", -10),
+        ({"sport": "Tennis", "result": "Lost", "profit": 0}, "own profit", -10),
+    ],
+)
+def test_other_columns_change_the_bet(results, cells, status, profit):
+    run = simulator.judge(bets(cells, {"match": "Corby v Deal"}), data=results.assign(Div="E0"))
+    assert run.log.loc[0, ["status", "profit"]].tolist() == [status, profit]
+
+
+def test_a_given_commission_is_the_exchanges(results):
+    log = bets({"bookie": "Betfair"}, {"bookie": "Coral"})
+    assert simulator.judge(log, data=results, commission=0.02).log["profit"].tolist() == [9.8, 10]
+    assert "taken to pay 5% commission" in " ".join(simulator.judge(log, data=results).warnings)
+
+
+def test_goals_are_not_settled_by_a_score_with_extra_time():
+    data = pd.DataFrame({"date": ["2023-08-19"], "home": "Ashby United", "away": "Brill", "score": "3:2 ET"})
+    log = simulator.judge(bets({"selection": "Over 3.5"}, {"selection": "X"}, profit=-10), data=data).log
+    assert log[["status", "profit"]].values.tolist() == [["own profit", -10], ["settled", 10]]
+
+
+def test_returns_under_the_heading_of_profit_are_refused():
+    log = bets(*({"profit": each} for each in (20, 20, 20, 0)))
+    with pytest.raises(SimulatorError, match="a stake of 10 at 2 cannot win 20"):
+        simulator.judge(log)
+    assert simulator.judge(log, columns={"returns": "profit"}).summary["profit"].sum() == 20

@@ -76,6 +76,13 @@ def test_open_bets_are_held_back_from_the_journals_own_bankroll(week):
     assert week(1, known=0).bankrolls == {"home": 200 - 6 * 10}
 
 
+def test_open_bets_count_towards_the_exposure(season_table, tmp_path):
+    (past, first), (_, second), *_ = weeks(season_table()[:-108], "2018-07-01")
+    scenario = {"strategies": {"home": FLAT["strategies"]["home"] | {"limits": {"max_exposure": 0.36}}}}
+    slips = [simulator.predict(scenario, each, data=past, journal=tmp_path / "j.csv").slip for each in (first, second)]
+    assert [slip["stake"].sum() for slip in slips] == [300, 60]
+
+
 def test_what_the_user_changed_in_a_spreadsheet_is_kept_and_used(week, tmp_path):
     journal = tmp_path / "journal.csv"
     week(0)
