@@ -62,7 +62,8 @@ def _on_verdicts(run: "Run") -> Iterator[str]:
         most = (rows["unscored_bets"] / (rows["bets"] + rows["unscored_bets"])).max()
         yield (
             f"{_some(list(rows.index))} can get no edge: up to {most:.1%} of the bets are void because a past match "
-            "has no score. If certain scores were left blank, such as 0-0, the rest are flattered. Fill them in."
+            "has no score. If certain scores were left blank, such as 0-0, or include extra time, the rest are "
+            "flattered. Fill them in."
         )
     if len(rows := table[table["barred"] == DOUBTFUL]):
         yield (

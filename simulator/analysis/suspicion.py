@@ -117,7 +117,7 @@ def suspect(run: "Run", strategies: Mapping[str, str], committees: Mapping[str, 
     """
     for name, reason in strategies.items():
         if not (account := run.accounts[name]).sealed:
-            run.accounts[name] = replace(account, suspicion=reason)
+            run.accounts[name] = replace(account, suspicion=account.suspicion or reason)
             if account.forecast:
                 run.suspicions.setdefault(account.forecast, f"is the forecast of '{name}', which {reason}")
     known = 0

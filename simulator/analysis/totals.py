@@ -105,7 +105,9 @@ class MatchdayTotals:
     @cached_property
     def level(self) -> LevelTotals:
         sealed = np.array([each.sealed for each in self._accounts.values()], bool)[self.placed.strategy.codes]
-        own = LevelTotals.of(self.placed, _without_score(self._matches)[0], self.total, sealed)
+        # A void bet on a match that has a result needed more of the score than is known.
+        unscored = _without_score(self._matches)[0] | (self._matches["result"] != VOID).to_numpy()
+        own = LevelTotals.of(self.placed, unscored, self.total, sealed)
         return LevelTotals(**{name: self._with_condensed(f"level.{name}", each) for name, each in vars(own).items()})
 
     @cached_property

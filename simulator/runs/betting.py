@@ -147,7 +147,7 @@ def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
         probability=entries.probability,
         stake=entries.stake,
         profit=entries.profit,
-        result=labels(np.where(scope.data.played[match], 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
+        result=labels(np.where(prices.stands.take(entries.offer), 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
         level_profit=prices.level_profits(entries.offer),
         wanted=entries.wanted,
         limit=labels(entries.limit, REASONS),

@@ -22,7 +22,8 @@ class Ending(IntEnum):
 
 _WORDS = {
     Ending.AS_SCORED: r"|complete|completed|finished|ft|fulltime|played|final|ended|result|true|yes",
-    Ending.NOT_COMPLETED: r"incomplete|unplayed|not(played|started)|ns|tb[acd]|timed|upcoming|fixture|pending|false|no|pst"
+    Ending.NOT_COMPLETED: r"incomplete|unplayed|not(played|started)|ns|tb[acd]|timed|upcoming|fixture|pending|false"
+    r"|no|pst"
     r"|(susp|postp|canc|aban|abd|sched|void|interrupt|delay|live|inplay|inprogress|paused)\w*|[12]h|ht|halftime|int",
     Ending.AWARDED: r"awarded|awd|wo|walkover|forfeit(ed)?",
     Ending.EXTRA_TIME: r"(a|after)?(et|extratime)",

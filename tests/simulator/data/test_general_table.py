@@ -49,8 +49,19 @@ def test_bets_settle_on_ninety_minutes(write):
     lines = (f"2023-08-12,H{at},A{at},{score},2,3.4,3.8,1.9,1.9" for at, score in enumerate(scores))
     path = write(rows(f"date,home,away,score,{ODDS},over_2.5_odds,under_2.5_odds", *lines))
     assert backtest(path, "home").bets["profit"].tolist() == [-10, -10, -10, -10, 10, -10, -10]
-    overs = backtest(path, "over", markets=["totals"]).bets  # where 0-0 and 1-1 cannot be told apart, there is none
-    assert dict(zip(overs["home"], overs["profit"], strict=True)) == {"H3": -10, "H4": -10, "H5": 9, "H6": -10}
+    run = backtest(path, "over", markets=["totals"])  # where 0-0 and 1-1 cannot be told apart, the bet is void
+    assert run.bets["profit"].tolist() == [0, 0, 0, -10, -10, 9, -10] and set(run.bets["result"][:3]) == {"void"}
+    assert run.summary.loc["s", ["bets", "barred"]].tolist() == [4, "missing scores"]
+
+
+def test_a_column_of_whether_a_match_is_finished(read):
+    text = "date,home,away,hg,ag,finished\n2023-08-12,A,B,1,0,true\n2023-08-19,B,A,0,0,false"
+    assert read(text).played.tolist() == [True, False]
+
+
+def test_a_match_that_stands_twice_within_weeks_is_noted_though_its_prices_are_common(read):
+    lines = [f"2023-08-12,H{at},A{at},1-0,2,3.4,3.8" for at in range(6)]
+    assert kinds(read(rows(f"date,home,away,score,{ODDS}", *lines, "2023-09-16,H0,A0,1-0,2,3.4,3.8"))) == ["repeat"]
 
 
 def test_a_second_leg_that_went_on_is_void_with_a_warning(write):

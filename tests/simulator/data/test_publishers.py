@@ -248,9 +248,9 @@ def test_a_score_that_betfair_hub_lacks_comes_from_the_winners(read, written):
     runners = ["Over/Under 2.5 Goals,Over 2.5 Goals,0,1,2,2.1,,", "Asian Handicap,Ash,-0.5,1,2,2.1,,"]
     vague = read(hub(f"Ash,Birch,{written},5", *runners))
     assert (vague.home_goals > vague.away_goals).all()
-    assert {listing.market for listing in vague.quotes} == {"1x2", "totals"}
+    assert {listing.market for listing in vague.quotes if vague.settles(listing.market)[0]} == {"1x2", "totals"}
     exact = read(hub(f"Ash,Birch,{written},5", *runners, "Both teams to Score?,No,0,1,2,2.1,,"))
-    assert (scores(exact).tolist(), Listing("handicap", "betfair-exchange") in exact.quotes) == ([[5, 0]], True)
+    assert (scores(exact).tolist(), exact.settles("handicap")[0]) == ([[5, 0]], True)
 
 
 def test_fbrefs_columns_in_reverse(read):

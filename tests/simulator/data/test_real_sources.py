@@ -104,10 +104,11 @@ def test_betfairs_selections_have_their_prices_and_settle_as_its_winners(sources
             for name, each in lays.items()
             for *key, odds in zip(each.match, each.line, each.odds, strict=True)
         }
+        settles = {name: matches.settles(name) for name in lays}
         for row in table[table["EVENT_ID"].isin(events)].itertuples():
             match = events[row.EVENT_ID]
             name, selection, line = our_bet(row, matches.home[match], matches.away[match]) or (None, None, 0)
-            if not selection or (name, match, line) not in prices:
+            if not selection or (name, match, line) not in prices or not settles[name][match]:
                 continue
             market = matches.markets[name]
             at = market.selections.index(selection)
