@@ -82,7 +82,7 @@ def _on_verdicts(run: "Run") -> Iterator[str]:
 
 def _on_strategies(run: "Run") -> Iterator[str]:
     accounts = run.accounts.values()
-    idle = run.figures[run.figures["bets"] == 0]
+    idle = run.figures[run.figures["bets"] + run.figures["open_bets"] == 0]
     for name, date in idle["bust"].dropna().items():
         yield f"'{name}' has no bet on these matches: it went bust on {date}."
     if names := list(idle.index[idle["bust"].isna()]):

@@ -32,7 +32,7 @@ def expectations(level: LevelTotals) -> pd.DataFrame:
     columns = {
         "level_yield_low": level_ends[0],
         "level_yield_high": level_ends[1],
-        "expected_yield": expected.value,
+        "expected_yield": expected.value * enough,
         "expected_yield_low": low,
         "expected_yield_high": high,
         "judged_share": ratio(judged, bets),

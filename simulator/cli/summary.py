@@ -5,6 +5,7 @@ from rich.text import Text
 from ..analysis.judged import JudgedRun
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
+from ..analysis.verdicts import MIN_BETS
 from ..core.quotes import BEST
 from ..data.coverage import set_aside
 from ..report.sentences import honest, overfitted
@@ -53,6 +54,8 @@ def show_run(run: Run) -> None:
 def _strategies(run: Run) -> None:
     summary = run.summary
     shown = summary if len(summary) <= MOST else ranked(summary)[:MOST]
+    # There is no room for the interval, without which a short record's figure would be believed.
+    shown = shown.assign(expected_yield=shown["expected_yield"].where(shown["bets"] >= MIN_BETS))
     rows: list[list[str | Text]] = []
     for prices, group in shown.groupby("prices", sort=False):
         rows.append([plain(f"prices: {prices}", "dim")])
@@ -68,7 +71,7 @@ def _strategies(run: Run) -> None:
         )
     say("yield = profit / staked. ROI = profit / starting bankroll.", "dim")
     say("CLV = the yield that the closing odds expected.", "dim")
-    say("expected = the yield to expect of more such bets, from both results and CLV.", "dim")
+    say(f"expected = the yield to expect, from both results and CLV. It needs {MIN_BETS} bets.", "dim")
     if any(run.accounts[name].odds == BEST for name in shown.index[shown["verdict"] == "edge"]):
         say(
             "An edge at the best price needs an account with every bookmaker, and that price is the first to go.",

@@ -30,6 +30,8 @@ _CATCHES = {
 
 def headline(summary: pd.DataFrame) -> str:
     edges, size = int((summary["verdict"] == "edge").sum()), len(summary)
+    if not summary["bets"].any() and summary["open_bets"].any():
+        return "No bet has a result yet."
     if not summary["bets"].any():
         return "No bets were placed." if size else "These are forecasts only: nothing was bet."
     prices = " or ".join(sorted({each.replace(", ", " ") for each in summary["prices"][summary["verdict"] == "edge"]}))
@@ -52,6 +54,8 @@ def crowd(summary: pd.DataFrame) -> str:
 
 def story(row: Row, account: Account, tried: int) -> str:
     """What follows a strategy's name: its record, and the verdict on it."""
+    if not row["bets"] and row["open_bets"]:
+        return f"has {counted(row['open_bets'], 'open bet')}, and no result yet."
     if not row["bets"]:
         return f"went bust on {account.bust}, and has no bets here." if account.bust else "placed no bets."
     result = f"{'won' if row['profit'] > 0 else 'lost'} {money(abs(row['profit']))}" if row["profit"] else "broke even"

@@ -112,7 +112,8 @@ def fetch_file(download: Download, site: Site, force: bool) -> int:
         if download.season is not None:
             _note_day(download, season_end(download.season), unchanged=data == old)
     except OSError as error:
-        raise GiveUpError(f"cannot write {download.path}: {error.strerror}") from error
+        remedy = "Set SIMULATOR_DATA to" if download.folder == data_folder() else "Give --out"
+        raise GiveUpError(f"cannot write {download.path}: {error.strerror}. {remedy} another folder") from error
     return len(matches)
 
 

@@ -1,6 +1,7 @@
 import re
 from html import unescape
 
+import pandas as pd
 import pytest
 
 import simulator
@@ -45,6 +46,12 @@ def test_results_with_no_prices(tmp_path):
     text = words(simulator.run({"data": {"files": str(tmp_path / "E0.csv")}, "models": NAIVE}))
     assert "calibrated" in text
     assert not any(each in text for each in ("skill line", "Synthetic", str(tmp_path)))
+
+
+def test_open_bets_are_neither_void_nor_missing():
+    log = pd.DataFrame({"date": ["2099-01-03"], "home": "A", "away": "B", "selection": "home", "odds": 2, "stake": 1})
+    run = simulator.judge(log)
+    assert "No bet has a result yet" in words(run) and "has 1 open bet," in words(run) and run.warnings == []
 
 
 def test_a_run_folder_gives_the_same_bytes(tmp_path):

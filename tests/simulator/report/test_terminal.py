@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+import simulator
 from simulator.cli.summary import show_run
 from simulator.cli.terminal import show_table
 
@@ -25,3 +27,14 @@ def test_no_figure_is_cut_to_fit(capsys, name, columns):
 def test_the_plugins_fit_80_columns(command, arguments):
     lines = command(*arguments).out.splitlines()
     assert len(lines) > 10 and max(map(len, lines[1:])) <= 80
+
+
+@pytest.mark.parametrize(("weeks", "expected"), [(2, None), (20, 0.5)])
+def test_a_few_lucky_bets_are_not_printed_as_the_yield_to_expect(capsys, weeks, expected):
+    log = pd.DataFrame({"date": pd.date_range("2020-08-01", periods=weeks, freq="7D"), "home": "A", "away": "B"})
+    log = log.assign(selection="home", odds=3, stake=1, profit=[2, -1] * (weeks // 2))
+    run = simulator.judge(log)
+    show_run(run)
+    row = next(line for line in capsys.readouterr().out.splitlines() if line.endswith("unclear"))
+    assert row.split()[2] == "+50.0%" and row.split()[-2] == "-"
+    assert run.summary["expected_yield"].dropna().tolist() == pytest.approx([expected] if expected else [])
