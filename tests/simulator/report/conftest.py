@@ -1,5 +1,7 @@
 import shutil
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -84,18 +86,18 @@ def marked_up():
 @pytest.fixture(scope="module")
 def browsers():
     """Each browser by name, started on first use."""
-    started = {}
 
+    @cache
+    def playwright():
+        return running.enter_context(sync_playwright())
+
+    @cache
     def browser(name):
         program = next(filter(None, map(shutil.which, PROGRAMS[name])), None) or pytest.skip(f"{name} is not on PATH")
-        if name not in started:
-            started[name] = getattr(playwright, name).launch(executable_path=program, **OPTIONS[name])
-        return started[name]
+        return running.enter_context(getattr(playwright(), name).launch(executable_path=program, **OPTIONS[name]))
 
-    with sync_playwright() as playwright:
+    with ExitStack() as running:
         yield browser
-        for each in started.values():
-            each.close()
 
 
 @pytest.fixture
