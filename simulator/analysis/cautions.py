@@ -83,8 +83,8 @@ def _on_verdicts(run: "Run") -> Iterator[str]:
 def _on_strategies(run: "Run") -> Iterator[str]:
     accounts = run.accounts.values()
     idle = run.figures[run.figures["bets"] + run.figures["open_bets"] == 0]
-    for name, date in idle["bust"].dropna().items():
-        yield f"'{name}' has no bet on these matches: it went bust on {date}."
+    if names := list(idle["bust"].dropna().index):
+        yield f"{_some(names)} went bust by {idle['bust'].dropna().max()}, and so placed no bet on these matches."
     if names := list(idle.index[idle["bust"].isna()]):
         if run.refused["strategy"].isin(names).any():
             yield f"{_some(names)} placed no bet: see refused.csv."

@@ -102,11 +102,11 @@ class Contents:
 
 
 def featured(best_first: pd.DataFrame, count: str) -> dict[str, str]:
-    """Names, each with why it is shown when not all are. The best of many would flatter without the median and last."""
+    """Names, each with why it is shown when not all are. The best of many would flatter without two others."""
     if len(best_first) <= MOST_FEATURED:
         return dict.fromkeys(best_first.index, "")
     names = best_first.index[best_first[count] > 0] if best_first[count].any() else best_first.index
-    roles = {len(names) // 2: "median", len(names) - 1: "last"} | {rank: f"no. {rank + 1}" for rank in range(LEADERS)}
+    roles = {len(names) // 2: "mid-table", len(names) - 1: "last"} | {at: f"no. {at + 1}" for at in range(LEADERS)}
     found = {names[rank]: roles[rank] for rank in sorted(roles) if rank < len(names)}
     return found | ({CHOSEN: "no hindsight"} if CHOSEN in names else {})
 

@@ -10,7 +10,7 @@ const { labels } = index;
 const SEARCHED = ["home", "away", "league", "selection", "side", "bookmaker"];
 
 /** Of the first of these strategies, with a menu for the others. A filter has days `from` and `to`, or a `way` and `group`. */
-export function showBets(candidates, given = {}) {
+export function showBets(candidates, given = {}, remark = "") {
   const filter = { ...given, text: "" };
   let [strategy] = candidates;
   const [heading, found] = [html("h2", { id: "bets-title" }), html("div")];
@@ -63,6 +63,7 @@ export function showBets(candidates, given = {}) {
       heading,
       button("Close", () => dialog.close()),
     ),
+    remark !== "" && note(remark),
     controls,
     summary,
     found,

@@ -48,7 +48,8 @@ function shading(cells, { error }) {
 
 function openCell({ records }) {
   if (ofStrategies) {
-    showBets(records);
+    const pooling = `That cell pools ${records.length} variants. They are listed one at a time, the best first.`;
+    showBets(records, {}, records.length > 1 ? pooling : "");
     // The bets are painted first, and the page behind them afterwards.
     requestAnimationFrame(() => setTimeout(() => choose({ followed: records[0] })));
   } else {

@@ -4,7 +4,7 @@ import { chart, DATES } from "./chart.js";
 import { badge, choice, fixedView, onChoice, shown, strategyLink, view } from "./choice.js";
 import { fill, html } from "./dom.js";
 import { gain, share, signed, span, whole } from "./format.js";
-import { bankrollPanel } from "./money.js";
+import { bankrollPanel, movedElsewhere } from "./money.js";
 import { numeric, table, textual } from "./table.js";
 
 const VERDICTS = ["losing", "unclear", "edge"];
@@ -61,6 +61,6 @@ onChoice(() => {
 
 view("bankrolls", () => {
   const others = index.featured.map((name) => strategies.get(name)).filter((each) => !shown().includes(each));
-  const panel = bankrollPanel([choice.followed, choice.beside, ...others]);
-  return chart("Bankrolls side by side", DATES, [panel]);
+  const all = [choice.followed, choice.beside, ...others];
+  return [chart("Bankrolls side by side", DATES, [bankrollPanel(all)]), movedElsewhere(all)];
 });

@@ -31,7 +31,7 @@ const LOG_COLUMNS = [
   numeric("Stake", (row) => row.stake, money),
   numeric(
     "Profit",
-    (row) => row.profit,
+    (row) => (["open", "not counted"].includes(row.status) ? null : row.profit),
     gain,
     (row) => row.differs && `the log: ${gain(row.logged_profit)}; ours: ${gain(row.our_profit)}`,
   ),

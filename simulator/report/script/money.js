@@ -22,6 +22,15 @@ export function bankrollPanel(strategies) {
   return { label: log ? "Bankroll (log scale)" : "Bankroll", format: money, series, base, log, height: 280 };
 }
 
+/** Without this, a line would not add up to the profit beside it. */
+export function movedElsewhere(strategies) {
+  const names = strategies.filter((each) => each?.partial && each.bets).map((each) => each.name);
+  return (
+    names.length > 0 &&
+    note(`These bankrolls also moved on matches that are left out of this comparison: ${names.join("; ")}.`)
+  );
+}
+
 /** Weeks run from Tuesday to Monday, so that a weekend's matches stay together. Day 5 was a Tuesday. */
 function weekOf(day) {
   const from = 7 * Math.floor((day - 5) / 7) + 5;
@@ -35,9 +44,7 @@ view("bankroll", () => {
   const falls = { label: "Drawdown", format: percent, tick: briefPercent, series, base: 0, height: 130 };
   return [
     chart("Bankroll and drawdown", DATES, [bankrollPanel(shown()), falls], OPEN_WEEK),
-    shown()
-      .filter((each) => each.partial)
-      .map(({ name }) => note(`The bankroll of ${name} also moved on matches that are left out of this comparison.`)),
+    movedElsewhere(shown()),
     shown()
       .filter((each) => each.stride > 1)
       .map(({ name, stride, totals_only }) =>

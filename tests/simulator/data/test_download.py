@@ -66,6 +66,16 @@ def test_a_season_fetched_before_its_end_or_damaged_since_is_fetched_again(site,
     assert len(site.asked) == 3
 
 
+@pytest.mark.parametrize(("options", "remedy"), [("", "Set SIMULATOR_DATA to"), ("--out mine", "Give --out")])
+def test_a_folder_that_cannot_be_written_is_given_a_remedy(site, tmp_path, monkeypatch, options, remedy):
+    monkeypatch.chdir(tmp_path)
+    Path("mine").mkdir()
+    for blocked in ("2324", "mine/2324"):
+        Path(blocked).touch()
+    with pytest.raises(SimulatorError, match=f"cannot write .* {remedy} another folder"):
+        run(f"e0 --seasons 2023 {options}")
+
+
 def test_a_busy_site_and_a_redirect(site, tmp_path):
     site.answers = {ADDRESS: [(503, b""), (301, b"", ("Location", "/moved"))], "/moved": [(200, SEASON)]}
     run()

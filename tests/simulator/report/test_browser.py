@@ -143,6 +143,9 @@ def test_a_heat_map_weighs_by_bets_greys_short_records_and_opens_a_cell(opened, 
             greyed.add(short := not (own["strategy"].value_counts() >= 200).any())
             assert (next(tints) == "few") == short
     assert greyed == {True, False}
+    page.locator(".heat button").first.click()
+    assert "That cell pools 2 variants" in page.locator("#bets").text_content()
+    page.keyboard.press("Escape")
     page.locator("select[name$=min_odds]").select_option("3.5")
     page.locator(".heat button").first.focus()
     for key in ("ArrowDown", "ArrowRight", "Enter"):
@@ -283,6 +286,20 @@ def test_a_judged_log_accounts_for_its_rows_and_is_drawn_in_its_backtests_band(o
     assert ends == pytest.approx(
         list(100 * run.tracks["log"].iloc[-1][["yield", "yield_low", "yield_high"]]), abs=0.051
     )
+
+
+def test_an_open_bet_has_no_profit_yet(opened):
+    log = pd.DataFrame({"date": ["2099-01-03"], "home": "A", "away": "B", "selection": "home", "odds": 2, "stake": 1})
+    [row] = cells(opened(simulator.judge(log)).locator("#log-rows"))
+    assert (row[1][0], row[6][0]) == ("open", "–")
+
+
+def test_a_comparison_says_which_bankrolls_moved_on_other_matches(opened):
+    scenario = {"data": {"synthetic": {"leagues": 2, "seasons": 2, "teams": 6}}, "strategies": {"s": {"pick": "home"}}}
+    both = simulator.run(scenario | {"name": "both"})
+    one = simulator.run(scenario | {"name": "one", "betting": {"leagues": ["SYN1"]}})
+    page = opened(simulator.compare(both, one))
+    assert "left out of this comparison: both: s." in page.locator("#bankrolls").text_content()
 
 
 def test_paper_gets_the_folded_parts_in_the_light_theme(opened, report):

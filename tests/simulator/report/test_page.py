@@ -67,7 +67,7 @@ def test_markup_stays_text_and_home_folders_are_not_shown(marked_up):
 
 def test_of_many_strategies_the_page_opens_with_the_best_the_median_and_the_last(swept):
     opening = words(swept).partition('id="strategies"')[0]
-    assert {"no. 1", "median", "last", "no hindsight"} <= set(re.findall(r"</a> \((.+?)\)", opening))
+    assert {"no. 1", "mid-table", "last", "no hindsight"} <= set(re.findall(r"</a> \((.+?)\)", opening))
     assert "The lay prices of" in opening and "honest figure" in opening
 
 
