@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import simulator
-from simulator.analysis.expected import ExpectedYield
+from simulator.analysis.expected import ExpectedYield, Mean
 from simulator.analysis.level import LevelTotals
 from simulator.analysis.run import Run
 from simulator.analysis.verdicts import MIN_BETS, bars, expectations, with_verdicts
@@ -36,10 +36,15 @@ SKILL_FREE = {name: {"pick": pick} for name, pick in PICKS.items()}
 RICH = {"bankroll": 1e9, "histories": 0}
 
 
+def made(level: LevelTotals) -> Mean:
+    """The yield of all the bets, doubtful or not."""
+    return ExpectedYield.of(replace(level, doubtful_profit=0 * level.bets)).results
+
+
 def judged(level: LevelTotals) -> pd.DataFrame:
     no = np.zeros(level.bets.shape[1], bool)
     table = expectations(level).assign(bets=level.bets.sum(axis=0), suspicious=no, barred=bars(level, no, no, no))
-    return with_verdicts(table.assign(level_yield=ExpectedYield.of(level).results.value), [level])
+    return with_verdicts(table.assign(level_yield=made(level).value), [level])
 
 
 def without_close(level: LevelTotals) -> LevelTotals:
@@ -232,7 +237,7 @@ def systems() -> None:
 def followed(before: LevelTotals, after: LevelTotals) -> None:
     enough = np.minimum(before.bets.sum(axis=0), after.bets.sum(axis=0)) >= MIN_BETS
     before, after = before[:, enough], after[:, enough]
-    table, (later, luck) = judged(before), ExpectedYield.of(after).results
+    table, (later, luck) = judged(before), made(after)
     ours, plain = (np.sqrt(np.mean((table[each] - later) ** 2 - luck)) for each in ("expected_yield", "level_yield"))
     print(f"  {len(table):,} systems. Error net of luck: {ours:.2%}, and {plain:.2%} by yield: {ours / plain:.0%}")
     end = np.where(later < table["expected_yield"], table["expected_yield_low"], table["expected_yield_high"])
@@ -244,7 +249,7 @@ def followed(before: LevelTotals, after: LevelTotals) -> None:
     for name, rows in (groups | {"level yield's interval above zero": table["level_yield_low"] > 0}).items():
         if rows.any():
             pooled = LevelTotals(**{key: each[:, rows].sum(axis=1, keepdims=True) for key, each in vars(after).items()})
-            (value,), (variance,) = ExpectedYield.of(pooled).results
+            (value,), (variance,) = made(pooled)
             print(
                 f"  {name}: {rows.sum():,}, expected {table['expected_yield'][rows].mean():+.1%}. Later "
                 f"{later[rows].mean():+.1%} each, and {value:+.1%} ± {1.96 * np.sqrt(variance):.1%} on all their bets"
