@@ -22,6 +22,7 @@ from simulator import (
 from .regressor import Regressor
 
 MARKETS = ("1x2", "totals", "handicap")
+BORROWED = 30  # matches' worth of the rates at home, in those on neutral ground
 WIDEST_GAP = 0.15  # between a grid and the 1X2 prices; beyond it, one of the quotes is a mistake
 
 
@@ -32,10 +33,13 @@ class BaseRates(Model):
     min_history: ClassVar[int] = 20
 
     def fit(self, history: Results) -> None:
-        self.rates = (np.bincount(history.outcome, minlength=3) + 1) / (len(history) + 3)
+        counts = np.bincount(history.outcome + 3 * history.neutral, minlength=6).reshape(2, 3) + 1.0
+        counts[1] += counts[0] * BORROWED / counts[0].sum()
+        counts[1] += counts[1, ::-1].copy()
+        self.rates = counts / counts.sum(axis=1, keepdims=True)  # at home, and on neutral ground
 
     def predict(self, fixtures: Fixtures) -> Floats:
-        return np.tile(self.rates, (len(fixtures), 1))
+        return np.asarray(self.rates[fixtures.neutral.astype(int)])
 
 
 class Market(Forecaster):

@@ -51,9 +51,10 @@ def feature_name(words: str) -> str:
 
 
 def _clause(text: str) -> Clause:
-    if not (parts := re.fullmatch(f"(?i)(.+) (?:is|are) (not )?({_LEVEL})", text)):
+    if not (parts := re.fullmatch(f"(?i)(?!not )(.+) (?:is|are) (not )?({_LEVEL})", text)):
         raise ValueError(f"'{text}' must read 'FEATURE is WORD' or 'FEATURE is not WORD', with {_choices()}")
-    return Clause(parts[1], LEVELS.index(parts[3].lower()), bool(parts[2]))
+    subject = parts[1].lower() if parts[1].lower() in OTHERS else parts[1]
+    return Clause(subject, LEVELS.index(parts[3].lower()), bool(parts[2]))
 
 
 def _conclusion(text: str, target: str) -> tuple[float | None, int | None]:

@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from simulator import Floats
+from simulator import Floats, Ints
 
+from ..link import Link, OrderedLogit
 from ..regressor import Regressor
 from .consequents import RIDGES
 from .drawing import curves
@@ -21,6 +22,16 @@ from .system import FixedRules, RuleSystem
 from .written import written_conclusions, written_premises
 
 MEANINGS = {"rules": "How many rules there are.", "epochs": "The rounds of tuning that the fuzzy sets have had."}
+
+
+class NeverReversed(OrderedLogit):
+    """A score that has pointed the wrong way counts for nothing, where the usual link would turn it round."""
+
+    def fit(self, said: Floats, outcome: Ints) -> None:
+        super().fit(said, outcome)
+        if self.theta[0] < 0:
+            super().fit(np.zeros(len(said)), outcome)
+            self.theta[0] = 0
 
 
 class FuzzyModel(FuzzyOptions, Regressor):
@@ -62,6 +73,9 @@ class FuzzyModel(FuzzyOptions, Regressor):
     def _conclusion(self, centre: Floats, coefficients: Floats) -> str:
         """A rule's THEN part."""
 
+    def new_link(self) -> Link:
+        return NeverReversed() if self.rules and not self.tune else OrderedLogit()
+
     def design(self, x: Floats, y: Floats) -> None:
         self.varying = np.flatnonzero(np.ptp(x, axis=0))
         self.system: RuleSystem | FixedRules
@@ -79,6 +93,8 @@ class FuzzyModel(FuzzyOptions, Regressor):
         self.system.resolve(x, y, new)
 
     def explain(self) -> dict[str, Any]:
+        if not hasattr(self, "system"):  # too few matches have had a target
+            return {}
         system, rules = self.system, self._sentences()
         facts = {"rules": rules, "sets": curves(system.premises, self.names, self.varying.tolist())}
         if isinstance(system, FixedRules):

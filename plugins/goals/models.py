@@ -9,6 +9,7 @@ from pydantic import Field
 from simulator import Fixtures, Floats, Forecast, Model, NameList, Results, SimulatorError, outcome_probabilities
 
 from ..features.sides import clubs_of
+from ..link import REACH
 from ..neutral import mirror
 from ..xg import target_goals
 from .competitions import linked_leagues
@@ -91,9 +92,9 @@ class Poisson(Model):
                 self.leagues |= dict.fromkeys(linked, league)
 
     def predict(self, fixtures: Fixtures) -> Forecast:
-        grid = self._grid(fixtures, self._covariates(fixtures))
+        grid = self._grid(fixtures, self._covariates(fixtures.features))
         if self._names and fixtures.neutral.any() and (swap := mirror(self._names)) is not None:
-            swapped = self._grid(fixtures, (fixtures.features @ swap - self._centre) * self._scale, swapped=True)
+            swapped = self._grid(fixtures, self._covariates(fixtures.features @ swap), swapped=True)
             grid = np.where(fixtures.neutral[:, None, None], (grid + swapped.swapaxes(1, 2)) / 2, grid)
         score = grid.reshape(len(grid), -1).dot(MARGINS)
         return Forecast(outcome_probabilities(grid), score, lambda: grid, abstain=np.isnan(score))
@@ -125,7 +126,7 @@ class Poisson(Model):
             luck = goals - targets * (goals.dot(weight).sum() / max(targets.dot(weight).sum(), 1e-9))
             share = 1 if self.target == "xg" else self.xg_share
             weight /= np.where((targets == goals).all(axis=0), 1, XG_NOISE + (1 - XG_NOISE) * (1 - share) ** 2)
-        league.fit(clubs_of(results), results.neutral, self._covariates(results), goals, weight, luck)
+        league.fit(clubs_of(results), results.neutral, self._covariates(results.features), goals, weight, luck)
 
     def _grid(self, fixtures: Fixtures, covariates: Floats, swapped: bool = False) -> Floats:
         sides, neutral = clubs_of(fixtures)[:: -1 if swapped else 1], fixtures.neutral
@@ -144,8 +145,9 @@ class Poisson(Model):
     def _distinct(self) -> list[League]:
         return list(dict.fromkeys(self.leagues.values()))
 
-    def _covariates(self, matches: Fixtures) -> Floats:
-        return (matches.features - self._centre) * self._scale if self._names else np.empty((len(matches), 0))
+    def _covariates(self, features: Floats) -> Floats:
+        """They act on log rates, so one stray value would give a side hundreds of goals."""
+        return np.clip((features - self._centre) * self._scale, -REACH, REACH) if self._names else features
 
     def _targets(self, results: Results) -> Floats:
         return target_goals(results, "xg" if self.target == "xg" else "blend", self.xg_share)

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import SimulatorError
-from ..core.storage import cache_folder, replacing
+from ..core.storage import APPLICATION, cache_folder, replacing
 
 SUFFIX = ".entry"
 USUAL_LIMIT = 4 * 10**9  # bytes
 UNITS = {"kB": 10**3, "MB": 10**6, "GB": 10**9, "TB": 10**12}
-# The folder may hold other things, which are never touched. Earlier releases wrote .npz, and a killed run leaves .part.
-_ENTRY = re.compile(r"\.?[0-9a-f]{64}\.(entry|npz)(\.[0-9a-f]{32}\.part)?")
+# A folder that the user has chosen may hold other things, which are never touched. A killed run leaves a .part.
+_LIMIT_FILE = "simulator-cache-limit.txt"
+_ENTRY = re.compile(r"\.?[0-9a-f]{64}\.entry(\.[0-9a-f]{32}\.part)?")
+_EARLIER = re.compile(r"[0-9a-f]{64}\.npz")  # of an earlier release, but other programs name their files so too
 _RECOUNT = 10  # seconds for which a count stands, though other processes may be adding to it
 _counted: dict[Path, tuple[float, int]] = {}  # when each folder was last counted, and its bytes with ours since
 
@@ -26,9 +28,9 @@ class Stored(NamedTuple):
 
 def entries() -> list[Stored]:
     """The least lately used first."""
-    found = []
+    found, our_own = [], cache_folder().name == APPLICATION
     for path in cache_folder().glob("*/*"):
-        if _ENTRY.fullmatch(path.name):
+        if (_ENTRY.fullmatch(path.name) or (our_own and _EARLIER.fullmatch(path.name))) and path.is_file():
             with suppress(OSError):  # another process has dropped it
                 status = path.stat()
                 found.append(Stored(status.st_mtime_ns, path, status.st_size))
@@ -63,14 +65,14 @@ def shrink_to(most: int) -> int:
 
 def limit() -> int:
     try:
-        return bytes_in((cache_folder() / "limit.txt").read_text("ascii"))
+        return bytes_in((cache_folder() / _LIMIT_FILE).read_text("ascii"))
     except (OSError, ValueError, SimulatorError):
         return USUAL_LIMIT
 
 
 def set_limit(size: str) -> None:
     most = bytes_in(size)
-    with replacing(cache_folder() / "limit.txt") as scratch:
+    with replacing(cache_folder() / _LIMIT_FILE) as scratch:
         scratch.write_text(size, "ascii")
     shrink_to(most)
 

@@ -27,6 +27,7 @@ from .settings import Settings
 from .status import Ending, check_endings, read_endings
 from .tables import overflowing
 
+XG = ("home_xg", "away_xg")
 STRAY = np.timedelta64(330, "D")  # from the middle of its season, a date is a slip
 
 
@@ -74,8 +75,12 @@ def _a_match_in_each_row(table: Table, layout: Layout, settings: Settings) -> tu
             columns[name] = numbers.parsed(table, column, numbers.truth, "value", "true or false") == 1
         elif name.startswith("half_time"):
             columns[name] = goals_in(table, column)
+        elif name in XG:
+            columns[name] = numbers.parsed(table, column, numbers.xg, "value", f"an xG from 0 to {numbers.MAX_XG}")
         elif name in STATS:
             columns[name] = numbers.parsed(table, column, numbers.count, "value", "a count")
+    if all(name in columns for name in XG):
+        _blank_zeros(table, *(columns[name] for name in XG))
     own, known_before = _own_numbers(table, layout, settings, unplayed)
     if (went_on := ending >= Ending.EXTRA_TIME).any():
         own[WENT_ON] = np.where(went_on, 1, np.nan)
@@ -114,6 +119,13 @@ def _complete(table: Table, blanks: dict[str, Bools], scored: Bools) -> Bools:
             raise SimulatorError(f"{table.place(row)}: this result has no {missing[0]}. Add it, or delete the row.")
         table.note("row", row, f"not a match: it has no {' or '.join(missing)}")
     return ~incomplete
+
+
+def _blank_zeros(table: Table, home_xg: Floats, away_xg: Floats) -> None:
+    """No match goes by without a chance, but a lookup that finds nothing often writes 0."""
+    for row in np.flatnonzero(home_xg + away_xg == 0):
+        table.note("value", row, "both sides' xG is 0, which is read as not recorded")
+        home_xg[row] = away_xg[row] = np.nan
 
 
 def _is_outcome(fact: str) -> bool:

@@ -13,7 +13,7 @@ from ...core.table import Column, Table
 
 # What a parser gives for a cell that it cannot accept.
 JUNK = math.inf
-MAX_ODDS, MAX_GOALS, MAX_LINE = 1001, 40, 12
+MAX_ODDS, MAX_GOALS, MAX_LINE, MAX_XG = 1001, 40, 12, 20
 NO_VALUE = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 _DECIMAL_COMMA = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|0,\d+)\s*")
@@ -50,6 +50,11 @@ def count(cell: str) -> float:
 @cell_parser
 def goals(cell: str) -> float:
     return value if (value := count(cell)) <= MAX_GOALS and value.is_integer() else JUNK
+
+
+@cell_parser
+def xg(cell: str) -> float:
+    return value if (value := count(cell)) <= MAX_XG else JUNK
 
 
 @cell_parser

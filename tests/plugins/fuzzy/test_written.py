@@ -11,7 +11,7 @@ NAMES = ["elo_diff", "away_form_points", "shots_diff"]
 RULES = [
     "IF elo difference is high AND away form points is not high OR shots_diff is very high THEN +1.5 goals",
     "if elo_diff is low or shots difference is low and away form points are high, then −1.",
-    "IF elo difference is medium AND every other input is medium THEN goal difference is medium (about +0.3 goals)",
+    "IF elo difference is medium AND Every Other Input is medium THEN goal difference is medium (about +0.3 goals)",
 ]
 LEAGUE = {"synthetic": {"teams": 12, "seasons": 3}}
 X = np.random.default_rng(0).normal(size=(300, 3))
@@ -114,12 +114,20 @@ def test_rules_in_a_scenario_bring_their_own_features_and_beat_base_rates():
     assert rps["mine"] < rps["base"]
 
 
+def test_rules_that_point_the_wrong_way_are_not_turned_round():
+    rules = ["IF elo difference is high THEN -1 goal", "IF elo difference is low THEN +1 goal"]
+    run = simulator.run({"data": LEAGUE, "models": {"mine": {"type": "tsk", "rules": rules}, "base": "base-rates"}})
+    assert run.scores["rps"]["mine"] == pytest.approx(run.scores["rps"]["base"], abs=0.002)
+    assert run.forecasts.query("forecaster == 'mine'").tail(60).groupby("date")["p_home"].nunique().max() == 1
+
+
 @pytest.mark.parametrize(
     ("rule", "options", "message"),
     [
         ("elo difference is high", {}, "rule 2: a rule needs IF and THEN"),
         ("IF elo difference is huge THEN 1", {}, "'elo difference is huge' must read.*very low, low"),
         ("IF elo difference is low or high THEN 1", {}, "'high' must read"),
+        ("IF NOT elo difference is high THEN 1", {}, "must read.*FEATURE is not WORD"),
         ("IF a is low AND (b is low OR c is low) THEN 1", {}, "no brackets"),
         ("IF elo difference is high THEN home win", {}, "'THEN home win' must give an amount"),
         ("IF elo difference is high THEN 1,5 goals", {}, "must give an amount"),

@@ -125,3 +125,41 @@ def test_a_fitted_model_survives_pickling(monkeypatch):
         DixonColes, "predict", lambda self, fixtures: predict(pickle.loads(pickle.dumps(self)), fixtures)
     )
     assert simulator.run(scenario, cache=False).forecasts.equals(expected)
+
+
+@pytest.mark.parametrize("written", [(0, 0), (187, 1.2)])
+def test_an_impossible_xg_counts_as_a_blank(written):
+    said = []
+    for values in (written, (np.nan, np.nan)):
+        table = nations()
+        table.loc[700:900, ["home_xg", "away_xg"]] = values
+        run, rows = forecasts(table, model={"type": "poisson", "target": "blend"})
+        said.append(rows["model"][P].to_numpy())
+        assert any("xG" in note.reason for note in run.notes) == (values is written)
+    assert np.array_equal(*said)
+
+
+@pytest.mark.parametrize("kind", ["tsk", "mamdani", "nu-svr", "elo", "poisson"])
+def test_a_model_of_xg_abstains_until_the_xg_begins(kind):
+    table = nations()
+    table.loc[table["season"] < 2013, ["home_xg", "away_xg"]] = np.nan
+    said = forecasts(table, model={"type": kind, "target": "xg"})[1]["model"].dropna(subset=P)
+    assert (said["date"] >= "2014").sum() == 280 and said["date"].min() > "2013-02-06"
+
+
+def test_a_stray_covariate_leaves_the_forecasts_sane():
+    table = nations()
+    clean = forecasts(table, model={"type": "poisson", "features": ["rain"]})[1]["model"]
+    table.loc[900, "rain"] = -999
+    stray = forecasts(table, model={"type": "poisson", "features": ["rain"]})[1]["model"]
+    assert np.abs(stray[P].to_numpy() - clean[P].to_numpy())[:280].max() < 0.2
+
+
+def test_base_rates_favour_nobody_on_neutral_ground():
+    table = nations()
+    said = forecasts(table, model="base-rates")[1]["model"]
+    neutral = said.filter(like="neutral").iloc[:, -1].to_numpy(bool)
+    lead = (said["p_home"] - said["p_away"]).to_numpy()
+    at_home = table[~table["neutral"]]
+    assert lead[neutral] == approx(0)
+    assert lead[~neutral] == approx(np.sign(at_home["home_goals"] - at_home["away_goals"]).mean(), abs=0.04)
