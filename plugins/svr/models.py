@@ -64,7 +64,7 @@ class Svr(Regressor):
         return self.machine.scores(x)
 
     def explain(self) -> dict[str, Any]:
-        if not hasattr(self, "settings"):  # too few matches have had a target
+        if not self.settings:  # too few matches have had a target
             return {}
         unused = "gamma" if self.kernel == "linear" else None
         settings = {name: value for name, value in self.settings.items() if name != unused}

@@ -143,7 +143,8 @@ def test_an_impossible_xg_counts_as_a_blank(written):
 def test_a_model_of_xg_abstains_until_the_xg_begins(kind):
     table = nations()
     table.loc[table["season"] < 2013, ["home_xg", "away_xg"]] = np.nan
-    said = forecasts(table, model={"type": kind, "target": "xg"})[1]["model"].dropna(subset=P)
+    model = {"type": kind, "target": "xg"} | ({"kernel": "linear"} if kind == "nu-svr" else {})
+    said = forecasts(table, model=model)[1]["model"].dropna(subset=P)
     assert (said["date"] >= "2014").sum() == 280 and said["date"].min() > "2013-02-06"
 
 
