@@ -246,7 +246,7 @@ def _usual_commission(bookmaker: Column, lay: Bools, given: float | None) -> Flo
     traded = lay | bookmaker.parse(
         lambda name: bookmaker_named(name) in (*EXCHANGES, "betfair", "bf", "bfe") or "exchange" in name.lower(), bool
     )
-    return traded * EXCHANGE_COMMISSION if given is None else (traded | ~traded.any()) * given
+    return np.where(traded, EXCHANGE_COMMISSION, 0) if given is None else np.where(traded | ~traded.any(), given, 0)
 
 
 def _money(table: Table, found: Mapping[str, Column], odds: Floats, lay: Bools, rate: Floats) -> dict[str, Floats]:

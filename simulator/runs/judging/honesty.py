@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...analysis.judged import NOT_COUNTED, OPEN, OWN_PROFIT, SETTLED
 from ...analysis.tracking import so_many
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Ints
 from ...core.bets import VOID
 from ...core.dataset import Dataset
 from ...core.errors import SimulatorError
@@ -122,7 +122,7 @@ def best_prices(rows: pd.DataFrame, data: Dataset) -> Floats:
         wanted = _key(rows["match"].to_numpy()[at], rows["bet_line"].to_numpy()[at])
         early, close = (
             np.r_[each.odds, np.full((1, each.odds.shape[1]), np.nan)][
-                pd.Index(_key(each.match, each.line)).get_indexer(pd.Index(wanted)), column
+                _key(each.match, each.line).get_indexer(wanted), column
             ]
             for each in (quotes.as_of(EARLY), quotes.as_of(CLOSE))
         )
@@ -130,5 +130,5 @@ def best_prices(rows: pd.DataFrame, data: Dataset) -> Floats:
     return best
 
 
-def _key(match: Floats, line: Floats) -> Floats:
-    return match * 1024.0 + np.nan_to_num(line)
+def _key(match: Ints, line: Floats) -> "pd.Index[float]":
+    return pd.Index(pd.Series(match * 1024 + np.nan_to_num(line), dtype=float))

@@ -52,7 +52,7 @@ class Journal:
         check_parent(path)
         content = _content(path)
         file = DataFile(str(path), content if content.strip() else _header())
-        rows = settled(read_log(file, LogOptions(), zone).rows, data, aliases)
+        rows = _bets(file, data, aliases, zone)
         # A bet that cannot be told may have lost, so nothing is staked until it is mended.
         if len(faulty := rows[(rows["fault"] != "") & (rows["home"] != "") & (rows["stake"] != 0)]):
             first = faulty.iloc[0]
@@ -102,13 +102,16 @@ class Journal:
         if bets.empty and self.content:
             return
         content = self.content if self.content.strip() else _header()
+        lines = self._lines(content, bets)
+        mark = codecs.BOM_UTF8 if content.isascii() and not lines.isascii() else b""  # for Excel
         with replacing(self.path) as scratch:
-            with scratch.open("wb") as file:
-                lines = self._lines(content, bets)
-                mark = codecs.BOM_UTF8 if content.isascii() and not lines.isascii() else b""  # for Excel
-                file.write(mark + content + lines)
-                file.flush()
-                os.fsync(file.fileno())
+            try:
+                with scratch.open("wb") as file:
+                    file.write(mark + content + lines)
+                    file.flush()
+                    os.fsync(file.fileno())
+            except OSError as error:
+                raise SimulatorError(f"{self.path}: {error.strerror}. Nothing was added, and it is unharmed.") from None
             if _content(self.path) != self.content:
                 raise SimulatorError(
                     f"{self.path} changed while the slip was worked out. Nothing was added: run again."
@@ -146,6 +149,24 @@ class Journal:
         if missing := [name for name in NEEDED if name not in found]:
             raise SimulatorError(f"{self.path} has no column for {', '.join(missing)}. Add it, or name a new journal.")
         return separator, {name: row.index(found[name]) for name in COLUMNS if name in found}, len(row)
+
+
+def _bets(file: DataFile, data: Dataset, aliases: Mapping[str, str], zone: str) -> pd.DataFrame:
+    """A spreadsheet may have saved the dates as 01/09/2023. They are then in the order that finds more matches."""
+
+    def read(**options: Any) -> pd.DataFrame:
+        return settled(read_log(file, LogOptions(**options), zone).rows, data, aliases)
+
+    try:
+        return read()
+    except SimulatorError as error:
+        if "--date-order" not in str(error):
+            raise
+    readings = [read(date_order=order) for order in ("day-first", "month-first")]
+    found = [(rows["match"] >= 0).sum() for rows in readings]
+    if found[0] == found[1]:
+        raise SimulatorError(f"{file.name} does not show whether the day or the month comes first. Write 2023-09-01.")
+    return readings[np.argmax(found)]
 
 
 def _content(path: Path) -> bytes:

@@ -108,9 +108,21 @@ def test_a_full_disk_or_a_kill_leaves_the_journal_as_it_was(week, tmp_path, monk
         raise failure
 
     monkeypatch.setattr(os, "fsync", fail)
-    with pytest.raises(type(failure)):
+    with pytest.raises(SimulatorError if isinstance(failure, OSError) else KeyboardInterrupt):
         week(1)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y"])
+def test_dates_that_a_spreadsheet_left_ambiguous_are_told_by_the_matches(tmp_path, form):
+    games = pd.DataFrame({"date": ["2023-08-05", "2023-09-02", "2023-09-09"], "home": list("ABA"), "away": list("BAB")})
+    games = games.assign(home_odds=2, draw_odds=3.4, away_odds=3.8)
+    scored, journal = games.assign(score="1-0"), tmp_path / "j.csv"
+    simulator.predict(FLAT, games[1:2], data=scored[:1], journal=journal)
+    pd.read_csv(journal).assign(date=pd.Timestamp("2023-09-02").strftime(form)).to_csv(journal, index=False)
+    for added in (1, 0):
+        assert simulator.predict(FLAT, games[2:], data=scored[:2], journal=journal).added == added
+    assert pd.read_csv(journal)["stake"].tolist() == [50, 52.5]
 
 
 def test_a_file_that_is_no_journal_is_left_alone(week, tmp_path):
