@@ -54,7 +54,7 @@ def main() -> None:
     small, large = (measured("This release", ours, variants) for variants in (2000, 20_000))
     assert all(large[name] == each for name, each in small.items() if "[" in name), "the two sweeps disagree"
     if released := os.environ.get("SIMULATOR_RELEASED"):
-        theirs = measured("Release 0.1.0", [os.path.abspath(released), "-m", "simulator"], 2000)
+        theirs = measured("Release 0.1.0", [str(Path(released).absolute()), "-m", "simulator"], 2000)
         print(f"{sum(small[name] == each for name, each in theirs.items()):,} variants have the same bets and profit")
 
 

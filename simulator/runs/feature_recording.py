@@ -26,6 +26,24 @@ class Recording(NamedTuple):
     checkpoints: Checkpoints
 
 
+def shared_features(
+    requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
+) -> list[Floats]:
+    """As `record_features`. A sweep replays the same matches many times, and keeps those of the latest in memory."""
+    if how.shared is None:
+        return record_features(requests, timeline, files, how)
+    digest, kept = how.shared.get("features", (None, {}))
+    if digest != timeline.digests[-1]:
+        _, kept = how.shared["features"] = timeline.digests[-1], {}
+    prints = [Fingerprint(each) for each in requests]
+    missing = [at for at, each in enumerate(prints) if each.in_memory() not in kept]
+    for at, values in zip(
+        missing, record_features([requests[at] for at in missing], timeline, files, how), strict=True
+    ):
+        kept[prints[at].in_memory()] = prints[at], values
+    return [kept[each.in_memory()][1] for each in prints]
+
+
 def record_features(
     requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
 ) -> list[Floats]:

@@ -12,7 +12,7 @@ from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import FeatureSet
 from ..plugin.registry import Registry
-from .feature_recording import record_features
+from .feature_recording import shared_features
 from .options import RunOptions
 
 
@@ -85,7 +85,7 @@ class FeatureCatalogue:
         asked = self.asked(each.key for each in requests)
         missing = [each for each in asked if (each.key, each.names) not in self._values]
         if missing:
-            values = record_features(missing, self.timeline, self._registry.files, how)
+            values = shared_features(missing, self.timeline, self._registry.files, how)
             self._values |= {(each.key, each.names): table for each, table in zip(missing, values, strict=True)}
         return RecordedFeatures({each.key: (each.names, self._values[each.key, each.names]) for each in asked})
 

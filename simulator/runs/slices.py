@@ -32,7 +32,7 @@ from .options import RunOptions, quietly
 from .risks import FEW, featured
 from .scope import BacktestScope
 
-MOST_BETS = 2_000_000  # held at a time
+MOST_BETS = 2_000_000  # that a sweep keeps, and that a slice holds
 MOST_CELLS = 1_000_000  # matchdays × strategies, in a slice
 SAMPLE = 24  # strategies, which show how many bets the others may place
 # Peak memory in bytes, as measured.
@@ -67,13 +67,16 @@ class Slicer:
         names = [name for group in groups for name in group]  # those that share a batch lie together
         counts = self._bets_of_some(scenario, scope, names) if len(names) > FEW else np.ones(1)
         size = max(int(min(MOST_BETS / max(counts.max(), 1), MOST_CELLS / matchdays)), 1)
-        if not self._may_condense(scenario) or counts.mean() * len(names) <= MOST_BETS:
+        # Each slice costs a replay, so a sweep that is only somewhat too large is bet at once and condensed afterwards.
+        if not self._may_condense(scenario) or (
+            counts.mean() * len(names) <= 2.5 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS
+        ):
             remedy = "Leave out betting.all_bets, or use fewer values"
             _check_memory(needed + PER_BET * counts.mean() * self.strategies * scenario.betting.all_bets, remedy)
             run = run_at_one_time(scenario, scope, self.registry, self.how, self.strategies)
             self._bets += len(run.all_bets)
             return run
-        self._bets += MOST_BETS + 1
+        self._bets += MOST_BETS + 1  # so that the sweep's other runs are condensed too
         slices = [names[first : first + size] for first in range(0, len(names), size)]
         return self._in_slices(scenario, scope, slices)
 
@@ -101,8 +104,7 @@ class Slicer:
         catalogue = FeatureCatalogue(self.registry, scenario.features, scope.timeline)
         how = replace(self.how, made=forecast(scenario, scope, catalogue, self.registry, self.how), progress=quietly)
         whole = run_at_one_time(_with(scenario, []), scope, self.registry, how, observed=False)
-        riskless = scenario.model_copy(update={"betting": scenario.betting.model_copy(update={"histories": 0})})
-        done = self._bet([only(riskless, names) for names in slices], scope, how)
+        done = self._bet([_riskless(only(scenario, names)) for names in slices], scope, how)
         accounts: dict[str, Account] = {}
         for _, run in sorted(self.how.progress(done, "Betting", len(slices)), key=itemgetter(0)):
             accounts |= run.accounts
@@ -148,6 +150,10 @@ def _with(scenario: Scenario, names: Sequence[str]) -> Scenario:
     return scenario.model_copy(update={"strategies": {name: scenario.strategies[name] for name in names}})
 
 
+def _riskless(scenario: Scenario) -> Scenario:
+    return scenario.model_copy(update={"betting": scenario.betting.model_copy(update={"histories": 0})})
+
+
 def _check_memory(needed: float, remedy: str) -> None:
     if needed > (there := psutil.virtual_memory().total):
         raise SimulatorError(
@@ -181,6 +187,8 @@ def with_shown(
     bets, risks = [run.all_bets], dict(run.risks)
     for names in together.values():
         scenario, scope = origins[names[0]].of(names, run)
+        if risks.keys() >= set(names):
+            scenario = _riskless(scenario)
         own = run_at_one_time(scenario, scope, registry, how, len(origins), observed=False)
         if own.figures["profit"].tolist() != run.figures["profit"][names].tolist():
             raise SimulatorError(
