@@ -22,7 +22,7 @@ SCENARIO = {
 def both(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sweeps")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(slices, "MOST_BETS", 8000)
+        patch.setattr(slices, "MOST_BETS", 5000)
         whole = simulator.sweep(SCENARIO, set={"betting.all_bets": True}, cache=False)
         return whole, simulator.sweep(SCENARIO, cache=False, out=folder / "sliced"), folder / "sliced"
 
@@ -92,7 +92,7 @@ def test_a_sweep_that_cannot_fit_is_refused_with_an_estimate(monkeypatch):
 
 
 def test_slices_bet_on_a_cluster_give_the_same_bytes(both, tmp_path, monkeypatch):
-    monkeypatch.setattr(slices, "MOST_BETS", 8000)
+    monkeypatch.setattr(slices, "MOST_BETS", 5000)
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "processes": False, "protocol": "tcp://"}
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         simulator.sweep(SCENARIO, cache=False, out=tmp_path / "run", scheduler=cluster.scheduler_address)
