@@ -20,8 +20,8 @@ SYNTHETIC = "The league is synthetic: these figures say nothing about real betti
 def cautions(run: "Run") -> Iterator[str]:
     if run.manifest["synthetic"]:
         yield SYNTHETIC
-    yield from run.manifest["gaps"]
     yield from _on_leaks(run)
+    yield from run.manifest["gaps"]
     yield from _on_forecasts(run)
     yield from _on_verdicts(run)
     yield from _on_strategies(run)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from html import unescape
 
 import pandas as pd
@@ -52,6 +53,17 @@ def test_open_bets_are_neither_void_nor_missing():
     log = pd.DataFrame({"date": ["2099-01-03"], "home": "A", "away": "B", "selection": "home", "odds": 2, "stake": 1})
     run = simulator.judge(log)
     assert "No bet has a result yet" in words(run) and "has 1 open bet," in words(run) and run.warnings == []
+
+
+def test_many_warnings_do_not_fold_away_that_runs_cover_different_matches():
+    ruinous = {"pick": "draw", "stake": {"type": "flat", "amount": 5000}}
+    long = small(name="long", strategies={f"s{each}": ruinous for each in range(6)})
+    short = small(name="short", strategies=HOME, betting={"odds": "bet365", "seasons": 2017})
+    both = simulator.compare(long, short)
+    assert sum("went bust" in each for each in both.warnings) == 1
+    both = replace(both, manifest=both.manifest | {"gaps": [f"Gap {each}." for each in range(5)]})
+    plain, _, folded = words(both).partition('<details class="warning">')
+    assert "cover different matches" in plain and "Gap 4." in folded
 
 
 def test_a_run_folder_gives_the_same_bytes(tmp_path):
