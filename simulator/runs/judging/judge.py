@@ -1,7 +1,6 @@
 """A log of bets, judged as a backtest is."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -163,10 +162,12 @@ def _assumptions(rows: pd.DataFrame) -> Iterator[str]:
 def _unlike_names(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> Iterator[str]:
     """A name that only its opponent explains, on only one day, may be of another competition."""
     rows = rows[rows["match"] >= 0].drop_duplicates(["match", "home", "away"])
-    pairs = Counter(pair for side in SIDES for pair in zip(rows[side], getattr(data, side)[rows["match"]], strict=True))
-    once = [pair for pair, count in pairs.items() if count == 1 and pair[0] != pair[1] and pair[0] not in aliases]
+    theirs = np.concatenate([rows[side].to_numpy(object) for side in SIDES])
+    ours = np.concatenate([getattr(data, side)[rows["match"]] for side in SIDES])
+    pairs = pd.DataFrame({"theirs": theirs, "ours": ours}, dtype=object)[theirs != ours].drop_duplicates(keep=False)
+    once = [pair for pair in pairs.itertuples(index=False) if pair[0] not in aliases]
     if not once:
         return
     alike = likeness(*zip(*once, strict=True)).diagonal()
-    if unlike := [f"'{theirs}' as {ours}" for (theirs, ours), each in zip(once, alike, strict=True) if each < ALIKE]:
+    if unlike := [f"'{this}' as {that}" for (this, that), each in zip(once, alike, strict=True) if each < ALIKE]:
         yield f"Check these names, each read from one day's opponent alone: {', '.join(unlike)}."
