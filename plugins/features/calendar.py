@@ -36,7 +36,7 @@ class Calendar(FeatureSet):
         for league, country in LEAGUE_COUNTRIES.items():
             usual[country].append(league)
         self.ladders = {league: ladder for ladder in (*usual.values(), *self.divisions) for league in ladder}
-        self.members: dict[tuple[str, int], set[int]] = {}  # of each league and season
+        self.members: dict[tuple[str, int], dict[int, None]] = {}  # of each league and season; no set, to resume
         self.season, self.played = np.empty(0, int), np.empty(0)
         self.arrival = np.empty((0, len(OF_EACH_CLUB)))
         self.listed = np.empty(0, int)  # the day of each club's last fixture
@@ -65,7 +65,7 @@ class Calendar(FeatureSet):
 
     def _enter(self, club: int, league: str, season: int) -> None:
         self.season[club], self.played[club] = season, 0
-        self.members.setdefault((league, season), set()).add(club)
+        self.members.setdefault((league, season), {})[club] = None
         before = self.members.get((league, season - 1))
         if before is not None and club in before:
             self.arrival[club] = 0

@@ -70,6 +70,9 @@ class _Freezer(pickle.Pickler):
 
     def persistent_id(self, thing: Any) -> Any:
         """Matches are stored by their ids, and features by their names."""
+        # Checked here, since `reducer_override` is not asked about sets. Strings have no lasting order to lose.
+        if isinstance(thing, set | frozenset) and not all(isinstance(each, str) for each in thing):
+            raise pickle.PicklingError("a set would come back in another order")
         if isinstance(thing, Fixtures):
             return type(thing), np.array(thing.id), thing._inputs
         return (FeatureColumns, thing.names) if isinstance(thing, FeatureColumns) else None

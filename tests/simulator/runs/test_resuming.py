@@ -130,6 +130,7 @@ def test_next_weeks_slip_goes_on_from_this_weeks(resumed, table):
         ({"start": "self.mark = MISSING", "counts": "self.counts[int(self.mark is MISSING)]"}, False),
         ({"start": "SEEN.clear()", "fit": "SEEN.append(1)", "counts": "np.array([len(SEEN), 1, 1])"}, False),
         ({"start": "np.random.seed(0)", "counts": "np.random.random(3)"}, False),
+        ({"start": "self.ids = {8, 1}", "counts": "1.0 + np.array([*self.ids, 2])"}, False),
         ({"cacheable": False}, False),
     ],
 )
