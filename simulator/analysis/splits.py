@@ -8,7 +8,6 @@ import pandas as pd
 
 from ..core.arrays import Floats
 from ..core.bets import VOID, Bets, Labels, labels
-from ..core.quotes import BACK
 from ..engine.clock import HOUR, RESULT_AFTER
 
 ODDS = (1.5, 2, 3, 5, 10)
@@ -24,7 +23,7 @@ class Splits:
     """
 
     def __init__(self, bets: Bets, matches: pd.DataFrame) -> None:
-        claimed = claimed_edge(bets)
+        claimed = bets.edge
         clubs = sorted({*matches["home"], *matches["away"]})
         hours = ((bets.settled_at - bets.placed_at) / np.timedelta64(1, "s") - RESULT_AFTER) / HOUR
         self.groups: dict[str, Labels] = {
@@ -66,14 +65,6 @@ class Splits:
         way = np.repeat(np.arange(len(sums)), self._sizes[:-1])
         table = np.vstack([way, np.arange(len(way)) - way.searchsorted(way), np.hstack(sums)])
         return dict(zip(["way", "group", *self._values], table[:, table[2] > 0], strict=True))
-
-
-def claimed_edge(bets: Bets) -> Floats:
-    """The return on the risk that the forecast expected. Where a push is possible, it is that of the part at stake."""
-    back = np.asarray(bets.side == BACK)
-    chance = np.where(back, bets.probability, 1 - bets.probability)
-    winnings = np.where(back, bets.odds - 1, 1 / np.maximum(bets.odds - 1, 1e-9))
-    return np.asarray(chance * winnings * (1 - bets.commission) - (1 - chance))
 
 
 def in_order(values: Labels) -> Labels:

@@ -34,6 +34,7 @@ class Bets:
         commission: The rate. `profit` is after it.
         expected: As `clv`, but also for a bet struck at the close, and never by a thin exchange's prices.
         reference: How good a judge those closing prices are: `SHARP`, `WEAK`, or "" where `expected` is NaN.
+        edge: The return on the risk that the forecast expected.
     """
 
     strategy: Labels
@@ -59,6 +60,7 @@ class Bets:
     commission: Floats
     expected: Floats
     reference: Labels
+    edge: Floats
 
     def __len__(self) -> int:
         return len(self.match)

@@ -145,6 +145,7 @@ def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
         line=prices.line.take(entries.offer),
         odds=odds,
         probability=entries.probability,
+        edge=entries.edge,
         stake=entries.stake,
         profit=entries.profit,
         result=labels(np.where(prices.stands.take(entries.offer), 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),

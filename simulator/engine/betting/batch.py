@@ -139,8 +139,10 @@ class StrategyBatch:
         stake, risk = self.prices.stakes(offer, allowed)
         if risk is not allowed:
             limit[(risk == 0) & (allowed > 0)] = MIN_STAKE  # too little to lay a cent
-        probability = offers.probability.take(cell) if self.terms.forecast else np.full(len(cell), np.nan)
-        return Entries(owner, offer, probability, wanted, stake, risk, limit, np.zeros(len(cell)))
+        probability = edge = np.full(len(cell), np.nan)
+        if self.terms.forecast:
+            probability, edge = offers.probability.take(cell), offers.edge.take(cell)
+        return Entries(owner, offer, probability, edge, wanted, stake, risk, limit, np.zeros(len(cell)))
 
 
 def as_shown(rule: Stake, cents: Floats) -> Any:

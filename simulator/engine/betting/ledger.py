@@ -15,6 +15,7 @@ class Entries(NamedTuple):
     owner: Ints
     offer: Ints
     probability: Floats
+    edge: Floats
     wanted: Floats
     stake: Floats  # the backer's
     risk: Floats

@@ -14,7 +14,13 @@ from ...core.quotes import BACK
 
 
 def bets_of_format_1(bets: pd.DataFrame, matches: pd.DataFrame, strategies: dict[str, Any]) -> pd.DataFrame:
-    """They were all back bets, at their strategy's prices. Their times, and whose close valued them, were not kept."""
+    """They were all back bets, at their strategy's prices. Their times, and whose close valued them, were not kept.
+
+    Neither was the edge. It follows from the probability, except at a line where a stake can be returned.
+    """
+    rates = np.array([strategies[name]["commission"] for name in bets["strategy"].cat.categories], float)
+    commission, chance = rates[bets["strategy"].cat.codes], bets["probability"]
+    edge = chance * (bets["odds"] - 1) * (1 - commission) - (1 - chance)
     return bets.assign(
         side=labels(np.zeros(len(bets)), [BACK]),
         risk=bets["stake"],
@@ -25,9 +31,8 @@ def bets_of_format_1(bets: pd.DataFrame, matches: pd.DataFrame, strategies: dict
         reference=labels(bets["clv"].notna(), ["", WEAK]),
         placed_at=None,
         settled_at=None,
-        commission=np.array([strategies[name]["commission"] for name in bets["strategy"].cat.categories], float)[
-            bets["strategy"].cat.codes
-        ],
+        commission=commission,
+        edge=edge.where(bets["line"].fillna(0.5) % 1 == 0.5),
         matchday=matches["matchday"].to_numpy()[bets["match"].to_numpy(int)],
     )
 

@@ -92,6 +92,7 @@ def as_bets(rows: pd.DataFrame, matches: Matches, match: Ints, matchday: Ints) -
         line=rows["bet_line"].to_numpy(),
         odds=odds,
         probability=np.full(len(rows), np.nan),
+        edge=np.full(len(rows), np.nan),
         stake=rows["stake"].to_numpy(),
         profit=profit + 0.0,
         result=labels(np.where(ours | own, 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),

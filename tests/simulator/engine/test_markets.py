@@ -120,6 +120,7 @@ def test_a_goal_model_prices_every_market(priced, registry):
             )
             chance = (GRID * shares.clip(min=0)).sum() / (GRID * abs(shares)).sum()
             assert bet.probability == pytest.approx(chance, abs=1e-6)
+            assert bet.edge == pytest.approx((GRID * np.where(shares > 0, 2 * shares, shares)).sum(), abs=1e-6)
 
 
 class Matched(simulator.Stake):
