@@ -209,6 +209,10 @@ def systems() -> None:
         run.placed,
         len(run.totals.dates),
     )
+    # `where` does not see the neutral numbers that models get.
+    read = {name for *_, conditions in drawn for name, _, _ in conditions} - {"edge"}
+    features = simulator.features(real({name: {"where": f"known({name})"} for name in sorted(read)}))
+    features = features.query("2012 <= season <= 2024")
     pools = {
         key: placed[(placed.strategy == key[0]) & (placed.selection == key[1])] for key in {each[:2] for each in drawn}
     }
