@@ -109,9 +109,12 @@ def _edited(packages: set[str]) -> list[str]:
 
 
 def _libraries_unchanged() -> bool:
-    """An upgrade rewrites a library's `__init__.py`, and leaves the old one running here."""
+    """An upgrade rewrites a library's `__init__.py`, and leaves the old one running here.
+
+    The stamp's last part does not count: uv changes it whenever it links the same file into another environment.
+    """
     seen = [entry for name, entry in list(FIRST_SEEN.items()) if "." not in name]
-    return all(stamp(file) == first for file, first in seen if "-packages" in file)
+    return all((stamp(file) or ())[:3] == (first or ())[:3] for file, first in seen if "-packages" in file)
 
 
 def _installed() -> list[tuple[str, int]]:

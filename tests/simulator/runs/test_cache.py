@@ -9,6 +9,8 @@ import pytest
 
 import simulator
 from simulator import SimulatorError
+from simulator.cache.code import engine_digest
+from simulator.cache.imports import FIRST_SEEN, stamp
 from simulator.runs.jobs import ForecastJob
 
 PLUGIN = """import simulator
@@ -278,3 +280,13 @@ def test_matches_read_by_an_engine_that_was_edited_after_its_import_are_not_stor
     edit = "simulator.run; open('simulator/data/read/numbers.py', 'a').write('#')"
     python(edit + "; simulator.run({'models': {'m': 'base-rates'}}, data='matches.csv')")
     assert not list(Path(os.environ["SIMULATOR_CACHE"]).rglob("*.entry"))
+
+
+def test_a_library_that_is_linked_elsewhere_is_unchanged_and_one_that_is_rewritten_is_not(tmp_path, monkeypatch):
+    library = tmp_path / "site-packages" / "library.py"
+    library.parent.mkdir()
+    library.write_text("old")
+    monkeypatch.setitem(FIRST_SEEN, "library", (str(library), (*stamp(library)[:3], 0)))  # as before a new link
+    assert engine_digest()
+    library.write_text("newer")
+    assert not engine_digest()
