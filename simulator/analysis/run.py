@@ -224,7 +224,7 @@ class Run:
 
     def __repr__(self) -> str:
         strategies = self.summary[
-            ["bets", "yield", "roi", "final_bankroll", "max_drawdown", "clv", "verdict", "prices"]
+            ["bets", "yield", "roi", "final_bankroll", "max_drawdown", "clv", "expected_yield", "verdict", "prices"]
         ]
         scores = self.scores[["matches", "rps", "log_loss", "market_rps", "rps_gap"]]
         tables = [table.round(4).to_string(max_rows=30) for table in (strategies, scores) if len(table)]

@@ -13,7 +13,7 @@ from simulator.plugin.registry import KINDS, Registry
 from simulator_plugins.learners.bayes import NearestMean, Parzen
 
 NAMES = {kind: Registry().names(kind) for kind in KINDS}
-NEED_OPTIONS = ("file", "sklearn", "columns")
+NEED_OPTIONS = ("file", "sklearn", "columns", "always")
 LEARNERS = [name for name in NAMES["models"] if name not in (*NEED_OPTIONS, "market", "base-rates")]
 
 

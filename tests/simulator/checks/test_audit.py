@@ -32,9 +32,13 @@ def table(season_table, tmp_path, monkeypatch):
 def early_results(monkeypatch):
     """An engine that reveals results as their matchday opens."""
     honest = History.open
-    monkeypatch.setattr(
-        History, "open", lambda history, matchday: (history.reveal(matchday), honest(history, matchday))[1]
-    )
+
+    def too_soon(history, matches):
+        fixtures = honest(history, matches)
+        history.reveal(slice(fixtures.id.min(), fixtures.id.max() + 1))
+        return fixtures
+
+    monkeypatch.setattr(History, "open", too_soon)
 
 
 def test_an_honest_scenario_passes(table):

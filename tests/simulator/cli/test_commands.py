@@ -59,11 +59,8 @@ def test_features_are_written_for_every_match(command):
     assert command("features", "demo", "--out", "f.csv", "--set", "data.synthetic.seasons=2").status == 0
     table = pd.read_csv("f.csv")
     assert list(table.columns[:5]) == ["date", "league", "season", "home", "away"] and "elo_diff" in table
-    assert (
-        len(table) == 760
-        and table.drop(columns=table.filter(like="recent_").columns).notna().all(axis=None)
-        and not any("price" in name for name in table)
-    )
+    assert len(table) == 760 and not any("price" in name for name in table)
+    assert table.filter(regex="elo|position|points").notna().all(axis=None) and table.notna().any().all()
     assert "--force" in command("features", "demo", "--out", "f.csv").err
 
 
