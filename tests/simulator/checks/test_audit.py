@@ -35,7 +35,8 @@ def early_results(monkeypatch):
 
     def too_soon(history, matches):
         fixtures = honest(history, matches)
-        history.reveal(slice(fixtures.id.min(), fixtures.id.max() + 1))
+        if len(fixtures):
+            history.reveal(slice(fixtures.id.min(), fixtures.id.max() + 1))
         return fixtures
 
     monkeypatch.setattr(History, "open", too_soon)

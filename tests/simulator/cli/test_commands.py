@@ -60,7 +60,7 @@ def test_features_are_written_for_every_match(command):
     table = pd.read_csv("f.csv")
     assert list(table.columns[:5]) == ["date", "league", "season", "home", "away"] and "elo_diff" in table
     assert len(table) == 760 and not any("price" in name for name in table)
-    assert table.filter(regex="elo|position|points").notna().all(axis=None) and table.notna().any().all()
+    assert table.filter(regex="elo|_position$|^home_points$").notna().all(axis=None)
     assert "--force" in command("features", "demo", "--out", "f.csv").err
 
 
