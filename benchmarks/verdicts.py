@@ -23,6 +23,7 @@ from simulator.analysis.level import LevelTotals
 from simulator.analysis.run import Run
 from simulator.analysis.verdicts import MIN_BETS, bars, expectations, with_verdicts
 from simulator.core.bets import SHARP, Bets, labels
+from simulator.core.conditions.evaluate import ROUNDING
 
 MARKETS, RECORDS, SYSTEMS = 200, 200, 4000
 PICKS: dict[str, Any] = {
@@ -221,7 +222,7 @@ def systems() -> None:
         bets = pools[odds, selection]
         for name, sign, cut in conditions:
             values = bets.probability * bets.odds - 1 if name == "edge" else features[name].to_numpy()[bets.match]
-            bets = bets[values <= cut if sign == "<=" else values >= cut]
+            bets = bets[values <= cut + ROUNDING if sign == "<=" else values >= cut - ROUNDING]
         total = partial(np.bincount, bets.matchday, minlength=days)
         columns.append(vars(LevelTotals.of(bets, np.zeros(len(features), bool), total)))
     level = LevelTotals(**{name: np.column_stack([each[name] for each in columns]) * 1.0 for name in columns[0]})
@@ -232,7 +233,8 @@ def systems() -> None:
         for at, (odds, selection, conditions) in enumerate(drawn[:10])
     }
     replayed = simulator.run(real(written, models=models)).totals.level
-    assert np.allclose(replayed.profit, level.profit[:, :10]), "the short cut differs from `where`"
+    same = np.isclose(replayed.profit, level.profit[:, :10]).all(axis=0)
+    assert same.all(), f"the short cut differs from `where` for {[drawn[at] for at in np.flatnonzero(~same)]}"
     for last, end in ((2015, 2018), (2018, 2024)):
         print(f"Judged on 2012-{last} and followed through {last + 1}-{end}:")
         followed(level[run.totals.seasons <= last], level[(last < run.totals.seasons) & (run.totals.seasons <= end)])
