@@ -16,7 +16,7 @@ from simulator.scenario.raw import RawScenario
 CHANCES = ["p_home", "p_draw", "p_away"]
 GOALS = {
     "betting": {"seasons": "2019-2023", "matchday": "date", "warmup": 0, "bankroll": 1e6},
-    "models": {"goals": "dixon-coles"},
+    "models": {"goals": {"type": "dixon-coles", "spread": 0.25}},  # a fixed, wide prior, since the peer has none
     "strategies": {"value": {"pick": {"type": "value", "min_edge": 0.05}}},
 }
 
