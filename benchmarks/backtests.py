@@ -90,6 +90,6 @@ def staking_variants() -> Row:
         )
 
     theirs, finals = timed(lambda: [evaluate(*variant) for variant in itertools.product(edges, fractions)], 1)
-    gap = np.abs(figures["final_bankroll"] / finals - 1).max()
+    gap = np.abs(figures["final_bankroll"].drop("chosen-each-season") / finals - 1).max()
     assert gap < 1e-5, gap
     return Row("1,000 staking variants", "backtestbuddy", ours, theirs, f"final bankrolls within {gap:.0e}")
