@@ -156,10 +156,10 @@ def unit_return(share: Floats, odds: Floats, commission: Floats | float = 0) -> 
     return np.where(share > 0, share * (odds - 1) * (1 - commission), share)
 
 
-def expected_return(chances: Floats, odds: Floats, commission: Floats | float = 0) -> Floats:
-    """The mean of `unit_return`, given the chance of each of `SHARES` on the last axis."""
+def expected_return(chances: Floats, winnings: Floats) -> Floats:
+    """On a risk of 1, given the chance of each of `SHARES` on the last axis, and the profit on a win."""
     won, lost = stake_won_and_lost(chances)
-    return won * (odds - 1) * (1 - commission) - lost
+    return won * winnings - lost
 
 
 def stake_won_and_lost(chances: Floats) -> tuple[Floats, Floats]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .arrays import Bools, Floats, Names, read_only
 from .forecasts import CheckedForecast
 from .grid import OUTCOME, SIZE, with_outcomes
-from .markets import Market, as_backed, stake_won_and_lost
+from .markets import Market, as_backed, expected_return, stake_won_and_lost
 from .matches import Fixtures
 from .quotes import BACK, LAY
 
@@ -117,10 +117,9 @@ class Offers:
     def edge(self) -> Floats:
         """The expected profit on a risk of 1."""
         if self.selections.only_result:  # no half results to weigh
-            won, lost = self.forecast.probabilities, 1 - self.forecast.probabilities
-        else:
-            won, lost = stake_won_and_lost(self.chances)
-        return read_only(won * self.winnings - lost)
+            won = self.forecast.probabilities
+            return read_only(won * self.winnings - (1 - won))
+        return read_only(expected_return(self.chances, self.winnings))
 
     @cached_property
     def complete(self) -> Bools:

@@ -37,7 +37,6 @@ EXTRA = {
     "USA": "USA",
 }
 LEAGUE_COUNTRIES = MAIN | EXTRA
-EXTRA_CODES = {country.casefold(): code for code, country in EXTRA.items()}
 _SEASON_OR_COPY = re.compile(r"\(\d+\)|\d{4}(?:[-_/]?\d{2,4})?|\d\d[-_]\d\d|^sheet ?\d*$", re.IGNORECASE)
 
 

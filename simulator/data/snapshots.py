@@ -6,11 +6,10 @@ import numpy as np
 
 from ..core.arrays import Ints
 from ..core.dataset import Dataset
-from ..core.quotes import CLOSE, EARLY, OPENING, Listing, Quotes
+from ..core.quotes import CLOSE, EARLY, OPENING, Listing, Quotes, seconds_in
 from .clean.prices import screened
 
 USUAL_TIME = "24h"  # what `early` means for timed quotes
-USUAL_MOMENT = 24 * 3600
 
 
 def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
@@ -23,7 +22,7 @@ def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
     at_a_time = CLOSE < moment < EARLY
     if not timed and not at_a_time:
         return data
-    taken = {CLOSE: CLOSE} if moment == EARLY else {EARLY: moment or USUAL_MOMENT, CLOSE: CLOSE}
+    taken = {CLOSE: CLOSE} if moment == EARLY else {EARLY: moment or seconds_in(USUAL_TIME), CLOSE: CLOSE}
     standing = {
         listing: Quotes.concatenate([_named(quotes.as_of(at, max_age), name) for name, at in taken.items()])
         for listing, quotes in timed.items()

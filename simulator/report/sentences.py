@@ -159,16 +159,6 @@ def settling(row: Row) -> str:
     return f"If it goes on as expected, about {number(about)} more bets would settle it."
 
 
-def losing_run(row: Row) -> str:
-    if not known(row["losing_run_by_chance"]):
-        return ""
-    return (
-        f"It won {share(row['strike_rate'])} of its bets, at average odds of {number(row['average_odds'], '.2f')}. "
-        f"Its longest losing run was {number(row['longest_losing_run'])}. At that strike rate chance alone gives about "
-        f"{number(row['losing_run_by_chance'])}, and seldom more than {number(row['losing_run_by_chance_high'])}."
-    )
-
-
 def measured(selection: WalkForward, value: float) -> str:
     return number(value, ".4f") if selection.measure == "rps" else signed(value)
 

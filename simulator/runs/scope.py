@@ -46,8 +46,8 @@ class BacktestScope:
             raise SimulatorError(f"betting.closing: the data has no closing prices from '{betting.closing}'. {hint}")
         if betting.at == "early" and _has_only_timed_prices(data, bet, betting.bookmakers):
             betting = betting.timed(USUAL_TIME)
-        betting = betting.model_copy(update={"markets": betting.markets or [result]})
-        betting = betting.model_copy(update={"leagues": leagues, "seasons": (first, last)})
+        defaults = {"markets": betting.markets or [result], "leagues": leagues, "seasons": (first, last)}
+        betting = betting.model_copy(update=defaults)
         forecast = ours & (first - betting.warmup <= data.season) & (data.season <= last)
         needed = slice(0, int(data.date.searchsorted(data.date[bet][-1], side="right")))
         scope = cls(data[needed], betting, forecast[needed], bet[needed], gaps)

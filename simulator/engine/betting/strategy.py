@@ -31,13 +31,17 @@ def _installed(names: list[str], info: ValidationInfo) -> list[str]:
     return [name for name in markets if name in names]
 
 
+def _bookmaker(name: str) -> str:
+    return "-".join(name.lower().split())
+
+
 MarketNames = Annotated[
     list[str],
     Field(min_length=1),
     BeforeValidator(_lower_case_list, json_schema_input_type=list[str] | str),
     AfterValidator(_installed),
 ]
-Bookmaker = Annotated[str, AfterValidator(lambda name: "-".join(name.lower().split()))]
+Bookmaker = Annotated[str, AfterValidator(_bookmaker)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -56,7 +60,7 @@ def _bookmakers(value: Any) -> str | list[str]:
         isinstance(names, list | tuple) and names and all(isinstance(name, str) and name.strip() for name in names)
     ):
         raise ValueError("give a bookmaker, average, best, or a list of bookmakers")
-    names = list(dict.fromkeys("-".join(name.lower().split()) for name in names))
+    names = list(dict.fromkeys(map(_bookmaker, names)))
     if len(names) > 1 and {AVERAGE, BEST} & set(names):
         raise ValueError("a list names the bookmakers where you have accounts, so it cannot hold average or best")
     return names if len(names) > 1 else names[0]

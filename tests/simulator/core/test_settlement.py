@@ -44,7 +44,8 @@ def test_every_line_and_score_settles_as_two_half_bets():
 
 def test_a_level_handicap_counts_the_push():
     grid = standard_grid(np.array([[[0.3, 0.3], [0.4, 0]]]))
-    assert expected_return(chances("handicap", np.zeros(1), None, grid), np.array(2.0))[0] == pytest.approx([0.1, -0.1])
+    evens = np.array(1.0)  # the profit on a win at odds of 2
+    assert expected_return(chances("handicap", np.zeros(1), None, grid), evens)[0] == pytest.approx([0.1, -0.1])
 
 
 def poisson_grid(home, away):
