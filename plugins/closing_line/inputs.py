@@ -46,8 +46,8 @@ class ClosingInputs:
         # At a line of 0 the handicap's log odds are the lean itself. At a half line the draw counts, and damps them.
         line = self["price_handicap_line"]
         self.handicap_per_lean = 1 - 0.44 * np.abs(line - np.round(line))
-        self.start, self.plain = self._start(), np.array(list(self._columns.values())).T
-        self.table = np.hstack([self.plain, self._crossed()])
+        self.start, self.table = self._start(), self._with_products()
+        self.plain = self.table[:, : len(self._columns)]
 
     def __getitem__(self, name: str) -> Floats:
         return self._columns[name]
@@ -58,7 +58,7 @@ class ClosingInputs:
         chances = np.clip(two_way, 0.01, 0.99)
         return np.column_stack([*leans, *np.log(chances / (1 - chances))])
 
-    def _crossed(self) -> Floats:
+    def _with_products(self) -> Floats:
         signs = [self[name] for name in _SIGNS] + [self["price_premium_home"] - self["price_premium_away"]]
         games = np.minimum(self["home_price_games"], self["away_price_games"])
         circumstances = [
@@ -78,8 +78,12 @@ class ClosingInputs:
             self.wait >= 2,
             self._evening,
         ]
-        products = np.array([*signs, np.ones(len(games))])[:, None] * np.array(circumstances)
-        return np.asarray(products.reshape(-1, len(games)).T)
+        signs.append(np.ones(len(games)))
+        table = np.empty((len(self._columns) + len(signs) * len(circumstances), len(games)))
+        table[: len(self._columns)] = list(self._columns.values())
+        products = table[len(self._columns) :].reshape(len(signs), len(circumstances), -1)
+        np.multiply(np.array(signs)[:, None], np.array(circumstances), out=products)
+        return table.T
 
 
 _SIGNS = (

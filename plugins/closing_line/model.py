@@ -137,7 +137,7 @@ def _chances(lean: Floats, draw: Floats) -> Floats:
 
 
 def _has(matches: Fixtures, flag: str) -> Bools:
-    return np.asarray(matches.features[:, matches.feature_names.index(flag)] > 0)
+    return np.asarray(matches.feature(flag) > 0)
 
 
 def _trained_on(results: Results, closed: Floats, sharp: bool) -> Ints:

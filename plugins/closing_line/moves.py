@@ -1,12 +1,13 @@
 """The moves of every market, for matches with one kind of starting price."""
 
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from simulator import Floats
 
-from .drift import DriftRegressor
+from .drift import DriftRegressor, Sample
 from .inputs import WAITS, ClosingInputs
 
 LEAN, DRAW, OVER, HANDICAP = range(4)
@@ -52,11 +53,12 @@ class Moves:
         self._claims += np.bincount(inputs.wait, said**2, WAITS)
         reach = self.reach[inputs.wait]
         self._misses, self._count = self._misses + ((moves[:, LEAN] - reach * said) ** 2).sum(), self._count + len(x)
-        for regressor, columns in zip(self.regressors, MARKETS, strict=True):
-            known = np.isfinite(moves[:, columns[0]])
-            if known.any():
-                rows = slice(None) if known.all() else known
-                regressor.learn(x[rows], moves[rows][:, columns], reach[rows])
+        known = np.isfinite(moves[:, [columns[0] for columns in MARKETS]])
+        for markets in np.unique(known, axis=0):
+            rows = np.flatnonzero((known == markets).all(axis=1))
+            sample = Sample(x if len(rows) == len(x) else x.T.take(rows, axis=1).T, reach[rows])
+            for regressor, columns in compress(zip(self.regressors, MARKETS, strict=True), markets):
+                regressor.learn(sample, moves[rows][:, columns])
 
     def boost(self, inputs: ClosingInputs, closed: Floats, trees: int) -> None:
         """Fit boosted trees to what the regressions leave."""

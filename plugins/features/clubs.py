@@ -50,10 +50,8 @@ class Clubs:
         self.arrived = np.empty(0, bool)  # new to its league this season
         self.unknown = np.empty(0, bool)  # not in the data last season
         self.roams = np.empty(0, bool)
-        self._mixes, self._met = (
-            np.empty(0, bool),
-            np.empty(0, int),
-        )  # this season: with no fixed company, and how often
+        self._mixes = np.empty(0, bool)  # has had no fixed company this season
+        self._met = np.empty(0, int)  # matches this season
         self._unseen = np.empty((0, len(STATISTICS)), bool)
         self.starters = np.empty(0, int)  # the clubs whose season began with the last fixtures met
         self._league, self._season = np.empty(0, int), np.empty(0, int)
@@ -91,9 +89,11 @@ class Clubs:
         self._mixes[clubs] = True
         self.roams[clubs] |= self.unknown[clubs]
 
-    def see(self, results: Results) -> None:
-        """Note what was recorded of these matches."""
-        self._unseen[clubs_of(results)] = np.isnan(recorded(results))
+    def see(self, results: Results) -> tuple[Ints, Floats]:
+        """Note what was recorded of these matches, and give their clubs and those statistics."""
+        clubs, made = clubs_of(results), recorded(results)
+        self._unseen[clubs] = np.isnan(made)
+        return clubs, made
 
     def unseen(self, fixtures: Fixtures) -> Bools:
         """[side, match, statistic]: whether the club's last match lacks it, or there was none. Goals come first."""

@@ -6,7 +6,7 @@ from pydantic import Field
 from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import PARTS, Sides, clubs_of, grown, parts_of, tally_of, unknown_sides
+from .sides import PARTS, Sides, clubs_of, grown, moved_on, parts_of, tally_of, unknown_sides
 from .standings import NEUTRAL
 
 _TALLY = ("points", "goals_for", "goals_against")
@@ -60,8 +60,8 @@ class Form(FeatureSet):
         absent = starters[self.weighted.unknown[starters]]
         self.recent[absent], self.streaks[absent] = np.nan, 0
         parts = parts_of(fixtures)
-        weighted = [self._weighted()[clubs, part] for part in parts]
-        recent = [_mean(self.recent[clubs, part], prior) for part, prior in zip(parts, weighted, strict=True)]
+        weighted = self._weighted()[clubs, parts]
+        recent = _mean(self.recent[clubs, parts], weighted)
         rest = self._rest(clubs, fixtures.date.astype(int))
         return Sides(NAMES, np.concatenate([*recent, *weighted, self.streaks[clubs], rest[..., None]], axis=2))
 
@@ -74,9 +74,10 @@ class Form(FeatureSet):
 
     def update(self, results: Results) -> None:
         clubs, tally, weighted = clubs_of(results), tally_of(results), self._weighted()
-        for part in parts_of(results):
-            self.recent[clubs, part] = np.concatenate([self.recent[clubs, part, 1:], tally[:, :, None]], axis=2)
-            weighted[clubs, part] += (1 - 0.5 ** (1 / self.half_life)) * (tally - weighted[clubs, part])
+        parts = parts_of(results)
+        self.recent[clubs, parts] = moved_on(self.recent[clubs, parts], tally)
+        before = weighted[clubs, parts]
+        weighted[clubs, parts] = before + (1 - 0.5 ** (1 / self.half_life)) * (tally - before)
         points = tally[..., 0]
         self.streaks[clubs] = (self.streaks[clubs] + 1) * np.stack([points == 3, points > 0, points == 0], axis=2)
         self.last_day[clubs] = results.date.astype(int)
@@ -91,7 +92,7 @@ class Form(FeatureSet):
         if _round_of(days[0]) != self.round:
             self.round, self.listed = _round_of(days[0]), NONE_LISTED
         fixtures = clubs * CLUB_APART + days
-        self.listed = np.union1d(self.listed, fixtures)
+        self.listed = np.sort(np.append(self.listed, fixtures))
         since_listed = fixtures - self.listed[self.listed.searchsorted(fixtures) - 1]
         return np.minimum(np.minimum(since_listed, days - self.last_day[clubs]), FULL_REST).astype(float)
 
@@ -103,5 +104,7 @@ def _round_of(day: int) -> tuple[int, bool]:
 
 
 def _mean(recent: Floats, otherwise: Floats) -> Floats:
-    known = (~np.isnan(recent)).sum(axis=2)
-    return np.where(known > 0, np.nansum(recent, axis=2) / np.maximum(known, 1), otherwise)
+    """Over the matches, of [..., match, tally]. The tallies are whole, so the order of adding does not matter."""
+    each = np.ones(recent.shape[-2])
+    known = (~np.isnan(recent[..., 0]) @ each)[..., None]
+    return np.where(known > 0, each @ np.fmax(recent, 0) / np.maximum(known, 1), otherwise)

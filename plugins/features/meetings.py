@@ -15,6 +15,11 @@ OF_EACH_CLUB = {
 }
 
 
+class Numbering(dict[int, int]):
+    def __missing__(self, key: int) -> int:
+        return self.setdefault(key, len(self))
+
+
 class Meetings(FeatureSet):
     """Head to head: the two clubs' last meetings, at either ground and in any season or league of the data."""
 
@@ -33,7 +38,7 @@ class Meetings(FeatureSet):
     line: float = Field(default=2.5, ge=0, description="The number of goals that `h2h_overs` counts from.")
 
     def start(self) -> None:
-        self.rows: dict[tuple[int, int], int] = {}  # of each club and opponent
+        self.rows = Numbering()  # of each club and opponent
         self.goals = np.empty((0, self.matches))  # [row, meeting]: what the club scored, oldest first
         self.count = np.empty(0)
 
@@ -61,7 +66,7 @@ class Meetings(FeatureSet):
     def _rows(self, fixtures: Fixtures) -> Ints:
         """[side, match]."""
         clubs = clubs_of(fixtures)
-        pairs = zip(clubs.ravel().tolist(), clubs[::-1].ravel().tolist(), strict=True)
-        rows = np.reshape([self.rows.setdefault(pair, len(self.rows)) for pair in pairs], clubs.shape)
+        pairs = (clubs << 32 | clubs[::-1]).ravel().tolist()
+        rows = np.fromiter(map(self.rows.__getitem__, pairs), np.intp, len(pairs)).reshape(clubs.shape)
         self.goals, self.count = grown(self.goals, len(self.rows), np.nan), grown(self.count, len(self.rows), 0)
         return rows

@@ -9,7 +9,7 @@ from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import LARGEST_DIVISION
 from .sides import Sides, clubs_of, unknown_sides
-from .standings import NEUTRAL, Standings, tables_of
+from .standings import NEUTRAL, Members, Standings, tables_of
 
 NAMES = ("title_race", "upper_race", "relegation_fight", "motivation", "matches_left")
 # The lines that matter in most leagues, each as the number of clubs above it; a negative one counts those below it.
@@ -42,18 +42,18 @@ class Motivation(FeatureSet):
 
     def read(self, fixtures: Fixtures) -> Sides:
         clubs = self.standings.meet(fixtures)
-        tables, row = np.unique(tables_of(fixtures), return_inverse=True)
-        members = self.standings.table == tables[:, None]  # [table, club]
-        played, points = self.standings.totals[:, 0, :2].T
-        sizes = members.sum(axis=1)
-        left = np.maximum(self._lengths(tables, sizes)[:, None] - played, 0)
-        projected = points + left * (points + PRIOR_MATCHES * NEUTRAL[0]) / (played + PRIOR_MATCHES)
-        above, below = _either_side(np.where(members, projected, -np.inf), sizes)
-        own, left = projected[row, clubs][..., None], left[row, clubs][..., None]
-        gap = np.where(own >= above[row], own - below[row], above[row] - own)
+        members = self.standings.members(fixtures)
+        row, sizes, lengths = members.of_fixtures, members.sizes, self._lengths(members.tables, members.sizes)
+        above, below = _either_side(
+            _projected(self.standings.totals[members.clubs, 0], lengths[members.of_clubs]), members
+        )
+        totals = self.standings.totals[clubs, :1]
+        played, own = totals[..., 0], _projected(totals, lengths[row, None])
+        left, above, below = np.maximum(lengths[row, None] - played, 0), above[row], below[row]
+        gap = np.where(own >= above, own - below, above - own)
         near = np.exp(-0.5 * (gap / SWING) ** 2 / np.maximum(left, 1))
         # A season that outlasts its expected length has rules that are not known here.
-        weight = np.exp((1 - left) / self.run_in) * (left > 0) * (played[clubs][..., None] >= FEWEST_PLAYED)
+        weight = np.exp((1 - left) / self.run_in) * (left > 0) * (played >= FEWEST_PLAYED)
         weight *= (sizes <= LARGEST_DIVISION)[row, None]  # national teams share no table
         races = weight * np.maximum.reduceat(near, RACES, axis=2)
         return Sides(NAMES, np.concatenate([races, races.max(axis=2, keepdims=True), left], axis=2))
@@ -70,7 +70,7 @@ class Motivation(FeatureSet):
         """Matches per club. The fixture list is not known ahead, so the longest of the last three seasons is taken."""
         self.sizes.update(zip(tables.tolist(), sizes.tolist(), strict=True))
         meetings = [max(self._meetings(table - back) for back in (1, 2, 3)) for table in tables.tolist()]
-        return np.asarray(np.round(np.array(meetings) * (sizes - 1)))
+        return np.asarray(np.rint(meetings * (sizes - 1)))
 
     def _meetings(self, table: int) -> float:
         """How often two clubs met."""
@@ -78,9 +78,16 @@ class Motivation(FeatureSet):
         return 2 * self.matches[table] / (size * (size - 1)) if size > 1 else 2
 
 
-def _either_side(projected: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+def _projected(totals: Floats, length: Floats) -> Floats:
+    """A club's points at the end of a season of this length."""
+    played, points = totals[..., 0], totals[..., 1]
+    return points + np.maximum(length - played, 0) * (points + PRIOR_MATCHES * NEUTRAL[0]) / (played + PRIOR_MATCHES)
+
+
+def _either_side(projected: Floats, members: Members) -> tuple[Floats, Floats]:
     """The points of the clubs just above and just below each line: [table, line]."""
-    order, sizes = -np.sort(-projected, axis=1), sizes[:, None]
-    count = np.clip(np.where(LINES > 0, LINES, sizes + LINES), 1, np.maximum(sizes - 1, 1))
-    above, below = (np.take_along_axis(order, np.minimum(at, sizes - 1), axis=1) for at in (count - 1, count))
-    return above, below
+    order, sizes = projected[np.lexsort((-projected, members.of_clubs))], members.sizes[:, None]
+    count = np.maximum(np.minimum(LINES + sizes * (LINES < 0), sizes - 1), 1)
+    last = sizes.cumsum(axis=0) - 1
+    above = last - sizes + count
+    return order[np.minimum(above, last)], order[np.minimum(above + 1, last)]

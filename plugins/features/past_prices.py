@@ -5,7 +5,7 @@ import numpy as np
 from simulator import Bools, FeatureSet, Fixtures, Floats, Prices, Results, devig
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, recorded, statistics_of, unknown_sides
+from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, add_by_league, completed, grown, unknown_sides
 
 NAMES = (
     "price_rating",
@@ -100,36 +100,38 @@ class PastPrices(FeatureSet):
         early, close = (sharpest_leanings(prices) for prices in (results.odds, results.closing))
         close = np.where(np.isnan(close), early, close)
         priced = ~np.isnan(close[:, 0])
+        if not priced.any():
+            return
         results, early, close = results[priced], early[priced], close[priced]
-        self.clubs.see(results)
-        clubs, leagues = clubs_of(results), results.league_id
-        state, (lean, draw) = self.clubs.state[clubs], self._expected(self.clubs.state[clubs], results)
+        (clubs, recorded), leagues = self.clubs.see(results), results.league_id
+        state = self.clubs.state[clubs]
+        lean, draw = self._expected(state, results)
         errors = np.column_stack([close[:, :1] - lean, close[:, 1] - draw])
         # Little is known at a season's start, so the first prices count for more.
         haste = 1 + 0.8 * 0.7 ** state[..., GAMES, None]
         state[..., RATINGS] += HOME_AND_AWAY[..., None] * RATING_STEPS * haste * errors[:, :2]
         state[..., DRAWS] += DRAW_STEP * errors[:, 2]
-        state[..., AVERAGES] += AVERAGE_STEPS * (self._news(results, early, close) - state[..., AVERAGES])
+        state[..., AVERAGES] += AVERAGE_STEPS * (self._news(recorded, early, close) - state[..., AVERAGES])
         state[..., GAMES] += 1
         self.clubs.state[clubs] = state
         self.pairs.update(zip(zip(*clubs.tolist(), strict=True), errors[:, ::2].tolist(), strict=True))
-        np.add.at(self.drifts, leagues, np.nan_to_num(LEAGUE_STEP * (close - early - self.drifts[leagues])))
+        add_by_league(self.drifts, leagues, np.nan_to_num(LEAGUE_STEP * (close - early - self.drifts[leagues])))
         errors[results.neutral, :2] = 0
         venue = self.clubs.state[clubs, VENUE]
         self.clubs.state[clubs, VENUE] += VENUE_STEP * ~results.neutral * (HOME_AND_AWAY * errors[:, 0] - venue)
-        np.add.at(self.levels, leagues, LEAGUE_STEP * errors[:, 1:])
+        add_by_league(self.levels, leagues, LEAGUE_STEP * errors[:, 1:])
 
     def _expected(self, state: Floats, matches: Fixtures) -> tuple[Floats, Floats]:
         level = self.levels[matches.league_id]
         lean = level[:, :1] * ~matches.neutral[:, None] + state[0, :, RATINGS] - state[1, :, RATINGS]
         return lean, level[:, 1] + state[0, :, DRAWS] + state[1, :, DRAWS]
 
-    def _news(self, results: Results, early: Floats, close: Floats) -> Floats:
+    def _news(self, recorded: Floats, early: Floats, close: Floats) -> Floats:
         """How the price moved before the match, and how the match went beside the price."""
-        drift, made = np.nan_to_num(close - early), statistics_of(results) / TYPICAL * TYPICAL[0]
+        drift, made = np.nan_to_num(close - early), completed(recorded) / TYPICAL * TYPICAL[0]
         margins = made[0] - made[1]
         goals = margins[:, 0] - GOALS_PER_LEAN * close[:, 0]
         shots = margins[:, 1:3].mean(axis=1) - SHOTS_PER_LEAN * close[:, 0]
-        xg = np.nan_to_num(np.subtract(*recorded(results)[..., 4]) - XG_PER_LEAN * close[:, 0])
+        xg = np.nan_to_num(recorded[0, :, 4] - recorded[1, :, 4] - XG_PER_LEAN * close[:, 0])
         signed = HOME_AND_AWAY[..., None] * np.column_stack([drift[:, 0], drift[:, 0], goals, shots, xg, xg])
         return np.concatenate([signed, np.broadcast_to(drift[:, 1:], (2, len(close), 1))], axis=2)

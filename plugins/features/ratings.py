@@ -6,7 +6,7 @@ from pydantic import Field
 from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, clubs_of, grown, statistics_of, unknown_sides
+from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, add_by_league, completed, grown, unknown_sides
 
 RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast") for name in STATISTICS)
 NAMES = (
@@ -84,8 +84,8 @@ class Ratings(FeatureSet):
         return unknown_sides(NAMES, sides) | dict(zip(TOTALS, (rated[0] | rated[1]).T, strict=True))
 
     def update(self, results: Results) -> None:
-        self.clubs.see(results)
-        clubs, made = clubs_of(results), statistics_of(results)
+        clubs, recorded = self.clubs.see(results)
+        made = completed(recorded)
         state, leagues, margin = self.clubs.state[clubs], results.league_id, made[0, :, 0] - made[1, :, 0]
         change, neutral = np.empty_like(state), results.neutral
         change[..., ELO] = HOME_AND_AWAY * self._elo(
@@ -124,7 +124,7 @@ class Ratings(FeatureSet):
         """A running mean over about a season, which soon follows a change in how shots are counted."""
         count = np.bincount(leagues, minlength=len(self.matches))
         self.matches = np.maximum(np.minimum(self.matches + count, 300), count)
-        np.add.at(self.levels, (leagues, SIDE), surprise / self.matches[leagues, None])
+        add_by_league(self.levels, leagues, surprise.swapaxes(0, 1) / self.matches[leagues, None, None])
 
 
 def _at_venue(pi: Floats, neutral: Bools) -> Floats:

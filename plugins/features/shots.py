@@ -6,7 +6,7 @@ from pydantic import Field
 from simulator import Bools, FeatureSet, Fixtures, Results
 
 from .clubs import Clubs
-from .sides import STATISTICS, TYPICAL, Sides, clubs_of, statistics_of, unknown_sides
+from .sides import STATISTICS, TYPICAL, Sides, completed, unknown_sides
 
 NAMES = tuple(f"{name}_{way}" for way in ("for", "against") for name in STATISTICS[1:])
 
@@ -34,6 +34,6 @@ class Shots(FeatureSet):
         return unknown_sides(NAMES, np.tile(self.clubs.unseen(fixtures)[..., 1:], 2))
 
     def update(self, results: Results) -> None:
-        self.clubs.see(results)
-        clubs, made, state = clubs_of(results), statistics_of(results)[..., 1:], self.clubs.state
+        clubs, recorded = self.clubs.see(results)
+        made, state = completed(recorded)[..., 1:], self.clubs.state
         state[clubs] += (1 - 0.5 ** (1 / self.half_life)) * (np.concatenate([made, made[::-1]], axis=2) - state[clubs])

@@ -9,9 +9,10 @@ from simulator import Bools, Fixtures, Floats, Ints, Results
 
 HOME_AND_AWAY = np.array([[1.0], [-1.0]])
 # A club's record has four parts: overall, at home, away and on neutral ground.
-PARTS, OVERALL, HOME_OR_AWAY, NEUTRAL_GROUND = 4, np.array([[0], [0]]), np.array([[1], [2]]), 3
+PARTS, _PARTS = 4, np.array([[[0, 0], [0, 0]], [[1, 3], [2, 3]]])
 STATISTICS = ("goals", "shots", "shots_on_target", "corners", "xg")
 TYPICAL = np.array([1.33, 12.0, 4.6, 5.1, 1.33])  # of each statistic, for one side in one match
+_COLUMNS = [(f"home_{name}", f"away_{name}") for name in STATISTICS[1:]]
 POINTS = np.array([[3.0, 1, 0], [0, 1, 3]])  # [side, outcome]
 
 
@@ -19,9 +20,9 @@ def clubs_of(fixtures: Fixtures) -> Ints:
     return np.array([fixtures.home_id, fixtures.away_id])
 
 
-def parts_of(fixtures: Fixtures) -> tuple[Ints, Ints]:
-    """Where each side finds its overall record, and its record at this kind of venue."""
-    return OVERALL, np.where(fixtures.neutral, NEUTRAL_GROUND, HOME_OR_AWAY)
+def parts_of(fixtures: Fixtures) -> Ints:
+    """[overall or at this kind of venue, side, match]: the part of each side's record."""
+    return _PARTS.take(fixtures.neutral.view(np.int8), axis=2)
 
 
 def goals_of(results: Results) -> Floats:
@@ -31,22 +32,18 @@ def goals_of(results: Results) -> Floats:
 def tally_of(results: Results) -> Floats:
     """Points, goals for and goals against: [side, match, 3]."""
     goals = goals_of(results)
-    return np.stack([POINTS[:, results.outcome], goals, goals[::-1]], axis=2)
+    return np.array([POINTS.take(results.outcome, axis=1), goals, goals[::-1]]).transpose(1, 2, 0)
 
 
 def recorded(results: Results) -> Floats:
     """[side, match, statistic], NaN where the data has none."""
-    values, stats = np.full((2, len(results), len(STATISTICS)), np.nan), results.stats
-    values[..., 0] = goals_of(results)
-    for column, name in enumerate(STATISTICS[1:], 1):
-        if f"home_{name}" in stats and f"away_{name}" in stats:
-            values[..., column] = stats[f"home_{name}"], stats[f"away_{name}"]
-    return values
+    stats, lacking = results.stats, np.full((2, len(results)), np.nan)
+    pairs = [(stats[home], stats[away]) if home in stats and away in stats else lacking for home, away in _COLUMNS]
+    return np.array([(results.home_goals, results.away_goals), *pairs]).transpose(1, 2, 0)
 
 
-def statistics_of(results: Results) -> Floats:
-    """As `recorded`, with what is missing estimated from the rest."""
-    values = recorded(results)
+def completed(values: Floats) -> Floats:
+    """What is `recorded`, with what is missing estimated from the rest."""
     goals = values[..., 0]
     estimate = TYPICAL + (goals - TYPICAL[0])[..., None] * _PER_GOAL
     estimate[..., 4] = np.where(np.isnan(values[..., 2]), goals, 0.3 * goals + 0.2 * values[..., 2])
@@ -61,6 +58,19 @@ def grown(table: np.ndarray, size: int, fill: object) -> np.ndarray:
     if size <= len(table):
         return table
     return np.concatenate([table, np.full((2 * size - len(table), *table.shape[1:]), fill, table.dtype)])
+
+
+def moved_on(recent: Floats, newest: Floats) -> Floats:
+    """Values [..., match, x] without the oldest match, and with the newest."""
+    moved = np.empty_like(recent)
+    moved[..., :-1, :], moved[..., -1, :] = recent[..., 1:, :], newest
+    return moved
+
+
+def add_by_league(table: Floats, leagues: Ints, changes: Floats) -> None:
+    """As `np.add.at`, which is slow on rows."""
+    cells = leagues[:, None] * table[0].size + np.arange(table[0].size)
+    np.add.at(table.reshape(-1), cells.ravel(), changes.ravel())
 
 
 class Sides(dict[str, Floats]):

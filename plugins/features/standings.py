@@ -1,5 +1,7 @@
 """This season's totals, which every reading of a league table starts from."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from simulator import Fixtures, Ints, Results
@@ -12,6 +14,20 @@ NEUTRAL = np.array([1.37, 1.33, 1.33])  # points, goals for and goals against pe
 def tables_of(fixtures: Fixtures) -> Ints:
     """A number for each fixture's league and season."""
     return fixtures.league_id * 10_000 + fixtures.season
+
+
+class Members(NamedTuple):
+    """The tables that some fixtures are in, in order, and their clubs.
+
+    Attributes:
+        of_fixtures, of_clubs: The position of each one's table.
+    """
+
+    tables: Ints
+    of_fixtures: Ints
+    clubs: Ints
+    of_clubs: Ints
+    sizes: Ints
 
 
 class Standings:
@@ -30,8 +46,16 @@ class Standings:
         self.table[clubs] = tables_of(fixtures)
         return clubs
 
+    def members(self, fixtures: Fixtures) -> "Members":
+        own = tables_of(fixtures)
+        tables = np.array(sorted(set(own.tolist())))
+        row = tables.searchsorted(self.table)
+        clubs = np.flatnonzero(tables.take(row, mode="clip") == self.table)
+        return Members(
+            tables, tables.searchsorted(own), clubs, row[clubs], np.bincount(row[clubs], minlength=len(tables))
+        )
+
     def count(self, results: Results) -> None:
-        clubs, tally = clubs_of(results), tally_of(results)
-        for part in parts_of(results):
-            self.totals[clubs, part, 0] += 1
-            self.totals[clubs, part, 1:] += tally
+        added = np.ones((2, len(results), 4))
+        added[..., 1:] = tally_of(results)
+        self.totals[clubs_of(results), parts_of(results)] += added

@@ -9,7 +9,7 @@ import numpy as np
 from simulator import Bools, FeatureSet, Fixtures, Floats, Ints, Results
 
 from .clubs import Clubs
-from .sides import HOME_AND_AWAY, TYPICAL, Sides, clubs_of, grown, recorded, unknown_sides
+from .sides import HOME_AND_AWAY, TYPICAL, Sides, add_by_league, grown, unknown_sides
 
 NAMES = ("strength", "strength_class", "strength_form", "strength_doubt")
 
@@ -61,7 +61,9 @@ class Strength(FeatureSet):
         strength, doubt = state @ SHOWS[0], np.sqrt(self.covariance[clubs] @ SHOWS[0] @ SHOWS[0])
         margin = edge * ~fixtures.neutral + strength[0] - strength[1]
         others = {"expected_margin": margin, "mismatch": margin**2, "home_edge": edge}
-        return Sides(NAMES, np.stack([strength, strength - state[..., 1], state[..., 1], doubt], axis=2), others)
+        return Sides(
+            NAMES, np.array([strength, strength - state[..., 1], state[..., 1], doubt]).transpose(1, 2, 0), others
+        )
 
     def unknown(self, fixtures: Fixtures) -> dict[str, Bools]:
         new = self.clubs.unseen(fixtures)[..., :1]
@@ -69,11 +71,14 @@ class Strength(FeatureSet):
         return unknown_sides(rated, new) | dict.fromkeys(["expected_margin", "mismatch"], new[0, :, 0] | new[1, :, 0])
 
     def update(self, results: Results) -> None:
-        self.clubs.see(results)
-        clubs, leagues = clubs_of(results), results.league_id
+        (clubs, made), leagues = self.clubs.see(results), results.league_id
         state, covariance = self.clubs.state[clubs], self.covariance[clubs]
         at_home = ~results.neutral[:, None]
-        surprise = self._margins(results) - at_home * self.edges[leagues] - (state[0] - state[1]) @ SHOWS.T
+        surprise = (
+            self._margins(np.maximum(made, 0), leagues)
+            - at_home * self.edges[leagues]
+            - (state[0] - state[1]) @ SHOWS.T
+        )
         unseen = np.isnan(surprise)
         surprise[unseen] = 0
         shared = SHOWS @ covariance  # of the margins with the state
@@ -85,7 +90,7 @@ class Strength(FeatureSet):
         )
         drift = DRIFT + self.clubs.roams[clubs, None, None] * ROAMING_DRIFT
         self.covariance[clubs] = _carried(covariance - gain @ shared, PERSISTENCE) + drift
-        np.add.at(self.edges, leagues, EDGE_STEP * at_home * surprise)
+        add_by_league(self.edges, leagues, EDGE_STEP * at_home * surprise)
         self._learn_noise(surprise, noise, weights, unseen)
 
     def _learn_noise(self, surprise: Floats, noise: Floats, weights: Floats, unseen: Bools) -> None:
@@ -104,15 +109,14 @@ class Strength(FeatureSet):
         known = np.where(arrived, _carried(before, MOVED) + ON_MOVING, _carried(before, CARRY) + SUMMER)
         self.covariance[clubs] = np.where(unknown, AT_FIRST, known)
 
-    def _margins(self, results: Results) -> Floats:
+    def _margins(self, made: Floats, leagues: Ints) -> Floats:
         """A cap and roots tame a rout. Counts are relative to the league's, since sources count shots differently."""
-        made, leagues = np.maximum(recorded(results), 0), results.league_id
         usual, goals, counts = self.counts[leagues], made[0, :, :1] - made[1, :, :1], made[..., 1:XG]
         xg = (made[..., XG:] + XG_FLOOR) * (TYPICAL[XG] + XG_FLOOR)
         roots = 2 * np.sqrt(np.concatenate([(counts + 0.5) / (usual + 0.5), xg], axis=2))
         change = (counts[0] + counts[1]) / 2 - usual
-        np.add.at(self.counts, leagues, COUNT_STEP * np.where(np.isnan(change), 0, change))
-        return np.concatenate([np.clip(goals, -ROUT, ROUT), roots[0] - roots[1]], axis=1)
+        add_by_league(self.counts, leagues, COUNT_STEP * np.where(np.isnan(change), 0, change))
+        return np.concatenate([np.minimum(np.maximum(goals, -ROUT), ROUT), roots[0] - roots[1]], axis=1)
 
 
 def _carried(covariance: Floats, kept: Floats) -> Floats:

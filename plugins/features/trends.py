@@ -5,7 +5,7 @@ from pydantic import Field
 
 from simulator import FeatureSet, Fixtures, Floats, Results
 
-from .sides import PARTS, Sides, clubs_of, goals_of, grown, parts_of
+from .sides import PARTS, Sides, clubs_of, goals_of, grown, moved_on, parts_of
 
 LAST = {
     "last_won": "1 if it won its last match, else 0",
@@ -63,7 +63,7 @@ class Trends(FeatureSet):
         self.recent, self.season = grown(self.recent, size, np.nan), grown(self.season, size, -1)
         absent = clubs[self.season[clubs] < fixtures.season - 1]
         self.last[absent] = self.streaks[absent] = self.recent[absent] = np.nan
-        shares = [self.recent[clubs, part].sum(axis=2) / self.matches for part in parts_of(fixtures)]
+        shares = np.ones(self.matches) @ self.recent[clubs, parts_of(fixtures)] / self.matches
         return Sides(NAMES, np.concatenate([self.last[clubs], self.streaks[clubs], *shares], axis=2))
 
     def update(self, results: Results) -> None:
@@ -75,8 +75,8 @@ class Trends(FeatureSet):
         self.last[clubs] = _columns(won, drew, lost, 3 * won + drew, scored, conceded, at_home)
         self.streaks[clubs] = np.fmax(self.streaks[clubs] + 1, 1) * _columns(drew, ~won, ~blank, blank, clean)
         newest = _columns(won, drew, lost, ~blank & ~clean, scored + conceded > self.line, clean, blank)
-        for part in parts_of(results):
-            self.recent[clubs, part] = np.concatenate([self.recent[clubs, part, 1:], newest[:, :, None]], axis=2)
+        parts = parts_of(results)
+        self.recent[clubs, parts] = moved_on(self.recent[clubs, parts], newest)
         self.season[clubs] = results.season
 
 

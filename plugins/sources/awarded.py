@@ -6,7 +6,7 @@ results of one kind out of a backtest, so a league's season is judged as a whole
 
 import numpy as np
 
-from simulator import Bools, Ints, Matches
+from simulator import Bools, Column, Ints, Matches
 
 HALF_TIME_RELIABLE_FROM = 2000  # earlier seasons lack it for many matches that were played
 MOST_SHARE = 0.1  # of a season's results; two clubs' withdrawals have made it 7%
@@ -20,7 +20,7 @@ def find_awarded(matches: Matches) -> tuple[Bools, dict[int, str]]:
     judged = ~np.isnan(matches.home_goals) & (matches.season >= HALF_TIME_RELIABLE_FROM)
     blank = judged & np.isnan(np.fmax(matches.half_time_home_goals, matches.half_time_away_goals))
     marked = blank & ((matches.home_goals == 0) != (matches.away_goals == 0))
-    seasons = np.unique(matches.league.astype(str), return_inverse=True)[1] * 10_000 + matches.season
+    seasons = Column("", matches.league).codes * 10_000 + matches.season
     awarded = np.zeros(len(matches), dtype=bool)
     notes: dict[int, str] = {}
     for season in np.unique(seasons[marked]):

@@ -18,7 +18,7 @@ from ..core.prices import TIGHT_BOOK
 from ..core.quotes import AVERAGE, BEST, CLOSE, EARLY, EXCHANGE, LAY, PINNACLE, SHARPEST
 from .bankrolls import Account
 
-CHUNK = 2000  # grids fitted at a time
+CHUNK = 400  # grids fitted at a time
 OLDEST_CLOSE = 3 * 3600  # seconds before kick-off, of a close that is sharp
 NEAR_LINE = 0.5  # goals from the close's line, within which a fitted grid is as good as a quote
 SURELY = 2.5  # standard errors

@@ -15,7 +15,7 @@ from ..core.markets import Market, stake_won_and_lost
 from ..core.quotes import CLOSE, EARLY, SHARPEST
 
 EXACT = "exact_score"
-CHUNK = 2000  # grids at a time
+CHUNK = 400  # grids at a time
 SCORES = ["matches", "log_loss", "brier", "market_matches", "market_log_loss", "log_loss_gap", "gap_error"]
 
 

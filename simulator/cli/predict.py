@@ -1,5 +1,9 @@
 """`predict`."""
 
+from heapq import nlargest
+from itertools import groupby
+from math import isnan
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -96,11 +100,12 @@ def _show_slip(slip: "pd.DataFrame", markets: "Markets") -> None:
     from .terminal import number, show_table
 
     rows = []
-    for _, offers in slip.groupby(["date", "league", "home", "away"], sort=False):
-        wanted = offers[(offers["stake"] > 0) | (offers["limit"] != "")]
-        for row in (wanted if len(wanted) else offers.dropna(subset="edge").nlargest(1, "edge")).to_dict("records"):
+    for _, group in groupby(slip.to_dict("records"), itemgetter("date", "league", "home", "away")):
+        offers = list(group)
+        wanted = [row for row in offers if row["stake"] > 0 or row["limit"]]
+        for row in wanted or nlargest(1, (row for row in offers if not isnan(row["edge"])), itemgetter("edge")):
             prices = [number(row[key], ".2f") for key in ("fair_odds", "least_odds", "odds")]
-            stake = f"{row['stake']:,.2f}" if len(wanted) else "no bet"
+            stake = f"{row['stake']:,.2f}" if wanted else "no bet"
             if row["side"] == "lay" and row["stake"]:
                 stake += f", risking {row['risk']:,.2f}"
             if row["limit"]:

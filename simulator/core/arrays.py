@@ -23,9 +23,10 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 
 def numbered(names: Names) -> tuple[list[str], Ints]:
     """The distinct names in order, and each name's position among them."""
-    distinct = sorted(set(names))
-    position = {name: number for number, name in enumerate(distinct)}
-    return distinct, np.fromiter(map(position.__getitem__, names), np.int64, len(names))
+    import pandas as pd
+
+    position, distinct = pd.factorize(names, sort=True)
+    return distinct.tolist(), position
 
 
 def starts_of_runs(*keys: NDArray[Any]) -> Bools:

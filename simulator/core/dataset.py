@@ -1,7 +1,7 @@
 """All that the data says about its matches, the future included. No forecaster or strategy is handed it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
@@ -146,6 +146,10 @@ class Dataset(Matches):
             digests={file: digest for part in parts for file, digest in part.digests.items()},
             synthetic=any(part.synthetic for part in parts),
         )
+
+    def in_leagues(self, leagues: Collection[str]) -> Bools:
+        names, codes = numbered(self.league)
+        return np.isin(names, list(leagues))[codes]
 
     def in_order(self) -> "Dataset":
         return self[np.lexsort((*(numbered(names)[1] for names in (self.away, self.home, self.league)), self.date))]

@@ -8,6 +8,7 @@ SIZE = 11  # the last row and column stand for ten goals or more
 HOME_GOALS, AWAY_GOALS = (goals.ravel() for goals in np.indices((SIZE, SIZE)))
 OUTCOME = 1 - np.sign(HOME_GOALS - AWAY_GOALS)
 IN_OUTCOME = np.eye(3)[OUTCOME]
+RESULT_CELLS = np.array([SIZE, 0, 1])  # 1–0, 0–0 and 0–1, which stand for their results
 
 
 def standard_grid(grid: Floats) -> Floats:
@@ -20,7 +21,7 @@ def standard_grid(grid: Floats) -> Floats:
 
 def outcome_probabilities(grid: Floats) -> Floats:
     """The chances of a home win, a draw and an away win, from `grid[match, home goals, away goals]`."""
-    return np.asarray(np.einsum("nc,co->no", standard_grid(grid).reshape(-1, SIZE * SIZE), IN_OUTCOME))
+    return np.asarray(standard_grid(grid).reshape(-1, 1, SIZE * SIZE) @ IN_OUTCOME)[:, 0]
 
 
 def with_outcomes(grid: Floats, probabilities: Floats) -> Floats:

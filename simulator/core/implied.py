@@ -6,11 +6,16 @@ import numpy as np
 
 from .arrays import Bools, Floats
 from .devig import Devig, devig
-from .grid import AWAY_GOALS, HOME_GOALS, IN_OUTCOME, OUTCOME, SIZE, with_outcomes
+from .grid import AWAY_GOALS, HOME_GOALS, IN_OUTCOME, OUTCOME, SIZE
 from .markets import Market
 
 _EXTRA_DRAWS = 1.1  # markets price about a tenth more draws than independent Poisson goals give
-Balance = tuple[Floats, Floats, Floats]  # cell weights of two events, and the ratio that their chances should have
+_GOALS = np.arange(SIZE, dtype=float)
+_POWERS = np.stack([np.ones(SIZE), _GOALS])
+_FACTORIALS = np.maximum(_GOALS, 1).cumprod()
+_USUAL = np.where(OUTCOME == 1, _EXTRA_DRAWS, 1) / _FACTORIALS[HOME_GOALS] / _FACTORIALS[AWAY_GOALS]
+_OUTCOMES, _FOR_AND_AGAINST = IN_OUTCOME.T.copy(), np.array([[1], [-1]])
+Balance = tuple[Floats, Floats]  # the weights [event, cell] of two events, and the ratio that their chances should have
 
 
 def implied_grid(quotes: Sequence[tuple[Market, Floats]], method: Devig = "power") -> Floats:
@@ -25,8 +30,8 @@ def implied_grid(quotes: Sequence[tuple[Market, Floats]], method: Devig = "power
     has_result = ~np.isnan(fair[:, 0])
     fair[~has_result] = 1 / 3
     balances: dict[str, Balance] = {
-        "margin": (IN_OUTCOME[:, 0], IN_OUTCOME[:, 2], fair[:, 0] / fair[:, 2]),
-        "total": (IN_OUTCOME[:, 1], 1 - IN_OUTCOME[:, 1], fair[:, 1] / (1 - fair[:, 1])),
+        "margin": (_OUTCOMES[::2], fair[:, 0] / fair[:, 2]),
+        "total": (np.stack([_OUTCOMES[1], 1 - _OUTCOMES[1]]), fair[:, 1] / (1 - fair[:, 1])),
     }
     known = dict.fromkeys(balances, has_result)
     for each in two_ways:
@@ -37,47 +42,66 @@ def implied_grid(quotes: Sequence[tuple[Market, Floats]], method: Devig = "power
     cells = _poisson_cells(list(balances.values()))
     for sweep in range(6):
         if sweep < 3:
-            rescaled = with_outcomes(cells.reshape(-1, SIZE, SIZE), fair).reshape(cells.shape)
-            cells = np.where(has_result[:, None], rescaled, cells)
+            scale = fair / np.maximum(_sums(_OUTCOMES, cells), 1e-300)
+            cells *= np.where(has_result[:, None], scale, 1).take(OUTCOME, axis=1)
         for each in two_ways:
-            cells = each.made_fair(cells)
-    cells[~(known["margin"] & known["total"])] = np.nan
+            cells *= each.tilts(cells)
+    cells /= np.where(known["margin"] & known["total"], cells.sum(axis=1), np.nan)[:, None]
     return cells.reshape(-1, SIZE, SIZE)
 
 
 class _TwoWay:
+    """`sides` is [match, selection, cell]: the share of each selection's stake that wins."""
+
     def __init__(self, market: Market, quote: Floats, method: Devig) -> None:
         self.market, self.quoted = market, ~np.isnan(quote.sum(axis=1))
-        share = market.payoffs(quote[:, 2] if market.has_line else np.zeros(len(quote)))[..., 0]
-        self.won, self.lost = np.maximum(share, 0), np.maximum(-share, 0)
+        lines, line = np.unique(quote[:, 2] if market.has_line else np.zeros(len(quote)), return_inverse=True)
+        share = market.payoffs(lines)[:, None, :, 0] * _FOR_AND_AGAINST
+        self.sides = np.maximum(share, 0)[line]
+        self._winner = np.concatenate([share > 0, share[:, :1] == 0], axis=1).astype(float)[line]  # or else neither
         fair = devig(quote[:, :2], method)
         self.ratio = fair[:, 0] / fair[:, 1]
 
     def instead_of(self, other: Balance, use: Bools) -> Balance:
-        won, lost = np.where(use[:, None], self.won, other[0]), np.where(use[:, None], self.lost, other[1])
-        return won, lost, np.where(use, self.ratio, other[2])
+        if use.all():
+            return self.sides, self.ratio
+        return (
+            (np.where(use[:, None, None], self.sides, other[0]), np.where(use, self.ratio, other[1]))
+            if use.any()
+            else other
+        )
 
-    def made_fair(self, cells: Floats) -> Floats:
-        won, lost = (np.einsum("nc,nc->n", cells, side) + 1e-12 for side in (self.won, self.lost))
-        tilt = np.sqrt(np.where(self.quoted, self.ratio * lost / won, 1))[:, None]
-        cells = cells * np.where(self.won > 0, tilt, np.where(self.lost > 0, 1 / tilt, 1))
-        return np.asarray(cells / cells.sum(axis=1, keepdims=True))
+    def tilts(self, cells: Floats) -> Floats:
+        """What each cell is multiplied by to make the quote fair."""
+        won, lost = _sums(self.sides, cells).T + 1e-12
+        tilt = np.ones((len(cells), 1, 3))
+        np.sqrt(self.ratio * lost / won, out=tilt[:, 0, 0], where=self.quoted)
+        tilt[:, 0, 1] /= tilt[:, 0, 0]
+        return np.asarray(tilt @ self._winner)[:, 0]
+
+
+def _sums(events: Floats, cells: Floats) -> Floats:
+    """[match, event]. It is a product for each match, so that no match's last digits depend on the others."""
+    return np.asarray(events @ cells[..., None])[..., 0]
 
 
 def _poisson_cells(balances: list[Balance]) -> Floats:
     """Newton's method on the two log means, so that both balances hold."""
-    goals = np.stack([HOME_GOALS, AWAY_GOALS]).astype(float)
-    log_factorial = np.log(np.maximum(np.arange(SIZE), 1)).cumsum()
-    base = np.log(_EXTRA_DRAWS) * (OUTCOME == 1) - log_factorial[HOME_GOALS] - log_factorial[AWAY_GOALS]
-    log_means = np.full((len(balances[0][2]), 2), 0.25)
-    moments = np.vstack([np.ones(SIZE * SIZE), goals])
+    ratios = np.column_stack([ratio for _, ratio in balances])
+    events = np.empty((len(ratios), 4, SIZE * SIZE))
+    events[:, :2], events[:, 2:] = (sides * _USUAL for sides, _ in balances)
+    log_means = np.full((len(ratios), 2), 0.25)
     for _ in range(6):
-        cells = np.exp(np.einsum("ng,gc->nc", log_means, goals) + base)
-        errors, slopes = [], []
-        for first, second, ratio in balances:
-            one, two = (np.einsum("nc,mc->nm", cells * side + 1e-30, moments) for side in (first, second))
-            errors.append(np.log(one[:, 0] / two[:, 0] / ratio))
-            slopes.append(one[:, 1:] / one[:, :1] - two[:, 1:] / two[:, :1])
-        step = np.linalg.solve(np.stack(slopes, axis=1) + 1e-9 * np.eye(2), np.stack(errors, axis=1)[..., None])
-        log_means = np.clip(log_means - np.clip(step[..., 0], -0.7, 0.7), -3, 1.8)
+        # A cell is a home term times an away term, so its sums are taken over one side's goals at a time.
+        terms = np.exp(log_means[..., None] * _GOALS)
+        home, away = (terms[:, side, None] * _POWERS for side in (0, 1))
+        by_home_goals = (events.reshape(-1, 4 * SIZE, SIZE) @ away.swapaxes(1, 2)).reshape(-1, 4, SIZE, 2)
+        sums = home @ by_home_goals.swapaxes(1, 2).reshape(-1, SIZE, 8) + 1e-30
+        chance, home_goals, away_goals = sums[:, 0, ::2], sums[:, 1, ::2], sums[:, 0, 1::2]
+        first, second = np.log(chance[:, ::2] / chance[:, 1::2] / ratios).T
+        (a, c), (b, d) = (-np.diff(goals / chance)[:, ::2].T for goals in (home_goals, away_goals))
+        a, d = a + 1e-9, d + 1e-9
+        step = np.array([d * first - b * second, a * second - c * first]) / (a * d - b * c)
+        log_means = np.minimum(np.maximum(log_means - np.minimum(np.maximum(step.T, -0.7), 0.7), -3), 1.8)
+    cells = (terms[:, 0, :, None] * terms[:, 1, None]).reshape(-1, SIZE * SIZE) * _USUAL
     return np.asarray(cells / cells.sum(axis=1, keepdims=True))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Bools, Floats, Ints
 from .errors import SimulatorError
-from .grid import AWAY_GOALS, HOME_GOALS, OUTCOME, SIZE
+from .grid import AWAY_GOALS, HOME_GOALS, OUTCOME, RESULT_CELLS, SIZE
 from .plugin import Plugin
 from .plugin_errors import PluginError, call_plugin
 
@@ -64,23 +64,21 @@ class Market(Plugin):
 
     def payoffs(self, lines: Floats) -> Floats:
         """[line, cell of a score grid, selection]. A line of NaN is taken as 0."""
-        distinct, which = np.unique(np.nan_to_num(lines), return_inverse=True)
-        tables = [self._payoff_at(line) for line in distinct.tolist()]
-        return np.reshape(tables, (-1, SIZE * SIZE, len(self.selections)))[which]
+        tables = [self._payoff_at(0.0 if math.isnan(line) else line) for line in lines.tolist()]
+        return np.reshape(tables, (-1, SIZE * SIZE, len(self.selections)))
 
     def chances(self, lines: Floats, probabilities: Floats, grid: Floats | None) -> Floats:
         """The chance of each of `SHARES`: [match, selection, share]. NaN without a forecast or a needed line."""
         found = np.full((len(lines), len(self.selections), len(SHARES)), np.nan)
         if self.depends_on == "result":
-            by_result = self._payoff_at(0)[np.unique(OUTCOME, return_index=True)[1]]
-            return np.asarray(np.einsum("no,osr->nsr", probabilities, 1.0 * (by_result[..., None] == SHARES)))
+            return _weighed(probabilities, self._payoff_at(0)[RESULT_CELLS])
         if grid is None:
             return found
         cells, lines = grid.reshape(-1, SIZE * SIZE).astype(float), lines if self.has_line else np.zeros(len(lines))
         cells /= cells.sum(axis=1, keepdims=True)
         for line in set(lines[~np.isnan(lines)].tolist()):
             rows = lines == line
-            found[rows] = np.einsum("nc,csr->nsr", cells[rows], 1.0 * (self._payoff_at(line)[..., None] == SHARES))
+            found[rows] = _weighed(cells[rows], self._payoff_at(line))
         return found
 
     @cached_property
@@ -127,6 +125,12 @@ class Market(Plugin):
         return self._tables[line]
 
 
+def _weighed(chances: Floats, payoff: Floats) -> Floats:
+    """From chances [match, ending] and a payoff [ending, selection]. Each match has a product of its own."""
+    pays = (payoff[..., None] == SHARES).reshape(len(payoff), -1).astype(float)
+    return np.asarray(np.ascontiguousarray(chances)[:, None] @ pays).reshape(len(chances), payoff.shape[1], len(SHARES))
+
+
 Markets: TypeAlias = Mapping[str, Market]  # by name
 
 
@@ -146,9 +150,9 @@ def over_and_under(margin: Floats) -> tuple[Floats, Floats]:
     return share, -share
 
 
-def as_backed(odds: Floats, lay: Bools) -> Floats:
+def as_backed(odds: Floats, lay: Bools | bool) -> Floats:
     """To lay a selection at odds o is to back its failure at o / (o − 1), with the liability as the stake."""
-    return np.where(lay, odds / np.maximum(odds - 1, 1e-12), odds)
+    return np.where(lay, odds / np.maximum(odds - 1, 1e-12), odds) if np.any(lay) else odds
 
 
 def unit_return(share: Floats, odds: Floats, commission: Floats | float = 0) -> Floats:

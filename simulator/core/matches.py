@@ -135,6 +135,10 @@ class Fixtures:
         """The plugin's features as they stood before each match: [match, feature]."""
         return read_only(self._known.columns["features"][self.id[:, None], self._inputs.columns])
 
+    def feature(self, name: str) -> Floats:
+        """The column of `features` that has this `name`."""
+        return read_only(self._known.columns["features"][self.id, self._inputs.columns[self.feature_names.index(name)]])
+
     def with_features(self, features: FeatureColumns) -> Self:
         """The same matches with another plugin's `features`. The engine calls this."""
         return type(self)(self._known, self._rows, features)

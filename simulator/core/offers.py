@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .arrays import Bools, Floats, Names, read_only
 from .forecasts import CheckedForecast
-from .grid import OUTCOME, SIZE, with_outcomes
+from .grid import RESULT_CELLS, SIZE, with_outcomes
 from .markets import Market, as_backed, expected_return, stake_won_and_lost
 from .matches import Fixtures
 from .quotes import BACK, LAY
@@ -149,7 +149,7 @@ class Offers:
         stake that wins (+) or loses (−) in them [match, ending, selection]."""
         books, (probabilities, grid) = self.selections.books, (self.forecast.probabilities, self.forecast.grid)
         if grid is None or not self.selections.need_grid:
-            cells, chances = np.unique(OUTCOME, return_index=True)[1], probabilities
+            cells, chances = RESULT_CELLS, probabilities
         else:
             # A match with no grid has bets on the result alone, for which any grid serves once it is rescaled.
             grid = np.nan_to_num(grid.astype(float), nan=1)

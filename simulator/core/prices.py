@@ -32,8 +32,8 @@ class Prices:
     shapes: Mapping[str, MarketShape]  # the result's first
 
     @classmethod
-    def of(cls, quotes: Mapping[Listing, Quotes], markets: Markets, matches: int) -> Self:
-        """From the quotes of one moment."""
+    def of(cls, quotes: Mapping[Listing, Quotes], markets: Markets, matches: int, spare: int = 0) -> Self:
+        """From the quotes of one moment, with some `spare` columns of NaN at the end."""
         shapes = {
             market.type: MarketShape(len(market.selections), market.has_line, market.winners)
             for market in (result_market(markets), *markets.values())
@@ -43,10 +43,12 @@ class Prices:
             if side == BACK:
                 books[market, bookmaker] = slice(width, width + shapes[market].selections + shapes[market].has_line)
                 width = books[market, bookmaker].stop
-        table = np.full((matches, width), np.nan)
+        table = np.full((matches, width + spare), np.nan)
         for (market, bookmaker), columns in books.items():
             main = quotes[Listing(market, bookmaker)].main_line(markets[market])
-            table[main.match, columns] = np.c_[main.odds, main.line] if shapes[market].has_line else main.odds
+            values = np.column_stack([main.odds, main.line]) if shapes[market].has_line else main.odds
+            for column, each in enumerate(values.T, columns.start):  # several times as fast as all at once
+                table[:, column][main.match] = each
         return cls(table, books, shapes)
 
     def __getitem__(self, rows: Rows) -> "Prices":

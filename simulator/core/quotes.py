@@ -6,8 +6,9 @@ A moment is a number of seconds before kick-off. Three stand for prices that hav
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -74,10 +75,15 @@ class Quotes:
         return len(self.match)
 
     def __getitem__(self, rows: Rows) -> "Quotes":
-        return Quotes(self.match[rows], self.line[rows], self.moment[rows], self.odds[rows])
+        if isinstance(rows, slice):
+            return Quotes(self.match[rows], self.line[rows], self.moment[rows], self.odds[rows])
+        at = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Quotes(self.match[at], self.line[at], self.moment[at], self.odds.take(at, axis=0))
 
     @staticmethod
     def concatenate(parts: Sequence["Quotes"]) -> "Quotes":
+        if len(parts) == 1:
+            return parts[0]
         return Quotes(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(Quotes)))
 
     def renumbered(self, new_rows: Ints) -> "Quotes":
@@ -91,11 +97,23 @@ class Quotes:
 
     def as_of(self, moment: float, max_age: float = math.inf) -> "Quotes":
         """What stood at a moment, at each line. A price with no time is seen only at its own moment."""
-        timed, exact = self.timed, self.moment == moment
-        if not timed.any() or math.isinf(moment):
-            return self if exact.all() else self[exact]
-        known = self[exact | timed & (self.moment > moment) & (self.moment <= moment + max_age)]
+        if math.isinf(moment) or not (timed := self.timed).any():
+            return self.exactly_at(moment)
+        known = self[(self.moment == moment) | timed & (self.moment > moment) & (self.moment <= moment + max_age)]
         return known._at_each_line(known.moment)
+
+    def exactly_at(self, moment: float) -> "Quotes":
+        """They mostly lie together, and are then not copied."""
+        exact = self.moment == moment
+        first, count = int(exact.argmax()) if len(self) else 0, np.count_nonzero(exact)
+        return self[first : first + count] if exact[first : first + count].all() else self[exact]
+
+    def in_batches(self, size: int) -> dict[int, "Quotes"]:
+        """For each `size` matches that have any quotes, by the first of those matches."""
+        ordered = self if (self.match[1:] >= self.match[:-1]).all() else self[np.argsort(self.match, kind="stable")]
+        firsts = np.arange(0, ordered.match.max(initial=0) + size + 1, size, ordered.match.dtype)
+        spans = zip(firsts.tolist(), pairwise(ordered.match.searchsorted(firsts).tolist()), strict=False)
+        return {first: ordered[start:stop] for first, (start, stop) in spans if start < stop}
 
     def first(self, moment: float) -> "Quotes":
         """The first timed quote at each line, of those known by a moment."""
@@ -120,9 +138,18 @@ class Quotes:
 
     def main_line(self, market: Market) -> "Quotes":
         """Of one moment's quotes, one for each match."""
-        if not market.has_line or np.bincount(self.match, minlength=1).max() <= 1:
+        if not market.has_line or (self.match[1:] > self.match[:-1]).all():
             return self
         uneven = np.nan_to_num(np.ptp(1 / self.odds, axis=1), nan=1)
         distance = uneven if market.usual_line is None else np.abs(self.line - market.usual_line)
         order = np.lexsort((self.line, distance, self.match))
         return self[order[starts_of_runs(self.match[order])]]
+
+
+def in_batches(quotes: Mapping[Listing, Quotes], size: int) -> dict[int, dict[Listing, Quotes]]:
+    """As `Quotes.in_batches`, with the batches and the listings in order."""
+    batches: dict[int, dict[Listing, Quotes]] = {}
+    for listing in sorted(quotes):
+        for first, some in quotes[listing].in_batches(size).items():
+            batches.setdefault(first, {})[listing] = some
+    return dict(sorted(batches.items()))

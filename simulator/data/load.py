@@ -5,8 +5,6 @@ from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
 
-import numpy as np
-
 from ..cache.fingerprint import Fingerprint
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, nearest, suggest
@@ -36,7 +34,7 @@ def load(
     registry = registry or Registry()
     if options.synthetic:
         data = invented(options.synthetic, registry.markets, markets)
-        return data[np.isin(data.league.astype(str), chosen_leagues(options.leagues, data, "data.leagues"))]
+        return data[data.in_leagues(chosen_leagues(options.leagues, data, "data.leagues"))]
     if options.files is None and not files_in(data_folder()):
         raise SimulatorError(f"There is no data in {data_folder()} yet. {_fetch_advice(options.leagues or ['E0'])}")
     wanted = {name_key(league) for league in options.leagues or ()}

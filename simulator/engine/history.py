@@ -1,49 +1,44 @@
 """The boundary between past and future: facts are copied across it when they become known, and no sooner."""
 
+from collections.abc import Mapping
 from types import MappingProxyType
-from weakref import WeakValueDictionary
+from typing import Any
 
 import numpy as np
 
 from ..core.arrays import Bools, Ints
 from ..core.matches import NO_FEATURES, FeatureColumns, Fixtures, KnownFacts, Results
 from ..core.prices import Prices
+from .packed import PackedTable
 from .pauses import START, Pause
 from .recorded_features import NO_RECORDING, RecordedFeatures
 from .timeline import Timeline
 
-REMEMBERED = 10_000  # matches, by a history that forgets
-
 
 class History:
-    """What is known from `start` on. Earlier matches are copied only when they are asked for, which saves memory.
+    """What is known from `start` on. Earlier matches are copied only when they are asked for, which saves memory."""
 
-    One that `forgets` also lets go of the matches that are over, for a replay that seldom looks back.
-    """
-
-    def __init__(
-        self, timeline: Timeline, features: RecordedFeatures = NO_RECORDING, start: Pause = START, forgets: bool = False
-    ) -> None:
-        self._timeline, self._features, self._forgets = timeline, features, forgets
-        self._opened = np.arange(len(timeline)) < start.opened
+    def __init__(self, timeline: Timeline, features: RecordedFeatures = NO_RECORDING, start: Pause = START) -> None:
+        self._timeline, self._features = timeline, features
         self._played: dict[tuple[int | None, bytes], Ints] = {}
         self._complete: dict[bytes, Bools] = {}
-        self._columns: WeakValueDictionary[int, np.ndarray] = WeakValueDictionary()
         self.revealed = start.revealed  # how many matches are over
-        self._start_afresh()
+        self._first = start.revealed  # of the matches that have been copied
+        self._known = known = _nothing_known(timeline, len(features))
+        self._before, self._after = _Facts(known, timeline.before), _Facts(known, timeline.after)
+        self._prices = self._before.prices + self._after.prices
+        self._share(slice(0, start.revealed))
+        self.open(slice(start.revealed, start.opened))
 
     def open(self, matches: slice | Ints) -> Fixtures:
-        for known, facts in self._before:
-            known[matches] = facts[matches]
+        self._before.copy(matches)
         self._features.copy(matches, self._known.columns["features"])
-        self._opened[matches] = True
         return Fixtures(self._known, matches)
 
     def reveal(self, matches: slice) -> Results:
         """The void ones too."""
-        if self._forgets and self.revealed - self._first > REMEMBERED:
-            self._start_afresh()
-        self._copy_results(matches)
+        self._after.copy(matches)
+        self._share(matches)
         self.revealed = matches.stop
         return Results(self._known, matches)
 
@@ -73,34 +68,42 @@ class History:
 
     def owns(self, array: np.ndarray) -> bool:
         """Whether it is one of the columns that plugins are given views of."""
-        return id(array) in self._columns
+        return any(array is column for column in self._known.columns.values())
 
-    def _start_afresh(self) -> None:
-        """With only the open matches. Zeros take no memory until they are written to."""
-        timeline = self._timeline
-        facts = timeline.before | timeline.after
-        columns = {name: np.zeros(column.shape, column.dtype) for name, column in facts.items()}
-        columns["features"] = np.zeros((len(timeline), len(self._features)))
-        self._columns.update({id(column): column for column in columns.values()})
-        layouts = {
-            name: Prices(each.table, MappingProxyType(each.books), MappingProxyType(each.shapes))
-            for name, each in timeline.prices.items()
-        }
-        self._known = KnownFacts(columns, layouts, timeline.labels)
-        self._before, self._after = (
-            [(columns[name], column) for name, column in group.items() if column.size]
-            for group in (timeline.before, timeline.after)
-        )
-        self._first = self.revealed  # of the matches that have been copied
-        self.open(self.revealed + np.flatnonzero(self._opened[self.revealed :]))
+    def _share(self, over: slice) -> None:
+        """Prices take most of the room, so a block of them that holds nothing of the future is not kept twice."""
+        for known, prices in self._prices:
+            known.share(prices, over)
 
     def _reach_back(self, ids: Ints) -> None:
-        while self._first and (first := int(ids.min(initial=self._first))) < self._first:
-            some = slice(max(first, self._first - REMEMBERED), self._first)
-            self.open(some)
-            self._copy_results(some)
-            self._first = some.start
+        if self._first and (first := int(ids.min(initial=self._first))) < self._first:
+            self.open(slice(first, self._first))
+            self._after.copy(slice(first, self._first))
+            self._first = first
 
-    def _copy_results(self, matches: slice) -> None:
-        for known, facts in self._after:
+
+class _Facts:
+    """Some of the timeline's columns, each beside what is known of it."""
+
+    def __init__(self, known: KnownFacts, columns: Mapping[str, Any]) -> None:
+        pairs: dict[str, Any] = {name: (known.columns[name], each) for name, each in columns.items() if all(each.shape)}
+        self.prices = [pair for name, pair in pairs.items() if name in known.prices]
+        self._plain = [pair for name, pair in pairs.items() if name not in known.prices]
+
+    def copy(self, matches: slice | Ints) -> None:
+        for known, facts in self._plain:
             known[matches] = facts[matches]
+        for known, prices in self.prices:
+            known.copy(prices, matches)
+
+
+def _nothing_known(timeline: Timeline, features: int) -> KnownFacts:
+    """Zeros take no memory until they are written to."""
+    columns: dict[str, Any] = {"features": np.zeros((len(timeline), features))}
+    for name, column in (timeline.before | timeline.after).items():
+        columns[name] = PackedTable(column.shape) if name in timeline.prices else np.zeros(column.shape, column.dtype)
+    layouts = {
+        name: Prices(each.table, MappingProxyType(each.books), MappingProxyType(each.shapes))
+        for name, each in timeline.prices.items()
+    }
+    return KnownFacts(columns, layouts, timeline.labels)

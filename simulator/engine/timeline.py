@@ -4,21 +4,20 @@ import itertools
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..core.arrays import Bools, Floats, Ints
 from ..core.dataset import MATCH_COLUMNS, Dataset
 from ..core.devig import devig
 from ..core.markets import result_market
 from ..core.prices import Prices
-from ..core.quotes import CLOSE, EARLY, OPENING, SHARPEST
+from ..core.quotes import BACK, CLOSE, EARLY, OPENING, SHARPEST
 from .clock import Clock, Period
-from .packed import packed
+from .packed import packed_prices
 from .pauses import Pause, pauses_of, running_digests
 
 
@@ -27,8 +26,8 @@ class Timeline:
     """Columns with a row for each match: those known at its decision, and those known with its result."""
 
     clock: Clock
-    before: dict[str, NDArray[Any]]
-    after: dict[str, NDArray[Any]]
+    before: dict[str, Any]  # arrays, and for prices packed tables
+    after: dict[str, Any]
     prices: Mapping[str, Prices]  # the layout of each column of prices
     labels: Mapping[str, tuple[str, ...]]  # the names in each column of facts
 
@@ -37,17 +36,17 @@ class Timeline:
         """`data` has no timed quotes: see `snapshots`."""
         names = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
         clubs = _numbered_in_order(names).reshape(-1, 2)
-        clock, prices = Clock.of(data, clubs, period, moment), {"closing": _packed(data.prices(CLOSE))}
-        prices["odds"] = prices["closing"] if moment == CLOSE else _packed(data.prices(EARLY))
+        clock, prices = Clock.of(data, clubs, period, moment), {"closing": packed_prices(data, CLOSE)}
+        prices["odds"] = prices["closing"] if moment == CLOSE else packed_prices(data, EARLY)
         if moment != EARLY:
-            opening = data.prices(OPENING)
-            prices["opening"] = _packed(opening if opening.books else data.prices(EARLY))
+            has_opening = any(listing.side == BACK for listing in data.quotes_at(OPENING))
+            prices["opening"] = packed_prices(data, OPENING if has_opening else EARLY)
         extra = _matrix(data.extra, len(data))
         extra[clock.follows_open_match] = np.nan  # a rating, say, would reflect how that match went
         before = {name: getattr(data, name) for name in (*MATCH_COLUMNS, "kickoff", "neutral")}
         before |= {"id": np.arange(len(data)), "league_id": _numbered_in_order(data.league), "extra": extra}
         before |= {"home_id": clubs[:, 0].copy(), "away_id": clubs[:, 1].copy()}
-        before |= {name: each.table for name, each in prices.items() if name != "closing"}
+        before |= {name: table for name, (_, table) in prices.items() if name != "closing"}
         home_goals, away_goals = (np.nan_to_num(goals).astype(np.int64) for goals in (data.home_goals, data.away_goals))
         close, early = market_probabilities(data, closing)
         after = {
@@ -59,10 +58,10 @@ class Timeline:
             "played": data.played,
             "awarded": data.awarded,
             "market": np.where(np.isnan(close), early, close),
-            "closing": prices["closing"].table,
+            "closing": prices["closing"][1],
             "stats": _matrix(data.stats, len(data)),
         }
-        layouts = {name: each[np.arange(0)] for name, each in prices.items()}
+        layouts = {name: layout for name, (layout, _) in prices.items()}
         return cls(clock, before, after, layouts, {"extra": tuple(data.extra), "stats": tuple(data.stats)})
 
     def __len__(self) -> int:
@@ -87,10 +86,6 @@ def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
     """The margin-free chances of home, draw and away at the close, and by the sharpest early prices."""
     result = result_market(data.markets).type
     return devig(data.reference(CLOSE, closing, result)), devig(data.reference(EARLY, SHARPEST, result))
-
-
-def _packed(prices: Prices) -> Prices:
-    return replace(prices, table=packed(prices.table))
 
 
 def _numbered_in_order(names: Iterable[Hashable]) -> Ints:

@@ -56,10 +56,9 @@ def _asked_for(scenario: Scenario) -> set[str]:
 
 
 def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
-    parts = scenario.by_time()
-    return in_one(
-        [run_at_one_time(each, BacktestScope.of(data, each.betting), registry, how) for each in parts], scenario
-    )
+    parts = [(each, BacktestScope.of(data, each.betting)) for each in scenario.by_time()]
+    del data  # a scope that leaves out the latest seasons has its own copy
+    return in_one([run_at_one_time(each, scope, registry, how) for each, scope in parts], scenario)
 
 
 def in_one(runs: list[Run], scenario: Scenario) -> Run:

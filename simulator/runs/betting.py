@@ -86,7 +86,7 @@ def replayed(
     heard = {name for batch in batches for name in (batch.terms.forecast, *batch.members)}
     observed = observed and bool(registry.observers)
     start, events = START if observed else timeline.pause_before(scope.bet), EventPublisher()
-    history = History(timeline, features, start, forgets=True)
+    history = History(timeline, features, start)
     if observed:
         events.subscribe(registry.publish, scope.data, batches)
     if batches or observed:

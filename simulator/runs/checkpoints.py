@@ -20,6 +20,7 @@ from ..engine.timeline import Timeline
 
 # Pauses before the latest matchday at which states are kept. Of rounds, that is about a month and a good year.
 BACK = (128, 8, 0)
+PART = 4 * 10**6  # bytes, about: a part is held twice while it is read
 
 
 class Part(NamedTuple):
@@ -95,7 +96,9 @@ class Checkpoints:
         if self.key is None or self.key != self._current_key():
             return False
         course, kept = self._course, sorted(stop for stop, state in states.items() if state is not None)
-        for since, pause in pairwise([self.start, *kept, course.end]):
+        rows = PART // sum(each[:1].nbytes for each in arrays) + 1
+        breaks = {pause.opened // rows: pause for pause in course.digests if pause > self.start}.values()
+        for since, pause in pairwise(sorted({self.start, *kept, *breaks, course.end})):
             dates = course.timeline.before["date"][[since.opened, pause.opened - 1]].astype(str)
             part = Part(
                 None if since == course.first else since,
@@ -104,7 +107,7 @@ class Checkpoints:
             )
             if not store.save(self._kind, self._at(pause), part):
                 return False
-            if pause != course.end:
+            if pause in kept:
                 store.save("states", self._at(pause), states[pause])
         return True
 

@@ -64,7 +64,7 @@ def _replay(recordings: Sequence[Recording], start: Pause, course: Course, how: 
     requests, values, checkpoints = zip(*recordings, strict=True)
     timeline = course.timeline
     whole = [each.checkpoints.key and keeps_to_itself([type(each.request.features)]) for each in recordings]
-    history = History(timeline, start=start, forgets=True)
+    history = History(timeline, start=start)
     runner = FeatureRunner(requests, values, history, [each.state for each in checkpoints])
     states: list[dict[Pause, bytes | None]] = [{} for _ in requests]
 

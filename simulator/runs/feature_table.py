@@ -24,7 +24,7 @@ from .features import FeatureCatalogue
 from .folder.spreadsheet import append_csv
 from .options import Progress, RunOptions
 
-PART = 12_000  # matches
+PART = 6000  # matches
 DECIMALS = 6  # in a CSV file
 
 
@@ -65,7 +65,7 @@ class FeatureTable:
 
     def _parts(self, progress: Progress) -> Iterator[pd.DataFrame]:
         timeline, requests = self._catalogue.timeline, self._requests
-        history, nothing = History(timeline, forgets=True), np.zeros(len(timeline), bool)
+        history, nothing = History(timeline), np.zeros(len(timeline), bool)
         runner = FeatureRunner(requests, [], history, [None] * len(requests))
         last_of_each = {(pause.opened - 1) // PART: pause for pause in timeline.pauses}.values()
         for since, pause in progress(pairwise(last_of_each), "Features", len(last_of_each) - 1):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from ..core.arrays import Bools
+from ..core.memory import release_memory
 from ..core.offers import Selections
 from ..engine.forecasting.committee import Committee, CommitteeRunner
 from ..engine.forecasting.recording import Forecasts, ForecastSource
@@ -50,6 +51,7 @@ def forecast(
             missing[name] = spec
     if missing:
         features = catalogue.recorded((each for spec in missing.values() for each in spec.features), how)
+        release_memory()
         _replay_models(missing, cache, scope, features, registry, how)
     for name in scenario.in_order():
         committee = scenario.committees[name]
@@ -77,7 +79,7 @@ def _replay_committee(
     name: str, committee: Committee, cache: ForecastCache, scope: BacktestScope, how: RunOptions
 ) -> None:
     clock, start = scope.timeline.clock, cache.checkpoints[name].start
-    history, states = History(scope.timeline, start=start, forgets=True), {}
+    history, states = History(scope.timeline, start=start), {}
     whole = keeps_to_itself([type(committee.fusion)] if cache.stops(name) else [])
     runner = CommitteeRunner(name, committee, history, cache.forecasts[name])
     runner.resume(cache.checkpoints[name].state or {})

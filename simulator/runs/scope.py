@@ -7,10 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Bools, Ints
+from ..core.arrays import Bools, Ints, numbered
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, suggest
 from ..core.markets import result_market
+from ..core.memory import release_memory
 from ..core.quotes import AVERAGE, BACK, BEST, CLOSE, EARLY, EXCHANGE, SHARPEST, moment_named, seconds_in
 from ..data.coverage import doubts
 from ..data.join.joining import poor_coverage
@@ -81,12 +82,14 @@ class BacktestScope:
 
     @cached_property
     def timeline(self) -> Timeline:
-        return Timeline.of(self.data, self.betting.matchday, self.moment, self.betting.closing)
+        timeline = Timeline.of(self.data, self.betting.matchday, self.moment, self.betting.closing)
+        release_memory()  # of reading the files
+        return timeline
 
 
 def _bet_on(data: Dataset, betting: Betting) -> tuple[list[str], Bools]:
     leagues = chosen_leagues(betting.leagues, data, "betting.leagues")
-    return leagues, np.isin(data.league.astype(str), leagues)
+    return leagues, data.in_leagues(leagues)
 
 
 def quoted(data: Dataset, moment: float, market: str, rows: Bools, side: str = BACK) -> Counter[str]:
@@ -116,8 +119,9 @@ def _has_only_timed_prices(data: Dataset, rows: Bools, bookmakers: list[str]) ->
 
 def _missing_seasons(data: Dataset, leagues: list[str], asked: tuple[int, int] | None, last: int) -> Iterator[str]:
     lacking: dict[tuple[int, ...], list[str]] = {}
+    names, codes = numbered(data.league)
     for league in leagues:
-        there = set(data.season[data.league == league].tolist())
+        there = set(data.season[codes == names.index(league)].tolist())
         expected = {*range(min(there), min(max(there), last)), *(range(asked[0], asked[1] + 1) if asked else ())}
         lacking.setdefault(tuple(sorted(expected - there)), []).append(league)
     for seasons, names in lacking.items():

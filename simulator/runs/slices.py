@@ -9,7 +9,6 @@ from operator import itemgetter
 import cloudpickle
 import numpy as np
 import pandas as pd
-import psutil
 from numpy.typing import NDArray
 
 from ..analysis.bankrolls import Account
@@ -19,6 +18,7 @@ from ..core.arrays import Floats
 from ..core.bets import Bets
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError
+from ..core.memory import check_memory
 from ..engine.betting.price_list import PriceList
 from ..engine.betting.strategy import grouped
 from ..plugin.registry import Registry
@@ -62,7 +62,7 @@ class Slicer:
         scope = BacktestScope.of(data, scenario.betting)
         matchdays, matches = int(scope.matchdays[-1]) + 1, int(scope.bet.sum())
         needed = self.strategies * (PER_STRATEGY + PER_CELL * matchdays) + self.forecasters * matches * PER_FORECAST
-        _check_memory(needed, "Use fewer values, leagues or seasons")
+        check_memory(needed, "This sweep", "Use fewer values, leagues or seasons")
         groups = grouped({name: each.on(scope.betting) for name, each in scenario.strategies.items()})
         names = [name for group in groups for name in group]  # those that share a batch lie together
         counts = self._bets_of_some(scenario, scope, names) if len(names) > FEW else np.ones(1)
@@ -72,7 +72,9 @@ class Slicer:
             counts.mean() * len(names) <= 2.5 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS
         ):
             remedy = "Leave out betting.all_bets, or use fewer values"
-            _check_memory(needed + PER_BET * counts.mean() * self.strategies * scenario.betting.all_bets, remedy)
+            check_memory(
+                needed + PER_BET * counts.mean() * self.strategies * scenario.betting.all_bets, "This sweep", remedy
+            )
             run = run_at_one_time(scenario, scope, self.registry, self.how, self.strategies)
             self._bets += len(run.all_bets)
             return run
@@ -152,13 +154,6 @@ def _with(scenario: Scenario, names: Sequence[str]) -> Scenario:
 
 def _riskless(scenario: Scenario) -> Scenario:
     return scenario.model_copy(update={"betting": scenario.betting.model_copy(update={"histories": 0})})
-
-
-def _check_memory(needed: float, remedy: str) -> None:
-    if needed > (there := psutil.virtual_memory().total):
-        raise SimulatorError(
-            f"This sweep needs about {needed / 1e9:,.1f} GB of memory, and there is {there / 1e9:,.1f}. {remedy}."
-        )
 
 
 def condensed(run: Run) -> Run:

@@ -1,7 +1,6 @@
 """The prices really on offer: those that pass screening, with the average and best filled in."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +9,12 @@ from ...core.arrays import Floats, across
 from ...core.dataset import Dataset, Note
 from ...core.grid import poisson_grid
 from ...core.markets import Market
-from ...core.quotes import AVERAGE, BEST, CLOSE, EARLY, LAY, Listing, Quotes
+from ...core.quotes import AVERAGE, BEST, CLOSE, EARLY, LAY, Listing, Quotes, in_batches
 from .screening import QuoteBoard, mean_price, middle
 
 _SUPREMACY = np.linspace(-4.5, 4.5, 361)
 _GOALS = 16
-BATCH = 10_000  # matches
+BATCH = 10_000  # matches: a few years' at a time, since bookmakers come and go
 
 
 def screened(data: Dataset) -> Dataset:
@@ -28,30 +27,23 @@ def screened(data: Dataset) -> Dataset:
     for moment, label in ((EARLY, "early"), (CLOSE, "closing")):
         chances = np.full((len(data), 3), np.nan)
         for market in sorted(data.markets.values(), key=lambda market: not market.is_result):
-            own = {key: each[each.moment == moment] for key, each in data.quotes.items() if key.market == market.type}
-            for board in _boards(market, own, len(data)):
+            own = {key: each.exactly_at(moment) for key, each in data.quotes.items() if key.market == market.type}
+            for batch in in_batches(own, BATCH).values():
+                board = QuoteBoard(market, batch)
                 for row, listing, reason in board.screen(_cover(board, chances)):
                     kind = f"{market.type} lay" if listing.side == LAY else market.type
                     notes.append(data.note("price", row, f"{listing.bookmaker} {label} {kind} {reason}"))
                 if market.is_result:
                     chances[board.match] = _rough_chances(board.odds)
                 for listing, odds in (board.by_listing() | _summaries(board)).items():
-                    if (rows := ~np.isnan(across(np.fmax, odds))).any():
-                        moments = np.full(rows.sum(), moment)
-                        usable[listing].append(Quotes(board.match[rows], board.line[rows], moments, odds[rows]))
+                    whole = Quotes(board.match, board.line, np.full(len(odds), moment), odds)
+                    if len(priced := whole[~np.isnan(across(np.fmax, odds))]):
+                        usable[listing].append(priced)
     for listing, quotes in data.quotes.items():
         if (timed := quotes.timed).any():
             usable[listing].append(quotes if timed.all() else quotes[timed])
-    joined = {key: Quotes.concatenate(parts) if parts[1:] else parts[0] for key, parts in sorted(usable.items())}
+    joined = {listing: Quotes.concatenate(usable.pop(listing)) for listing in sorted(usable)}
     return replace(data, quotes=joined, notes=(*data.notes, *notes))
-
-
-def _boards(market: Market, quotes: Mapping[Listing, Quotes], matches: int) -> Iterator[QuoteBoard]:
-    """A few years' matches at a time, since bookmakers come and go."""
-    for start in range(0, matches, BATCH):
-        some = {key: each[(each.match >= start) & (each.match < start + BATCH)] for key, each in quotes.items()}
-        if some := {key: some[key] for key in sorted(some) if len(some[key])}:
-            yield QuoteBoard(market, some)
 
 
 def _summaries(board: QuoteBoard) -> dict[Listing, Floats]:

@@ -14,6 +14,7 @@ import numpy as np
 from ...core.arrays import Names, numbered
 from ...core.dataset import Dataset
 from ...core.errors import SimulatorError
+from ...core.table import Column
 
 _MARKS = str.maketrans({"’": "'", "‘": "'", "`": "'"})
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\xad\u200b\u200e\u200f\ufeff]")
@@ -45,7 +46,7 @@ def spellings(names: Iterable[str], aliases: Mapping[str, str], settled: Iterabl
 
 
 def respell(names: Names, spelling: Mapping[str, str]) -> Names:
-    return np.array(list(map(spelling.__getitem__, names)), dtype=object)
+    return Column("", names).parse(spelling.__getitem__, object)
 
 
 def respelt(rows: Dataset, aliases: Mapping[str, str], history: Dataset | None) -> Dataset:
@@ -53,7 +54,9 @@ def respelt(rows: Dataset, aliases: Mapping[str, str], history: Dataset | None) 
     changes: dict[str, Any] = {}
     for columns, renamed in ((("home", "away"), aliases), (("league",), {}), (("country",), {})):
         settled = {name for column in columns for name in getattr(history, column, ())}
-        spelling = spellings((name for each in columns for name in getattr(rows, each)), renamed, sorted(settled))
+        spelling = spellings(
+            np.concatenate([getattr(rows, each) for each in columns]).tolist(), renamed, sorted(settled)
+        )
         changes |= {column: respell(getattr(rows, column), spelling) for column in columns}
     pairs = set(zip(changes["league"], changes["country"], strict=True))
     if history is not None:

@@ -20,16 +20,20 @@ REGULAR = 3  # matches
 
 def pair_matches(theirs: Schedule, ours: Schedule) -> Ints:
     """Our row for each of theirs, or UNPAIRED. Several of theirs may be one match."""
-    if not len(theirs) or not len(ours):
+    if not len(theirs):
+        return np.full(len(theirs), UNPAIRED)
+    # A fixture list spans a few days of a long history.
+    during = np.flatnonzero((theirs.day.min() - 1 <= ours.day) & (ours.day <= theirs.day.max() + 1))
+    if not len(during):
         return np.full(len(theirs), UNPAIRED)
     meeting = pd.factorize(theirs.meetings(*theirs.clubs.T))[0]
     _, first, copy_of = np.unique(meeting * 2**20 + theirs.day, return_index=True, return_inverse=True)
-    matcher, match = _Matcher(theirs[first], ours), np.full(len(first), UNPAIRED)
+    matcher, match = _Matcher(theirs[first], ours[during]), np.full(len(first), UNPAIRED)
     row, found = matcher.borne_out(*matcher.likeliest())
     for _ in range(2):  # a club that is known tells who its opponent is, who tells the next
         if len(row) < len(first):
             row, found = matcher.borne_out(*matcher.implied(row, found))
-    match[row] = found
+    match[row] = during[found]
     return match[copy_of]
 
 

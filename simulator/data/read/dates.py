@@ -29,7 +29,7 @@ _ISO = r"2[01]\d\d-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
 
 def read_dates(table: Table, column: Column, order: str | None, usual: str | None, setting: str) -> Dates:
     """NaT where a cell has no digits. `usual` is the order when neither the user nor the dates themselves say."""
-    days = column.map(lambda cell: _TIME.sub("", _plain(cell)))
+    days = column.map(_without_time)
     spellings = [cell for cell in dict.fromkeys(days) if re.search(r"\d", cell)]
     order = order or _order(table, list(days), spellings, usual, setting)
     for cell in spellings:
@@ -105,6 +105,11 @@ def _plain(cell: str) -> str:
 
 
 @lru_cache(maxsize=2**16)
+def _without_time(cell: str) -> str:
+    return _TIME.sub("", _plain(cell))
+
+
+@lru_cache(maxsize=2**16)
 def _time_of_day(cell: str) -> tuple[float, float]:
     """Seconds since midnight, and those by which its own zone is ahead of UTC."""
     time = _TIME.search(_plain(cell))
@@ -163,8 +168,9 @@ def _day(cell: str, order: str) -> date | None:
         return _EXCEL_EPOCH.date() + timedelta(int(text))
     text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1 \2 \3", text)
     text = " ".join(part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[a-z]+", text))
-    named = not text.replace(" ", "").isdigit()  # strptime keeps only five formats compiled, so it is tried on few
-    for form in (form for form in _FORMATS[order] if ("%b" in form) == named):
+    # strptime is slow to fail, and keeps only five formats compiled, so it is tried on few.
+    named, in_full = not text.replace(" ", "").isdigit(), bool(re.search(r"\d{4}", text))
+    for form in (form for form in _FORMATS[order] if ("%b" in form, "%Y" in form) == (named, in_full)):
         with suppress(ValueError):
             day = datetime.strptime(text, form).date()
             return day if 1850 < day.year < 2200 else None

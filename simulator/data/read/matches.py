@@ -67,7 +67,7 @@ def _a_match_in_each_row(table: Table, layout: Layout, settings: Settings) -> tu
         check_endings(table, facts["status"], np.flatnonzero(complete & scored & (ending == Ending.UNKNOWN)))
     columns: dict[str | Price, Any] = {"date": date, "home": home, "away": away, "league": league, "country": country}
     columns |= {"home_goals": home_goals, "away_goals": away_goals, "kickoff": _kickoffs(table, facts, date, settings)}
-    columns |= {"file": np.full(len(table), table.file, object), "line": table.lines}
+    columns |= {"file": table.file, "line": table.lines}
     for name, column in facts.items():
         if name == "season":
             columns[name] = _seasons(table, column, date)
@@ -98,8 +98,9 @@ def as_dataset(
     defaults |= {"country": "", "file": "", "source": source.type}
     matches: dict[str, Any] = {}
     for each in fields(Matches):
+        # As an array, or a text would be copied for each cell.
         value = columns.get(each.name, defaults.get(each.name, np.nan))
-        matches[each.name] = np.full(len(columns["date"]), value, object if each.type == Names else None)
+        matches[each.name] = np.full(len(columns["date"]), np.asarray(value, object if each.type == Names else None))
     matches["status"] = np.where(np.isnan(matches["home_goals"]), UNPLAYED, PLAYED).astype(np.int8)
     values = {**own, **{name: columns[name] for name in STATS if name in columns}}
     return Dataset(

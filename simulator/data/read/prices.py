@@ -37,12 +37,13 @@ def read_prices(table: Table, columns: Mapping[Price, Column], date: Dates, odds
 
 def _without_blank_sets(columns: Mapping[Price, Column]) -> Mapping[Price, Column]:
     """A bookmaker with `NA` for every selection did not price the match, and nothing is amiss."""
-    sets: dict[Price, list[Price]] = defaultdict(list)
+    sets: dict[tuple[object, ...], list[Price]] = defaultdict(list)
     for price in columns:
-        sets[price._replace(selection="")].append(price)
+        sets[price.market, price.bookmaker, price.line, price.at, price.side].append(price)
     blanked = dict(columns)
     for prices in sets.values():
-        if columns[prices[0]].parse(_says_none, bool).any():
+        first = columns[prices[0]]
+        if any(map(_says_none, first.texts[first.used])):
             blank = np.all([columns[price].parse(_says_none, bool) for price in prices], axis=0)
             blanked |= {price: columns[price].blanked(blank) for price in prices}
     return blanked
@@ -82,7 +83,7 @@ def gathered(prices: Mapping[Price, Floats], markets: Markets) -> dict[Listing, 
 
 def check_format(table: Table, columns: Sequence[Column], declared: str) -> None:
     """Prices in another format than the declared one are a setting to change, not so many typos."""
-    sample = [cell for column in columns[:6] for cell in column.only(slice(50)) if re.search("[1-9]", cell)]
+    sample = list(filter(re.compile("[1-9]").search, (cell for each in columns[:6] for cell in each.only(slice(50)))))
     for name, count in Counter(map(_format_of, sample)).items():
         if name not in (None, declared) and count > max(len(sample) / 2, 1):
             raise SimulatorError(

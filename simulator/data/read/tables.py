@@ -2,19 +2,18 @@
 
 import codecs
 import csv
-import io
 import json
 import re
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import pairwise
-from typing import Any, TypeAlias
+from itertools import chain, pairwise
+from typing import TypeAlias
 
 import numpy as np
 from charset_normalizer import from_bytes
 
-from ...core.arrays import Bools, Ints, Names
+from ...core.arrays import Bools, Ints
 from ...core.errors import SimulatorError
 from ...core.table import FACTS, Column, Header, Table
 from .documents import LOOKS_LIKE_JSON, Records, json_columns
@@ -78,7 +77,7 @@ def _text(name: str, data: bytes, encoding: str | None) -> str:
     text = decoded(data, encoding)
     if text is None:
         raise NoTableError(f"{name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {remedy}")
-    if not encoding and len(text) == len(data) and (garbled := _GARBLED.search(text)):
+    if not (encoding or text.isascii()) and len(text) == len(data) and (garbled := _GARBLED.search(text)):
         line = text.count("\n", 0, garbled.start()) + 1
         raise (SimulatorError if ".csv" in name.lower() else NoTableError)(
             f"{name}, line {line}: '{garbled[0]}' is in another encoding, or in a second one. {remedy}"
@@ -94,7 +93,7 @@ def _workbook_tables(file: DataFile, lacking: HeaderTest) -> list[Table]:
     tables = []
     for tab in tabs:
         name, title = (file.name, file.title) if len(tabs) == 1 else (f"{file.name}[{tab}]", tab)
-        tables += _in_cells(name, title, np.array(sheets[tab], object), np.arange(len(sheets[tab])) + 1, lacking)
+        tables += _in_cells(name, title, sheets[tab], np.arange(len(sheets[tab])) + 1, lacking)
     return tables
 
 
@@ -117,27 +116,27 @@ def _long_csv(file: DataFile, beginning: str, lacking: HeaderTest, encoding: str
     return _with_header(file, columns, np.arange(len(columns[0].codes), dtype=np.int32) + start + 2, lacking, start + 1)
 
 
-def _csv_cells(name: str, text: str, lacking: HeaderTest) -> tuple[Names, Ints]:
+def _csv_cells(name: str, text: str, lacking: HeaderTest) -> tuple[list[list[str]], Ints]:
     """The rows from the header on, and the line of each."""
-    import pandas as pd
-
     lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").split("\n")
     start, separator, _ = _find_header(name, lines, lacking)
     lines = lines[start:]
     width = max(line.count(separator) for line in lines) + 1
     check_cells(name, len(lines), width)
+    # An empty line is added, which only a quote that is never closed takes in.
+    reader = csv.reader([f"{line}\n" for line in (*lines, "")], delimiter=separator, skipinitialspace=True)
     try:
-        options: dict[str, Any] = {"na_filter": False, "skip_blank_lines": False, "skipinitialspace": True}
-        table = pd.read_csv(io.StringIO("\n".join(lines)), sep=separator, names=range(width), dtype=object, **options)
-    except pd.errors.ParserError:
+        *rows, added = reader
+    except csv.Error:  # a cell of over 131,072 characters
         raise _open_quote(name, start, lines) from None
-    cells, spans = table.to_numpy(), np.ones(len(table), int)
-    if len(cells) < len(lines):
-        spans += [sum(cell.count("\n") for cell in row) for row in cells]
+    spans = np.ones(len(rows), int)
+    if len(rows) < len(lines):
+        spans += np.array([sum(cell.count("\n") for cell in row) for row in rows], int)
         # A quote left open swallows whole rows. A remark over several lines has far fewer separators.
-        if any(cell.count(separator) >= max(width // 2, 4) for cell in cells[spans > 1].ravel()):
+        cells = (cell for row in np.flatnonzero(spans > 1) for cell in rows[row])
+        if added or any(cell.count(separator) >= max(width // 2, 4) for cell in cells):
             raise _open_quote(name, start, lines)
-    return cells, start + 1 + spans.cumsum() - spans
+    return rows, start + 1 + spans.cumsum() - spans
 
 
 def _find_header(name: str, lines: list[str], lacking: HeaderTest) -> tuple[int, str, list[str]]:
@@ -151,12 +150,16 @@ def _find_header(name: str, lines: list[str], lacking: HeaderTest) -> tuple[int,
     raise _no_table(name, rows, lacking)
 
 
-def _in_cells(file: str, title: str, cells: Names, lines: Ints, lacking: HeaderTest) -> list[Table]:
-    first = next(row for row in range(len(cells)) if not lacking(cells[row]))
-    below = Column("", cells[first + 1 :].ravel("F"))
-    codes = below.codes.reshape(cells.shape[1], -1)
-    columns = [Column(heading.strip(), below.texts, each) for heading, each in zip(cells[first], codes, strict=True)]
-    return _split(Table(file, title, Header(cells[first]), int(lines[first]), columns, lines[first + 1 :]), lacking)
+def _in_cells(file: str, title: str, rows: list[list[str]], lines: Ints, lacking: HeaderTest) -> list[Table]:
+    """Rows may differ in length."""
+    first = next(number for number, row in enumerate(rows) if not lacking(row))
+    widths, below = np.array(list(map(len, rows))), rows[first + 1 :]
+    headings = rows[first] + [""] * (widths.max() - widths[first])
+    cells = Column("", np.fromiter(chain([""], *below), object, 1 + widths[first + 1 :].sum()))
+    codes = np.zeros((len(below), len(headings)), np.intp, order="F")  # so that a missing cell is the ""
+    codes[np.arange(len(headings)) < widths[first + 1 :, None]] = cells.codes[1:]
+    columns = [Column(heading.strip(), cells.texts, each) for heading, each in zip(headings, codes.T, strict=True)]
+    return _split(Table(file, title, Header(headings), int(lines[first]), columns, lines[first + 1 :]), lacking)
 
 
 def _with_header(file: DataFile, columns: list[Column], lines: Ints, lacking: HeaderTest, line: int = 1) -> list[Table]:

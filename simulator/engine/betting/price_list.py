@@ -1,6 +1,6 @@
 """What strategies with the same terms can bet on, in every match. They are shown it one decision at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -100,10 +100,13 @@ class PriceList:
         """Who offered each, as positions among names. The best price stays `best` if no known bookmaker had it."""
         who, names = self._who.copy(), list(self._names)
         if BEST in names:
+            wanted = np.zeros(len(who), bool)
+            wanted[offer // len(self.selections)] = True
             for listing in sorted(self._data.quotes, reverse=True):
                 if listing.bookmaker not in (AVERAGE, BEST, *EXCHANGES) and listing.market in self.selections.market:
-                    odds = self._laid_out(listing, self._data.quotes[listing].as_of(self._moment))
-                    who[(odds == self.quoted) & (self._who == 0)] = len(names)
+                    quotes = self._data.quotes[listing].as_of(self._moment)
+                    for cells, odds in self._laid_out(listing, quotes[wanted[quotes.match]]):
+                        who.put(cells[(odds == self.quoted.take(cells)) & (self._who.take(cells) == 0)], len(names))
                     names.append(listing.bookmaker)
         return who.take(offer), names
 
@@ -122,16 +125,20 @@ class PriceList:
         best, most = np.full(self._lines.shape, np.nan), np.zeros(self._lines.shape)
         who = np.zeros(best.shape, np.int16)
         for listing, each in quotes.items():
-            odds, position = self._laid_out(listing, each), self._names.index(listing.bookmaker)
-            pays = (as_backed(odds, self.selections.lay) - 1) * (1 - rates[position])
-            better = pays > most
-            best[better], most[better], who[better] = odds[better], pays[better], position
+            position = self._names.index(listing.bookmaker)
+            for cells, odds in self._laid_out(listing, each):
+                pays = (as_backed(odds, listing.side == LAY) - 1) * (1 - rates[position])
+                better = pays > most.take(cells)
+                for table, values in ((best, odds[better]), (most, pays[better]), (who, position)):
+                    table.put(cells[better], values)
         return best, who, float(rates[0]) if np.ptp(rates) == 0 else rates[who]
 
-    def _laid_out(self, listing: Listing, quotes: Quotes) -> Floats:
-        odds = np.full(self._lines.shape, np.nan)
+    def _laid_out(self, listing: Listing, quotes: Quotes) -> Iterator[tuple[Ints, Floats]]:
+        """At each line, the offers that the quotes price, and their odds."""
         for market, columns in self.selections.books:
             if (market.type, self.selections.side[columns.start]) == (listing.market, listing.side):
                 there = quotes.at_lines(self._lines[:, columns.start])
-                odds[there.match, columns] = there.odds
-        return odds
+                yield (
+                    there.match[:, None] * np.intp(len(self.selections)) + np.arange(columns.start, columns.stop),
+                    there.odds,
+                )

@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 import simulator
-from simulator_plugins.closing_line.drift import DriftRegressor
+from simulator_plugins.closing_line.drift import DriftRegressor, Sample
 from simulator_plugins.closing_line.moves import Moves
 from simulator_plugins.closing_line.targets import closed_at
 
@@ -64,10 +64,10 @@ def test_a_move_is_weighted_ridge_regression_that_never_extrapolates():
     x, reach = random.normal(size=(400, 4)), random.choice([0.5, 1], 400)
     moves = reach * (x @ [1, -1, 0.5, 0]) + random.normal(size=400)
     drift = DriftRegressor(50, 4, 1)
-    drift.learn(x[:150], moves[:150, None], reach[:150])
+    drift.learn(Sample(x[:150], reach[:150]), moves[:150, None])
     assert not drift.predict(x).any()
     drift.fade(0.5)
-    drift.learn(x[150:], moves[150:, None], reach[150:])
+    drift.learn(Sample(x[150:], reach[150:]), moves[150:, None])
     weight = np.where(np.arange(400) < 150, 0.5, 1) * reach**2
     z = np.column_stack([np.ones(400), StandardScaler().fit(x, sample_weight=weight).transform(x)])
     assert drift.predict(x)[:, 0] == approx(Ridge(50, fit_intercept=False).fit(z, moves / reach, weight).predict(z))

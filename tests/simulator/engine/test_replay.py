@@ -135,7 +135,8 @@ def test_a_model_sees_only_its_leagues_window_of_finished_rounds(season_table):
                 < (9 if fixtures.season[0] == self.history.season[-1] else 300)
             )
             assert not fixtures._known.columns["home_goals"][fixtures.id[0] :].any()
-            assert not fixtures._known.columns["closing"][fixtures.id[0] :].any()
+            closing = fixtures._known.columns["closing"]
+            assert np.isnan(closing[fixtures.id[0] : closing.shape[0]]).all()
             assert list(self.history.to_frame().columns[:7]) == [
                 "date",
                 "league",

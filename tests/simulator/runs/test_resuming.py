@@ -12,9 +12,9 @@ import simulator
 from simulator.cache import store
 from simulator.core.storage import cache_folder
 from simulator.data.read.reader import FileReader
-from simulator.engine import history
+from simulator.engine import packed
 from simulator.engine.betting.batch import StrategyBatch
-from simulator.runs import feature_table, predict
+from simulator.runs import checkpoints, feature_table, predict
 from simulator.runs.checkpoints import Checkpoints
 
 SCENARIO = {
@@ -142,10 +142,12 @@ def test_a_plugins_state_comes_back_whole_or_is_not_used(resumed, table, tmp_pat
     assert resumed(scenario, table[:400]) == [340 if resumes else 0]
 
 
-def test_forgetting_what_is_over_changes_nothing(table, monkeypatch):
+def test_the_size_of_blocks_and_of_stored_parts_changes_nothing(table, monkeypatch):
     usual = simulator.run(SCENARIO, data=table, cache=False)
-    monkeypatch.setattr(history, "REMEMBERED", 15)
-    run = simulator.run(SCENARIO, data=table, cache=False)
+    monkeypatch.setattr(packed, "BLOCK", 15)
+    monkeypatch.setattr(checkpoints, "PART", 2000)
+    simulator.run(SCENARIO, data=table[:-40])
+    run = simulator.run(SCENARIO, data=table)
     assert run.forecasts.equals(usual.forecasts) and run.bets.equals(usual.bets)
 
 

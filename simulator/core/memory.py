@@ -1,0 +1,29 @@
+"""How much memory there is, and giving back what is no longer used."""
+
+import ctypes
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from .errors import SimulatorError
+
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def check_memory(needed: float, job: str, remedy: str) -> None:
+    """Refuse a job that needs more bytes than the machine has, or the container."""
+    import psutil
+
+    there = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # there is no such file, or it says `max`
+        there = min(there, int(_CONTAINER_LIMIT.read_text("ascii")))
+    if needed > there:
+        raise SimulatorError(
+            f"{job} needs about {needed / 1e9:,.1f} GB of memory, and there is {there / 1e9:,.1f}. {remedy}."
+        )
+
+
+def release_memory() -> None:
+    """The GNU C library keeps the room of small arrays that have been freed, and large ones cannot use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
