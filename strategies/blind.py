@@ -49,7 +49,7 @@ class Always(Blind):
 
     def pick(self, offers: Offers) -> Bools:
         backed: Bools = offers.selection == self.selection.lower()
-        if not backed.any():
+        if not np.count_nonzero(backed):
             there = ", ".join(dict.fromkeys(offers.selection))
             raise SimulatorError(
                 f"'{self.selection}' is not a selection in this strategy's markets ({there}). Set `markets`."

@@ -81,7 +81,8 @@ class Motivation(FeatureSet):
 def _projected(totals: Floats, length: Floats) -> Floats:
     """A club's points at the end of a season of this length."""
     played, points = totals[..., 0], totals[..., 1]
-    return points + np.maximum(length - played, 0) * (points + PRIOR_MATCHES * NEUTRAL[0]) / (played + PRIOR_MATCHES)
+    left = np.maximum(length - played, 0)
+    return np.asarray(points + left * (points + PRIOR_MATCHES * NEUTRAL[0]) / (played + PRIOR_MATCHES))
 
 
 def _either_side(projected: Floats, members: Members) -> tuple[Floats, Floats]:

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Ints
+from ..core.arrays import Bools, Ints, numbered
 from ..core.bets import VOID, Bets, labels
 from ..core.dataset import MATCH_COLUMNS, Dataset, Note
 from ..core.forecasts import CheckedForecast
-from ..engine.timeline import market_probabilities
+from ..core.quotes import CLOSE, EARLY, SHARPEST
 from .bankrolls import Account, Bankrolls
 from .closing import valued
 from .endings import with_ends
@@ -51,7 +51,9 @@ def analyse(
 
 
 def _with_matches(notes: list[Note], data: Dataset) -> list[Note]:
-    rows = np.flatnonzero(np.isin(data.line, [note.line for note in notes]))
+    file, files = pd.factorize(data.file)
+    noted = pd.Index(files).get_indexer(pd.Index([note.file for note in notes], dtype=object)) << 32
+    rows = np.flatnonzero(np.isin(file << 32 | data.line, noted | np.array([note.line for note in notes], int)))
     row_at = dict(zip(zip(data.file[rows], data.line[rows].tolist(), strict=True), rows, strict=True))
     found = [row_at.get((note.file, note.line)) for note in notes]
     return [
@@ -62,12 +64,15 @@ def _with_matches(notes: list[Note], data: Dataset) -> list[Note]:
 def matches_table(data: Dataset, matchday: Ints, closing: str) -> pd.DataFrame:
     columns: dict[str, Any] = {"match": np.arange(len(data)), "matchday": matchday}
     columns |= {name: getattr(data, name) for name in MATCH_COLUMNS}
+    for name in ("league", "home", "away"):
+        names, codes = numbered(columns[name])
+        columns[name] = labels(codes, names)
     columns |= {name: pd.array(getattr(data, name), dtype="Int64") for name in ("home_goals", "away_goals")}
     outcome = np.where(data.played, 1 - np.sign(data.home_goals - data.away_goals), 3).astype(int)
     columns["result"] = np.array([*OUTCOMES, VOID], object)[outcome]
-    for moment, fair in zip(("close", "early"), market_probabilities(data, closing), strict=True):
+    for moment, fair in {"close": data.fair(CLOSE, closing), "early": data.fair(EARLY, SHARPEST)}.items():
         columns |= {f"{moment}_{name}": fair[:, column] for column, name in enumerate(OUTCOMES)}
-    return pd.DataFrame(columns).astype(dict.fromkeys(["league", "home", "away"], "category"))
+    return pd.DataFrame(columns)
 
 
 def forecasts_table(forecasts: Mapping[str, CheckedForecast], matches: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats, Ints, across, slice_if_possible
 from ..core.bets import SHARP, VOID, WEAK, Bets, labels
 from ..core.dataset import Dataset
 from ..core.devig import devig
@@ -69,10 +69,12 @@ def _judges(data: Dataset, closing: str, market: Market) -> Ints:
     It is sharp if it is Pinnacle's or has a tight book, and is not just the price from before the bet again.
     """
     close = data.reference(CLOSE, closing, market.type)
-    judge, unquoted = np.full(len(data), _WEAK), np.isnan(close.sum(axis=1))
-    tight = (1 / close[:, : len(market.selections)]).sum(axis=1) <= TIGHT_BOOK * market.winners
+    judge, unquoted = np.full(len(data), _WEAK), np.isnan(across(np.add, close))
+    tight = across(np.add, 1 / close[:, : len(market.selections)]) <= TIGHT_BOOK * market.winners
     for bookmaker in _sharp_bookmakers(closing):
-        theirs, early = ((data.reference(at, bookmaker, market.type) == close).all(axis=1) for at in (CLOSE, EARLY))
+        theirs, early = (
+            across(np.logical_and, data.reference(at, bookmaker, market.type) == close) for at in (CLOSE, EARLY)
+        )
         judge[theirs & ~early & (tight | (bookmaker == PINNACLE))] = _SHARP
     if closing == EXCHANGE:
         judge[~tight] = _NONE
@@ -100,12 +102,12 @@ def _knows_better(bookmaker: str, data: Dataset, closing: str) -> bool:
 
     Regressing the outcomes on the difference gives a slope of 1 if the close is right, and 0 if it only adds noise.
     """
-    result = result_market(data.markets).type
-    offered, close = devig(data.reference(EARLY, bookmaker, result)), devig(data.reference(CLOSE, closing, result))
-    rows = data.played & np.isfinite(offered + close).all(axis=1)
+    offered, close = data.fair(EARLY, bookmaker), data.fair(CLOSE, closing)
+    rows = np.flatnonzero(data.played & np.isfinite(offered[:, 0] + close[:, 0]))
+    offered, close = offered.take(rows, axis=0), close.take(rows, axis=0)
     happened = np.eye(3)[1 - np.sign(data.home_goals - data.away_goals)[rows].astype(int)]
-    move = (close - offered)[rows] / np.maximum(close + offered, 1e-6)[rows]
-    size, surprise = (move * (close - offered)[rows]).sum(), (move * (happened - close[rows])).sum(axis=1)
+    move = (close - offered) / np.maximum(close + offered, 1e-6)
+    size, surprise = (move * (close - offered)).sum(), across(np.add, move * (happened - close))
     # The slope is 1 + Σ surprise / size.
     return bool(-surprise.sum() > max(size / 2, SURELY * np.linalg.norm(surprise).item()))
 
@@ -114,10 +116,9 @@ def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -
     """On each bet's risk, by a bookmaker's margin-free prices of a moment. NaN for a void bet."""
     played, returns = data.played[bets.match] & np.asarray(bets.result != VOID), np.full(len(bets), np.nan)
     for code, name in enumerate(bets.market.categories):
-        rows = np.flatnonzero(played & (bets.market.codes == code))
-        if not len(rows):
+        if not (own := played & (bets.market.codes == code)).any():
             continue
-        market = data.markets[name]
+        market, rows = data.markets[name], slice_if_possible(np.flatnonzero(own))
         # Many bets share a match and line, which are valued once.
         line_of, lines = pd.factorize(np.nan_to_num(bets.line[rows]))
         which, keys = pd.factorize(bets.match[rows] * len(lines) + line_of)
@@ -125,7 +126,8 @@ def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -
             _chances(data, moment, bookmaker, market, keys // len(lines), lines[keys % len(lines)])
         )
         selection = pd.Index(market.selections).get_indexer(bets.selection.categories)[bets.selection.codes[rows]]
-        won, lost, lay = won[which, selection], lost[which, selection], np.asarray(bets.side[rows] == LAY)
+        cells, lay = which * len(market.selections) + selection, np.asarray(bets.side[rows] == LAY)
+        won, lost = won.take(cells), lost.take(cells)
         winnings = (as_backed(bets.odds[rows], lay) - 1) * (1 - bets.commission[rows])
         returns[rows] = np.where(lay, lost * winnings - won, won * winnings - lost)
     return returns
@@ -134,12 +136,10 @@ def expected_returns(bets: Bets, data: Dataset, moment: float, bookmaker: str) -
 def _chances(data: Dataset, moment: float, bookmaker: str, market: Market, matches: Ints, lines: Floats) -> Floats:
     """As `Market.chances`: from the market's own prices if they say all, else from a grid fitted to the prices."""
     found = np.full((len(matches), len(market.selections), len(SHARES)), np.nan)
-    own = data.reference(moment, bookmaker, market.type)[matches]
-    if market.wins_or_loses and not market.has_line and not math.isnan(market.winners):
-        fair = devig(own, winners=market.winners)[..., None]
-        found = fair * (SHARES == 1) + (1 - fair) * (SHARES == -1)
     if market.is_result:
-        return found
+        return _won_or_lost(data.fair(moment, bookmaker)[matches])
+    if market.wins_or_loses and not market.has_line and not math.isnan(market.winners):
+        found = _won_or_lost(devig(data.reference(moment, bookmaker, market.type)[matches], winners=market.winners))
     anchors = [each for each in data.markets.values() if each.is_result or each is market or _is_anchor(each)]
     quotes = [(each, data.reference(moment, bookmaker, each.type)[matches]) for each in anchors]
     if market.has_line:
@@ -155,6 +155,10 @@ def _chances(data: Dataset, moment: float, bookmaker: str, market: Market, match
         grid = implied_grid([(each, quote[rows]) for each, quote in quotes])
         found[rows] = market.chances(lines[rows], outcome_probabilities(grid), grid)
     return found
+
+
+def _won_or_lost(chance: Floats) -> Floats:
+    return np.stack([chance, *[0 * chance] * 3, 1 - chance], axis=-1)
 
 
 def _at_own_lines(

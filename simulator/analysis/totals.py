@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Bools, Dates, Floats, Ints
+from ..core.arrays import Bools, Dates, Floats, Ints, slice_if_possible
 from ..core.bets import VOID, Bets
 from .bankrolls import LOGGED, Account, Bankrolls
 from .condensed import Condensed
@@ -40,7 +40,7 @@ class MatchdayTotals:
         self.seasons = np.maximum.accumulate(matches["season"].to_numpy())[played_on.searchsorted(dates, "right") - 1]
         self.spans = np.split(np.arange(len(dates)), np.flatnonzero(np.diff(self.seasons)) + 1)  # one for each season
         self._shape = (len(dates), len(accounts))
-        self._cell = dates.searchsorted(played_on)[bets.match] * len(accounts) + bets.strategy.codes
+        self._cell = bets.strategy.codes * np.intp(len(dates)) + dates.searchsorted(played_on)[bets.match]
         self._counted = np.asarray(bets.result != VOID)
         self.start = np.array([each.start for each in accounts.values()])
         self.resets = np.array([each.reset == "season" for each in accounts.values()], bool)
@@ -87,11 +87,14 @@ class MatchdayTotals:
         return sums
 
     def _sum(self, name: str, values: Floats | Bools) -> Floats:
-        return self._with_condensed(name, self.total(values * self._counted))
+        return self._with_condensed(name, self.total(values if self._counted.all() else values * self._counted))
 
     def total(self, values: Floats | Bools) -> Floats:
         """Sum a value that each bet has."""
-        return np.asarray(np.bincount(self._cell, values, self._shape[0] * self._shape[1]), float).reshape(self._shape)
+        if not values.any():
+            return np.zeros(self._shape, order="F")
+        sums = np.bincount(self._cell, values, self._shape[0] * self._shape[1])
+        return np.asarray(sums, float).reshape(self._shape, order="F")
 
     @cached_property
     def rows(self) -> Sequence[Ints]:
@@ -110,9 +113,9 @@ class MatchdayTotals:
         own = LevelTotals.of(self.placed, unscored, self.total, sealed)
         return LevelTotals(**{name: self._with_condensed(f"level.{name}", each) for name, each in vars(own).items()})
 
-    @cached_property
+    @property
     def bets(self) -> Floats:
-        return self._with_condensed("level.bets", self.total(self._counted))
+        return self.level.bets
 
     @cached_property
     def staked(self) -> Floats:
@@ -136,7 +139,7 @@ class MatchdayTotals:
     @cached_property
     def closing_profit(self) -> Floats:
         """The profit that the closing line expected."""
-        return self._sum("closing_profit", np.nan_to_num(self.placed.clv) * self.placed.risk)
+        return self._sum("closing_profit", np.where(np.isnan(self.placed.clv), 0, self.placed.clv) * self.placed.risk)
 
     @cached_property
     def covered(self) -> Floats:
@@ -172,12 +175,13 @@ class MatchdayTotals:
     @cached_property
     def path(self) -> tuple[Floats, Floats]:
         """The bankroll after each matchday, and its fall from its peak as a share of the peak."""
-        balance, drawdown = np.tile(self.start, (len(self.dates), 1)), np.zeros(self._shape)
+        balance, drawdown = np.empty(self._shape), np.zeros(self._shape)
+        balance[:] = self.start
         for each in self._bankrolls:
             latest, (ours, theirs) = each.dates.searchsorted(self.dates, "right") - 1, self._columns(each.names)
-            begun = np.flatnonzero(latest >= 0)
-            here, there = np.ix_(begun, ours), np.ix_(latest[begun], theirs)
-            balance[here], drawdown[here] = each.balance[there], each.drawdown[there]
+            begun, here = latest.searchsorted(0), slice_if_possible(ours) if (np.diff(ours) > 0).all() else ours
+            for table, own in ((balance, each.balance), (drawdown, each.drawdown)):
+                table[begun:, here] = own[latest[begun:]].take(theirs, axis=1)
         return balance, drawdown
 
     @cached_property

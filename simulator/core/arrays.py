@@ -41,3 +41,10 @@ def starts_of_runs(*keys: NDArray[Any]) -> Bools:
 def across(operation: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
     """Reduce over a short last axis, on which NumPy's own reductions are slow."""
     return np.asarray(reduce(operation, (values[..., at] for at in range(values.shape[-1]))))
+
+
+def slice_if_possible(rows: Ints) -> slice | Ints:
+    """Of rising positions. A slice is quicker to read by, and makes no copy."""
+    if len(rows) and (last := rows.item(-1)) - (first := rows.item(0)) == len(rows) - 1:
+        return slice(first, last + 1)
+    return rows

@@ -106,13 +106,17 @@ class Bets:
 
 def unvalued(bets: int) -> dict[str, Any]:
     """The columns of `Bets` that analysis fills in from the closing prices."""
-    return {"clv": np.full(bets, np.nan), "expected": np.full(bets, np.nan), "reference": labels(np.zeros(bets), [""])}
+    return {
+        "clv": np.full(bets, np.nan),
+        "expected": np.full(bets, np.nan),
+        "reference": labels(np.zeros(bets, np.int8), [""]),
+    }
 
 
 def labels(codes: ArrayLike, names: Iterable[str]) -> Labels:
     """The name at each of the positions `codes`. A name may be listed twice."""
     position, distinct = pd.factorize(np.array(list(names), object))
-    codes = position.astype(np.min_scalar_type(-len(distinct) - 1))[np.asarray(codes, np.intp)]
+    codes = position.astype(np.min_scalar_type(-len(distinct) - 1)).take(np.asarray(codes, np.intp))
     return pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=str), validate=False)
 
 

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .arrays import Bools, Dates, Floats, Ints, Names, Rows, Times, numbered
-from .markets import Markets
+from .arrays import Bools, Dates, Floats, Ints, Names, Rows, Times, numbered, read_only
+from .devig import devig
+from .markets import Markets, result_market
 from .prices import Prices
-from .quotes import AVERAGE, CLOSE, EARLY, EXCHANGE, PINNACLE, Listing, Quotes
+from .quotes import AVERAGE, CLOSE, EARLY, EXCHANGE, PINNACLE, SHARPEST, Listing, Quotes
 
 UNPLAYED, PLAYED, AWARDED = range(3)
 MATCH_COLUMNS = ["date", "league", "season", "home", "away"]  # by which tables name a match
@@ -171,11 +172,23 @@ class Dataset(Matches):
 
     def reference(self, moment: float, bookmaker: str, market: str, lines: Floats | None = None) -> Floats:
         """As `Prices.reference`, without laying out everyone else's prices. `lines` replaces each match's main line."""
-        listings = self.quotes.keys() & {Listing(market, each) for each in (bookmaker, PINNACLE, EXCHANGE, AVERAGE)}
+        sources = (PINNACLE, EXCHANGE, AVERAGE) if bookmaker == SHARPEST else (bookmaker,)
+        listings = self.quotes.keys() & {Listing(market, each) for each in sources}
         quotes = {listing: self.quotes[listing].as_of(moment) for listing in listings}
         if lines is not None:
             quotes = {listing: each.at_lines(lines) for listing, each in quotes.items()}
         return Prices.of(quotes, self.markets, len(self)).reference(bookmaker, market)
+
+    def fair(self, moment: float, bookmaker: str) -> Floats:
+        """The margin-free chances of home, draw and away by a bookmaker's prices. Many figures rest on them."""
+        if (moment, bookmaker) not in self._fair:
+            odds = self.reference(moment, bookmaker, result_market(self.markets).type)
+            self._fair[moment, bookmaker] = read_only(devig(odds))
+        return self._fair[moment, bookmaker]
+
+    @cached_property
+    def _fair(self) -> dict[tuple[float, str], Floats]:
+        return {}
 
     @cached_property
     def early(self) -> Prices:

@@ -1,11 +1,10 @@
 """What a plugin sees of matches: fixtures before they are played, results afterwards."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .arrays import Bools, Dates, Floats, Ints, Names, Rows, Times, read_only
 from .prices import Prices
@@ -20,9 +19,10 @@ T = TypeVar("T")
 class KnownFacts:
     """Columns that the replay fills in as time passes. A row holds nothing until its matchday comes."""
 
-    columns: dict[str, NDArray[Any]]
+    columns: dict[str, Any]  # arrays, and for prices packed tables
     prices: Mapping[str, Prices]  # the layout of each column of prices
     labels: Mapping[str, tuple[str, ...]]
+    features: Callable[[slice | Ints, Ints], Floats]  # gives some rows and columns of them
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class _Column(Generic[T]):
         if matches is None:
             return self
         values = matches._known.columns[self.name][matches._rows]
-        values.setflags(write=False)
-        return values  # type: ignore[return-value]
+        values.setflags(False)  # `write`, which is slower to give by name
+        return values  # type: ignore[no-any-return]
 
 
 class Fixtures:
@@ -133,11 +133,12 @@ class Fixtures:
     @property
     def features(self) -> Floats:
         """The plugin's features as they stood before each match: [match, feature]."""
-        return read_only(self._known.columns["features"][self.id[:, None], self._inputs.columns])
+        columns = self._inputs.columns
+        return read_only(self._known.features(self._rows, columns) if len(columns) else np.empty((len(self), 0)))
 
     def feature(self, name: str) -> Floats:
         """The column of `features` that has this `name`."""
-        return read_only(self._known.columns["features"][self.id, self._inputs.columns[self.feature_names.index(name)]])
+        return read_only(self._known.features(self._rows, self._inputs.columns[[self.feature_names.index(name)]])[:, 0])
 
     def with_features(self, features: FeatureColumns) -> Self:
         """The same matches with another plugin's `features`. The engine calls this."""

@@ -23,7 +23,10 @@ def check_memory(needed: float, job: str, remedy: str) -> None:
         )
 
 
-def release_memory() -> None:
-    """The GNU C library keeps the room of small arrays that have been freed, and large ones cannot use it."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+def release_memory(matches: int) -> None:
+    """The GNU C library keeps the room of small arrays that have been freed, and large ones cannot use it.
+
+    With few `matches` there is little to give back, and taking it again would cost time.
+    """
+    if matches > 50_000 and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)

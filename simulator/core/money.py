@@ -5,15 +5,15 @@ import numpy as np
 from ..core.arrays import Floats
 
 LARGEST_AMOUNT = 1e12  # of a starting bankroll or a stake
-_ROUNDING = 2.0**-50  # so that 0.29 × 100 is 29 cents, though the float is a hair short
+_UP, _DOWN = 1 + 2.0**-50, 1 - 2.0**-50  # so that 0.29 × 100 is 29 cents, though the float is a hair short
 
 
 def round_down(cents: Floats) -> Floats:
-    return np.asarray(np.floor(cents * (1 + _ROUNDING)))
+    return np.floor(cents * _UP)  # type: ignore[no-any-return]
 
 
 def round_up(cents: Floats) -> Floats:
-    return np.asarray(np.ceil(cents * (1 - _ROUNDING)))
+    return np.ceil(cents * _DOWN)  # type: ignore[no-any-return]
 
 
 def in_cents(amounts: Floats) -> Floats:

@@ -111,7 +111,7 @@ class Quotes:
     def in_batches(self, size: int) -> dict[int, "Quotes"]:
         """For each `size` matches that have any quotes, by the first of those matches."""
         ordered = self if (self.match[1:] >= self.match[:-1]).all() else self[np.argsort(self.match, kind="stable")]
-        firsts = np.arange(0, ordered.match.max(initial=0) + size + 1, size, ordered.match.dtype)
+        firsts = np.arange(0, int(ordered.match.max(initial=0)) + size + 1, size).astype(ordered.match.dtype)
         spans = zip(firsts.tolist(), pairwise(ordered.match.searchsorted(firsts).tolist()), strict=False)
         return {first: ordered[start:stop] for first, (start, stop) in spans if start < stop}
 

@@ -6,11 +6,11 @@ when it can have been set, and a bet at it uses only the results that were known
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
-from ..core.arrays import Bools, Dates, Ints, Times, across, starts_of_runs
+from ..core.arrays import Bools, Dates, Ints, Times, across, slice_if_possible, starts_of_runs
 from ..core.dataset import Matches
 from ..core.quotes import EARLY
 
@@ -19,23 +19,21 @@ HOUR, DAY = 3600, 86400
 RESULT_AFTER = 3 * HOUR  # from kick-off; with no time, a result is known at the end of its date
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     """Some matches are shown with their prices, forecast, and bet on."""
 
     number: int
     matches: slice | Ints
 
 
-@dataclass(frozen=True)
-class Settlement:
+class Settlement(NamedTuple):
     """The bets of some `decisions` are paid, which may end some `matchdays`.
 
     `results` are learnt from. They come in whole dates, so that more decisions do not mean more refits.
     """
 
     decisions: list[int]
-    matchdays: list[int]
+    matchdays: range
     results: slice
 
 
@@ -75,7 +73,7 @@ class Clock:
             # Such a price may have been set after that previous match, and would give away how it went.
             own_day = _earliest(day // DAY, np.minimum(day + 12 * HOUR, np.where(timed, kickoff, over)))
             shown = np.where(follows, np.maximum(own_day, opening + 1), opening)
-        steps = _steps(decisions_by(shown), cutoff, over, matchday, day)
+        steps = _steps(shown, cutoff, over, matchday, day)
         return cls(steps, matchday, shown.astype("datetime64[s]"), over.astype("datetime64[s]"), follows)
 
 
@@ -86,15 +84,13 @@ def periods(dates: Dates, period: Period) -> Ints:
     return days if period == "date" else 2 * week + (since_friday >= 4)
 
 
-def decisions_by(shown: Ints) -> list[Ints]:
-    """The matches whose prices appear together, in order of time."""
+def _steps(shown: Ints, cutoff: Ints, over: Ints, matchday: Ints, day: Ints) -> list[Decision | Settlement]:
+    """Matches whose prices appear together are one decision.
+
+    A result is let out before a decision only if that one and all later ones may use it.
+    """
     order = np.argsort(shown, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(shown[order])) + 1)
-
-
-def _steps(decisions: list[Ints], cutoff: Ints, over: Ints, matchday: Ints, day: Ints) -> list[Decision | Settlement]:
-    """A result is let out before a decision only if that one and all later ones may use it."""
-    order, starts = np.concatenate(decisions), np.cumsum([0, *map(len, decisions[:-1])])
+    starts = np.flatnonzero(starts_of_runs(shown[order]))
     usable_until = np.minimum.accumulate(np.minimum.reduceat(cutoff[order], starts)[::-1])[::-1]
     known_before = usable_until.searchsorted(over)  # the first decision that may use each result
     paid_before = np.maximum.reduceat(known_before[order], starts)
@@ -102,25 +98,25 @@ def _steps(decisions: list[Ints], cutoff: Ints, over: Ints, matchday: Ints, day:
     for number, before in enumerate(paid_before.tolist()):
         paid[before].append(number)
     settled_before = np.empty(len(order), int)
-    settled_before[order] = paid_before.repeat(list(map(len, decisions)))
-    numbers = np.arange(len(decisions) + 1)
+    settled_before[order] = paid_before.repeat(np.diff(starts, append=len(order)))
+    numbers, edges = np.arange(len(starts) + 1), [*starts.tolist(), len(order)]
     learnt = np.append(0, _whole(known_before, day).searchsorted(numbers, "right")).tolist()
     ended = np.append(0, _whole(settled_before, matchday).searchsorted(numbers, "right"))
     ended = np.append(matchday, matchday[-1] + 1)[ended].tolist()
     steps: list[Decision | Settlement] = []
     for number in numbers.tolist():
         if number in paid or learnt[number] < learnt[number + 1]:
-            matchdays = list(range(ended[number], ended[number + 1]))
+            matchdays = range(ended[number], ended[number + 1])
             steps.append(Settlement(paid[number], matchdays, slice(learnt[number], learnt[number + 1])))
-        if number < len(decisions):
-            rows, first, last = decisions[number], int(decisions[number][0]), int(decisions[number][-1])
-            steps.append(Decision(number, slice(first, last + 1) if last - first == len(rows) - 1 else rows))
+        if number < len(starts):
+            steps.append(Decision(number, slice_if_possible(order[edges[number] : edges[number + 1]])))
     return steps
 
 
 def _whole(steps: Ints, group: Ints) -> Ints:
     """For each match, the step by which its whole group and all before it are done. Groups are in order."""
-    return np.maximum.accumulate(steps)[group.searchsorted(group, "right") - 1]
+    starts = starts_of_runs(group)
+    return np.asarray(np.maximum.accumulate(np.maximum.reduceat(steps, np.flatnonzero(starts)))[starts.cumsum() - 1])
 
 
 def _earliest(group: Ints, times: Ints) -> Ints:

@@ -23,23 +23,29 @@ class History:
         self._played: dict[tuple[int | None, bytes], Ints] = {}
         self._complete: dict[bytes, Bools] = {}
         self.revealed = start.revealed  # how many matches are over
-        self._first = start.revealed  # of the matches that have been copied
-        self._known = known = _nothing_known(timeline, len(features))
-        self._before, self._after = _Facts(known, timeline.before), _Facts(known, timeline.after)
-        self._prices = self._before.prices + self._after.prices
+        self._first = self._stop = start.revealed  # of the matches whose results have been copied
+        self._before, self._after = _Copies(timeline.before), _Copies(timeline.after)
+        known_features = features.blank()
+        self._before.tables += zip(known_features.tables, features.tables, strict=True)
+        layouts = {
+            name: Prices(each.table, MappingProxyType(each.books), MappingProxyType(each.shapes))
+            for name, each in timeline.prices.items()
+        }
+        self._known = KnownFacts(self._before.known | self._after.known, layouts, timeline.labels, known_features.take)
         self._share(slice(0, start.revealed))
         self.open(slice(start.revealed, start.opened))
 
     def open(self, matches: slice | Ints) -> Fixtures:
         self._before.copy(matches)
-        self._features.copy(matches, self._known.columns["features"])
         return Fixtures(self._known, matches)
 
-    def reveal(self, matches: slice) -> Results:
-        """The void ones too."""
-        self._after.copy(matches)
-        self._share(matches)
+    def reveal(self, matches: slice) -> None:
+        """Their results are copied when any are next asked for."""
         self.revealed = matches.stop
+
+    def latest(self, matches: slice) -> Results:
+        """Those that were last revealed, the void ones too."""
+        self._catch_up()
         return Results(self._known, matches)
 
     def played(self, league_id: int | None, having: FeatureColumns = NO_FEATURES) -> Ints:
@@ -63,6 +69,7 @@ class History:
         return Fixtures(self._known, ids, features)
 
     def results(self, ids: Ints, features: FeatureColumns = NO_FEATURES) -> Results:
+        self._catch_up()
         self._reach_back(ids)
         return Results(self._known, ids.copy(), features)
 
@@ -70,10 +77,15 @@ class History:
         """Whether it is one of the columns that plugins are given views of."""
         return any(array is column for column in self._known.columns.values())
 
+    def _catch_up(self) -> None:
+        if self._stop < self.revealed:
+            new, self._stop = slice(self._stop, self.revealed), self.revealed
+            self._share(new)
+            self._after.copy(new)
+
     def _share(self, over: slice) -> None:
-        """Prices take most of the room, so a block of them that holds nothing of the future is not kept twice."""
-        for known, prices in self._prices:
-            known.share(prices, over)
+        for known, whole in self._before.tables + self._after.tables:
+            known.share(whole, over)
 
     def _reach_back(self, ids: Ints) -> None:
         if self._first and (first := int(ids.min(initial=self._first))) < self._first:
@@ -82,28 +94,24 @@ class History:
             self._first = first
 
 
-class _Facts:
-    """Some of the timeline's columns, each beside what is known of it."""
+class _Copies:
+    """What is `known` of some of the timeline's columns. Zeros take no memory until they are written to."""
 
-    def __init__(self, known: KnownFacts, columns: Mapping[str, Any]) -> None:
-        pairs: dict[str, Any] = {name: (known.columns[name], each) for name, each in columns.items() if all(each.shape)}
-        self.prices = [pair for name, pair in pairs.items() if name in known.prices]
-        self._plain = [pair for name, pair in pairs.items() if name not in known.prices]
+    def __init__(self, columns: Mapping[str, Any]) -> None:
+        self.known: dict[str, Any] = {}
+        self.tables: list[tuple[PackedTable, PackedTable]] = []
+        self._arrays: list[tuple[np.ndarray, np.ndarray]] = []
+        for name, whole in columns.items():
+            if isinstance(whole, PackedTable):
+                self.known[name] = whole.blank()
+                self.tables.append((self.known[name], whole))
+            else:
+                self.known[name] = np.zeros(whole.shape, whole.dtype)
+                if whole.size:
+                    self._arrays.append((self.known[name], whole))
 
     def copy(self, matches: slice | Ints) -> None:
-        for known, facts in self._plain:
-            known[matches] = facts[matches]
-        for known, prices in self.prices:
-            known.copy(prices, matches)
-
-
-def _nothing_known(timeline: Timeline, features: int) -> KnownFacts:
-    """Zeros take no memory until they are written to."""
-    columns: dict[str, Any] = {"features": np.zeros((len(timeline), features))}
-    for name, column in (timeline.before | timeline.after).items():
-        columns[name] = PackedTable(column.shape) if name in timeline.prices else np.zeros(column.shape, column.dtype)
-    layouts = {
-        name: Prices(each.table, MappingProxyType(each.books), MappingProxyType(each.shapes))
-        for name, each in timeline.prices.items()
-    }
-    return KnownFacts(columns, layouts, timeline.labels)
+        for array, whole in self._arrays:
+            array[matches] = whole[matches]
+        for table, source in self.tables:
+            table.copy(source, matches)

@@ -7,9 +7,10 @@ import numpy as np
 from ..core import events
 from ..core.dataset import Matches
 from ..core.forecasts import CheckedForecast
-from ..core.matches import Fixtures, Results
+from ..core.matches import Fixtures
 from .betting.batch import StrategyBatch
 from .clock import Decision, Settlement
+from .history import History
 
 
 class EventPublisher:
@@ -41,8 +42,8 @@ class EventPublisher:
             self._last_dates[decision.number] = fixtures.date[-1]
             self._publish(events.BetsPlaced(fixtures.date[0], list(self._bets([decision.number], settled=False))))
 
-    def revealed(self, results: Results) -> None:
-        if self._publish and len(results):
+    def revealed(self, history: History, step: Settlement) -> None:
+        if self._publish and len(results := history.latest(step.results)):
             self._publish(events.ResultsKnown(results.date[-1], results[results.played | results.awarded]))
 
     def settled(self, step: Settlement) -> None:
@@ -54,8 +55,9 @@ class EventPublisher:
             }
             self._publish(events.BetsSettled(max(dates), list(self._bets(step.decisions, settled=True)), bankrolls))
 
-    def closed(self, results: Results) -> None:
+    def closed(self, history: History, step: Settlement) -> None:
         if self._publish:
+            results = history.latest(step.results)
             for league, season in filter(None, map(self._last.get, results.id.tolist())):
                 self._publish(events.SeasonEnded(results.date[-1], league, season))
 

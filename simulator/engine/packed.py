@@ -1,7 +1,8 @@
-"""A table of prices, which is mostly empty since bookmakers come and go."""
+"""A wide table in blocks of rows. The history shares those that are wholly past, and copies only the latest."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,30 +13,57 @@ from ..core.prices import Prices
 from ..core.quotes import in_batches
 
 BLOCK = 4096  # rows
+ALL = slice(None)
 
 
 class Block(NamedTuple):
-    """`values` has the columns that hold any price, and last an empty one. `columns` maps the table's to them."""
+    """`columns` says where each of the table's is in `values`. Equal ones, such as empty ones, may share a place."""
 
     columns: Ints
     values: Floats
 
 
 class PackedTable:
-    """Rows are read as from the whole table. A block that is not there is all NaN."""
+    """Rows are read and written as in the whole table. A block that is not there is all NaN."""
 
-    def __init__(self, shape: tuple[int, int]) -> None:
-        self.shape, self.dtype = shape, np.dtype(float)
+    def __init__(self, rows: int, columns: int) -> None:
+        self.shape, self.dtype = (rows, columns), np.dtype(float)
         self.blocks: dict[int, Block] = {}  # by their first rows
 
     def __getitem__(self, rows: slice | Ints) -> Floats:
-        table = np.empty((rows.stop - rows.start if isinstance(rows, slice) else len(rows), self.shape[1]))
+        return self.take(rows, ALL)
+
+    def take(self, rows: slice | Ints, columns: slice | Ints) -> Floats:
+        parts = []
         for first, inside, among in _by_block(rows):
             if block := self.blocks.get(first):
-                table[among] = block.values[inside].take(block.columns, axis=1)
-            else:
-                table[among] = np.nan
+                parts.append((among, block.values[inside].take(block.columns[columns], axis=1)))
+        count = rows.stop - rows.start if isinstance(rows, slice) else len(rows)
+        if parts and len(parts[0][1]) == count:
+            return parts[0][1]
+        table = np.full((count, len(np.arange(self.shape[1])[columns])), np.nan)
+        for among, values in parts:
+            table[among] = values
         return table
+
+    def put(self, rows: slice | Ints, columns: slice, values: Floats) -> None:
+        for first, inside, among in _by_block(rows):
+            if first not in self.blocks:
+                shape = min(BLOCK, self.shape[0] - first), self.shape[1]
+                self.blocks[first] = Block(np.arange(self.shape[1]), np.full(shape, np.nan))
+            self.blocks[first].values[inside, columns] = values[among]
+
+    def pack(self, since: int) -> None:
+        """From this row on, let the equal columns of a block share one. Nothing can be `put` afterwards."""
+        for first, (_, values) in self.blocks.items():
+            if first >= since:
+                seen: dict[bytes, int] = {}
+                same = [seen.setdefault(column.tobytes(), at) for at, column in enumerate(values.T.copy())]
+                kept, columns = np.unique(same, return_inverse=True)
+                self.blocks[first] = Block(columns, values.take(kept, axis=1))
+
+    def blank(self) -> "PackedTable":
+        return PackedTable(*self.shape)
 
     def copy(self, source: "PackedTable", rows: slice | Ints) -> None:
         """Take over some rows of a table of the same shape."""
@@ -53,11 +81,31 @@ class PackedTable:
                 self.blocks[first] = source.blocks[first]
 
 
+@dataclass(frozen=True)
+class Section:
+    """Some neighbouring columns of a table."""
+
+    table: PackedTable
+    columns: slice
+
+    def __getitem__(self, rows: slice | Ints) -> Floats:
+        return self.table.take(rows, self.columns)
+
+    def __setitem__(self, rows: slice | Ints, values: Floats) -> None:
+        self.table.put(rows, self.columns, values)
+
+
+def sections(rows: int, widths: list[int]) -> list[Section]:
+    """Those of one new table."""
+    table = PackedTable(rows, sum(widths))
+    return [Section(table, slice(*ends)) for ends in pairwise(accumulate(widths, initial=0))]
+
+
 def packed_prices(data: Dataset, moment: float) -> tuple[Prices, PackedTable]:
     """The layout of `data.prices(moment)`, and its table."""
     quotes = data.quotes_at(moment)
     layout = Prices.of({listing: each[:0] for listing, each in quotes.items()}, data.markets, 0)
-    table = PackedTable((len(data), layout.table.shape[1]))
+    table = PackedTable(len(data), layout.table.shape[1])
     for first, batch in in_batches(quotes, BLOCK).items():
         own = {listing: replace(each, match=each.match - first) for listing, each in batch.items()}
         prices, columns = (
@@ -78,6 +126,7 @@ def _by_block(rows: slice | Ints) -> Iterator[tuple[int, slice | Ints, slice | I
             yield first, slice(start - first, stop - first), slice(start - rows.start, stop - rows.start)
     else:
         block, inside = np.divmod(rows, BLOCK)
-        for number in np.flatnonzero(np.bincount(block)).tolist():
-            among = np.flatnonzero(block == number)
+        numbers = set(block.tolist())
+        for number in numbers:
+            among = np.flatnonzero(block == number) if len(numbers) > 1 else ALL
             yield number * BLOCK, inside[among], among

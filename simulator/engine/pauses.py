@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
 from .clock import Clock, Decision, Settlement
@@ -22,19 +21,20 @@ class Pause(NamedTuple):
 START = Pause(0, 0, 0)
 
 
-def pauses_of(clock: Clock) -> list[Pause]:
+def pauses_of(clock: Clock) -> Iterator[Pause]:
     """The start, each matchday's first decision unless it comes before an earlier match's, and the end."""
-    found, matches = [START], np.arange(len(clock.matchday))
+    yield START
+    matchday = clock.matchday.tolist()
     opened = reached = revealed = 0
     for number, step in enumerate(clock.steps):
         if isinstance(step, Settlement):
             revealed = step.results.stop
             continue
-        if 0 < opened == reached and clock.matchday[opened] > clock.matchday[opened - 1]:
-            found.append(Pause(number, opened, revealed))
-        rows = matches[step.matches]
+        if 0 < opened == reached and matchday[opened] > matchday[opened - 1]:
+            yield Pause(number, opened, revealed)
+        rows = range(len(matchday))[step.matches] if isinstance(step.matches, slice) else step.matches
         opened, reached = opened + len(rows), max(reached, int(rows[-1]) + 1)
-    return [*found, Pause(len(clock.steps), opened, revealed)]
+    yield Pause(len(clock.steps), opened, revealed)
 
 
 def running_digests(

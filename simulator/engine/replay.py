@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+
 from ..core.arrays import Bools
 from ..core.forecasts import CheckedForecast
 from ..core.threads import one_thread
@@ -34,9 +36,10 @@ def replay(
             events.opened(fixtures)
 
             ours = scope[step.matches]
-            if not ours.any():
+            if not (count := np.count_nonzero(ours)):
                 continue
-            fixtures = fixtures if ours.all() else fixtures[ours]
+            if count < len(ours):
+                fixtures = fixtures[ours]
             forecasts: dict[str, CheckedForecast] = {}
             for name, forecaster in forecasters.items():
                 forecaster.learn(fixtures)
@@ -46,11 +49,11 @@ def replay(
                 batch.place(step, fixtures, forecasts)
             events.placed(step, fixtures)
         else:
-            results = history.reveal(step.results)
-            events.revealed(results)
+            history.reveal(step.results)
+            events.revealed(history, step)
             for batch in strategies:
                 batch.settle(step)
             events.settled(step)
             if features:
-                features.update(results)
-            events.closed(results)
+                features.update(history.latest(step.results))
+            events.closed(history, step)

@@ -1,21 +1,18 @@
 """The data, sorted by when each fact becomes known."""
 
-import itertools
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, Self
 
 import numpy as np
 
-from ..core.arrays import Bools, Floats, Ints
+from ..core.arrays import Bools, Floats
 from ..core.dataset import MATCH_COLUMNS, Dataset
-from ..core.devig import devig
-from ..core.markets import result_market
 from ..core.prices import Prices
 from ..core.quotes import BACK, CLOSE, EARLY, OPENING, SHARPEST
+from ..core.table import grouped
 from .clock import Clock, Period
 from .packed import packed_prices
 from .pauses import Pause, pauses_of, running_digests
@@ -34,8 +31,9 @@ class Timeline:
     @classmethod
     def of(cls, data: Dataset, period: Period = "round", moment: float = EARLY, closing: str = SHARPEST) -> Self:
         """`data` has no timed quotes: see `snapshots`."""
-        names = zip(data.country.repeat(2), np.stack([data.home, data.away], axis=1).ravel(), strict=True)
-        clubs = _numbered_in_order(names).reshape(-1, 2)
+        # By first appearance, so that a number says nothing about who is still to come.
+        names = np.stack([data.home, data.away], axis=1).ravel()
+        clubs = grouped(grouped(data.country)[0].repeat(2), names)[0].astype(np.intp).reshape(-1, 2)
         clock, prices = Clock.of(data, clubs, period, moment), {"closing": packed_prices(data, CLOSE)}
         prices["odds"] = prices["closing"] if moment == CLOSE else packed_prices(data, EARLY)
         if moment != EARLY:
@@ -44,11 +42,11 @@ class Timeline:
         extra = _matrix(data.extra, len(data))
         extra[clock.follows_open_match] = np.nan  # a rating, say, would reflect how that match went
         before = {name: getattr(data, name) for name in (*MATCH_COLUMNS, "kickoff", "neutral")}
-        before |= {"id": np.arange(len(data)), "league_id": _numbered_in_order(data.league), "extra": extra}
+        before |= {"id": np.arange(len(data)), "league_id": grouped(data.league)[0].astype(np.intp), "extra": extra}
         before |= {"home_id": clubs[:, 0].copy(), "away_id": clubs[:, 1].copy()}
         before |= {name: table for name, (_, table) in prices.items() if name != "closing"}
         home_goals, away_goals = (np.nan_to_num(goals).astype(np.int64) for goals in (data.home_goals, data.away_goals))
-        close, early = market_probabilities(data, closing)
+        close, early = data.fair(CLOSE, closing), data.fair(EARLY, SHARPEST)
         after = {
             "home_goals": home_goals,
             "away_goals": away_goals,
@@ -69,29 +67,18 @@ class Timeline:
 
     @cached_property
     def pauses(self) -> list[Pause]:
-        return pauses_of(self.clock)
+        return list(pauses_of(self.clock))
 
     def pause_before(self, scope: Bools) -> Pause:
         """The last at which no match in scope has been shown."""
-        return self.pauses[bisect_right(self.pauses, int(scope.argmax()), key=lambda pause: pause.opened) - 1]
+        first = int(scope.argmax())
+        return max(takewhile(lambda pause: pause.opened <= first, pauses_of(self.clock)))
 
     @cached_property
     def digests(self) -> list[str]:
         """At each pause, a hash of everything that a forecaster could have seen by then."""
         layout = self.prices, self.labels, [(name, each.dtype.str) for name, each in (self.before | self.after).items()]
         return running_digests(layout, self.clock, self.pauses, self.before.values(), self.after.values())
-
-
-def market_probabilities(data: Dataset, closing: str) -> tuple[Floats, Floats]:
-    """The margin-free chances of home, draw and away at the close, and by the sharpest early prices."""
-    result = result_market(data.markets).type
-    return devig(data.reference(CLOSE, closing, result)), devig(data.reference(EARLY, SHARPEST, result))
-
-
-def _numbered_in_order(names: Iterable[Hashable]) -> Ints:
-    """By first appearance, so that a number says nothing about who is still to come."""
-    numbers: dict[Hashable, int] = defaultdict(itertools.count().__next__)
-    return np.fromiter(map(numbers.__getitem__, names), np.intp)
 
 
 def _matrix(columns: Mapping[str, Floats], rows: int) -> Floats:

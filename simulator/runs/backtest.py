@@ -113,7 +113,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed, tried: 
         scenario=written_out(scenario.model_copy(update={"betting": scope.betting})),
         manifest={"synthetic": data.synthetic, "gaps": scope.gaps, "data": data.digests, "versions": versions()},
     )
-    found = suspicions(run.forecast_scores, run.matches, before_close=scope.betting.at != "close")
+    found = suspicions(run.forecast_scores, run.matches, scope.betting.at != "close") if replay.forecasts else {}
     run.suspicions.update(
         {name: why for name, why in found.items() if not (data.synthetic and is_sealed(scenario, name))}
     )

@@ -136,19 +136,19 @@ def bets_of(batch: StrategyBatch, scope: BacktestScope) -> Bets:
     order = np.argsort(owner.astype(np.min_scalar_type(len(batch.names))), kind="stable")
     entries = Entries._make(np.concatenate(column).take(order) for column in zip(*batch.entries.values(), strict=True))
     match, column = np.divmod(entries.offer, len(prices.selections))
-    odds, share = prices.odds.take(entries.offer), prices.shares.take(entries.offer)
+    result = np.where(prices.stands, 2 - 2 * prices.shares, len(RESULTS)).astype(np.int8)
     row = (np.cumsum(scope.bet) - 1)[match]
     return Bets(
         strategy=labels(entries.owner, batch.names),
         market=labels(column, prices.selections.market),
         selection=labels(column, prices.selections.name),
         line=prices.line.take(entries.offer),
-        odds=odds,
+        odds=prices.odds.take(entries.offer),
         probability=entries.probability,
         edge=entries.edge,
         stake=entries.stake,
         profit=entries.profit,
-        result=labels(np.where(prices.stands.take(entries.offer), 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
+        result=labels(result.take(entries.offer), [*RESULTS, VOID]),
         level_profit=prices.level_profits(entries.offer),
         wanted=entries.wanted,
         limit=labels(entries.limit, REASONS),

@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cache import store
-from ..core.arrays import Bools, Floats
+from ..core.arrays import Bools, Floats, slice_if_possible
+from ..engine.packed import Section
 from ..engine.pauses import Pause
 from ..engine.timeline import Timeline
 
@@ -70,7 +71,7 @@ class Checkpoints:
     def finished(self) -> bool:
         return self.start == self._course.end
 
-    def recall(self, arrays: Sequence[Floats]) -> list[dict[str, Any]]:
+    def recall(self, arrays: Sequence[Floats | Section]) -> list[dict[str, Any]]:
         """Fill in the `arrays` as far as the cache goes, and return the explanations so far."""
         if self.key is None:
             return []
@@ -90,13 +91,15 @@ class Checkpoints:
                     return explanations
         return []
 
-    def save(self, arrays: Sequence[Floats], explanations: list[dict[str, Any]], states: Mapping[Pause, Any]) -> bool:
+    def save(
+        self, arrays: Sequence[Floats | Section], explanations: list[dict[str, Any]], states: Mapping[Pause, Any]
+    ) -> bool:
         """Keep what has been replayed since `start`, and say whether that worked."""
         # The key is made again, since the replay may have imported a module that was edited meanwhile.
         if self.key is None or self.key != self._current_key():
             return False
         course, kept = self._course, sorted(stop for stop, state in states.items() if state is not None)
-        rows = PART // sum(each[:1].nbytes for each in arrays) + 1
+        rows = PART // sum(each[0:1].nbytes for each in arrays) + 1
         breaks = {pause.opened // rows: pause for pause in course.digests if pause > self.start}.values()
         for since, pause in pairwise(sorted({self.start, *kept, *breaks, course.end})):
             dates = course.timeline.before["date"][[since.opened, pause.opened - 1]].astype(str)
@@ -111,7 +114,7 @@ class Checkpoints:
                 store.save("states", self._at(pause), states[pause])
         return True
 
-    def _parts(self, last: Pause, arrays: Sequence[Floats]) -> tuple[list[dict[str, Any]], Pause | None]:
+    def _parts(self, last: Pause, arrays: Sequence[Floats | Section]) -> tuple[list[dict[str, Any]], Pause | None]:
         """The explanations up to `last`, and the pause of a part that is missing, if one is."""
         explanations: list[dict[str, Any]] = []
         pause: Pause | None = last
@@ -122,8 +125,7 @@ class Checkpoints:
         return explanations, pause
 
     def _rows(self, since: Pause, pause: Pause) -> Any:
-        rows = slice(since.opened, pause.opened)
-        return rows if self._course.scope[rows].all() else since.opened + np.flatnonzero(self._course.scope[rows])
+        return slice_if_possible(since.opened + np.flatnonzero(self._course.scope[since.opened : pause.opened]))
 
     def _at(self, pause: Pause) -> str:
         return f"{self.key} {self._course.digests[pause]}"

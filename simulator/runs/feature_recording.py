@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..cache.fingerprint import Fingerprint
-from ..core.arrays import Floats
 from ..core.options import File
 from ..engine.forecasting.features import FeatureRunner
 from ..engine.history import History
+from ..engine.packed import Section, sections
 from ..engine.pauses import Pause, pausing
 from ..engine.recorded_features import FeatureRequest
 from ..engine.replay import replay
@@ -22,13 +22,13 @@ from .shared_state import keeps_to_itself
 
 class Recording(NamedTuple):
     request: FeatureRequest
-    values: Floats
+    values: Section
     checkpoints: Checkpoints
 
 
 def shared_features(
     requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
-) -> list[Floats]:
+) -> list[Section]:
     """As `record_features`. A sweep replays the same matches many times, and keeps those of the latest in memory."""
     if how.shared is None:
         return record_features(requests, timeline, files, how)
@@ -46,17 +46,20 @@ def shared_features(
 
 def record_features(
     requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
-) -> list[Floats]:
+) -> list[Section]:
     """Each request's values [match, feature]. Sets that go on from the same pause are replayed together."""
     course = Course(timeline, np.ones(len(timeline), bool))
     recordings = []
-    for request in requests:
+    for request, values in zip(requests, sections(len(timeline), [len(each.names) for each in requests]), strict=True):
         key = partial(Fingerprint(request).on_disk, files) if how.cache else lambda: None
-        values, checkpoints = np.empty((len(timeline), len(request.names))), Checkpoints("features", key, course)
+        checkpoints = Checkpoints("features", key, course)
         checkpoints.recall([values])
         recordings.append(Recording(request, values, checkpoints))
-    for start in sorted({each.checkpoints.start for each in recordings} - {course.end}):
+    starts = sorted({each.checkpoints.start for each in recordings} - {course.end})
+    for start in starts:
         _replay([each for each in recordings if each.checkpoints.start == start], start, course, how)
+    if starts:  # a bookmaker's features are all alike for as long as it has no prices
+        recordings[0].values.table.pack(starts[0].opened)
     return [each.values for each in recordings]
 
 

@@ -13,10 +13,11 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
-from ..core.arrays import Floats
 from ..core.dataset import MATCH_COLUMNS
 from ..engine.forecasting.features import FeatureRunner
 from ..engine.history import History
+from ..engine.packed import sections
+from ..engine.recorded_features import RecordedFeatures
 from ..engine.replay import replay
 from ..scenario.model import Scenario
 from .conditions import features_read
@@ -25,6 +26,7 @@ from .folder.spreadsheet import append_csv
 from .options import Progress, RunOptions
 
 PART = 6000  # matches
+TURNED = 256  # rows are turned into columns this many at a time, which the processor's cache can hold
 DECIMALS = 6  # in a CSV file
 
 
@@ -43,9 +45,8 @@ class FeatureTable:
         self._catalogue, self._requests = catalogue, catalogue.asked(key for key, _ in self.columns.values())
 
     def to_frame(self) -> pd.DataFrame:
-        self._catalogue.recorded(self._requests, RunOptions())
         return self._frame(
-            slice(None), {name: self._catalogue.values(*source) for name, source in self.columns.items()}
+            slice(0, len(self._catalogue.timeline)), self._catalogue.recorded(self._requests, RunOptions())
         )
 
     def write(self, path: Path, parquet: bool, progress: Progress) -> None:
@@ -69,21 +70,23 @@ class FeatureTable:
         runner = FeatureRunner(requests, [], history, [None] * len(requests))
         last_of_each = {(pause.opened - 1) // PART: pause for pause in timeline.pauses}.values()
         for since, pause in progress(pairwise(last_of_each), "Features", len(last_of_each) - 1):
-            runner.values = [
-                np.empty((len(timeline), len(each.names))) for each in requests
-            ]  # takes memory as it fills
+            runner.values = sections(len(timeline), [len(each.names) for each in requests])
             replay(timeline.clock.steps[since.step : pause.step], history, nothing, {}, runner)
-            rows = slice(since.opened, pause.opened)
-            found = {
-                (each.key, name): column
-                for each, values in zip(requests, runner.values, strict=True)
-                for name, column in zip(each.names, values[rows].T, strict=True)
-            }
-            yield self._frame(rows, {name: found[source] for name, source in self.columns.items()})
+            sets = {each.key: (each.names, values) for each, values in zip(requests, runner.values, strict=True)}
+            yield self._frame(slice(since.opened, pause.opened), RecordedFeatures(sets))
 
-    def _frame(self, rows: slice, features: dict[str, Floats]) -> pd.DataFrame:
-        matches = {name: self._catalogue.timeline.before[name][rows] for name in MATCH_COLUMNS}
-        return pd.DataFrame(matches | features)
+    def _frame(self, rows: slice, features: RecordedFeatures) -> pd.DataFrame:
+        columns, values = (
+            features.positions(self.columns.values()),
+            np.empty((len(self.columns), rows.stop - rows.start)),
+        )
+        for first in range(rows.start, rows.stop, TURNED):
+            some = features.take(slice(first, min(first + TURNED, rows.stop)), columns)
+            values[:, first - rows.start :][:, :TURNED] = some.T
+        matches = pd.DataFrame(
+            {name: self._catalogue.timeline.before[name][rows] for name in MATCH_COLUMNS if name not in self.columns}
+        )
+        return pd.concat([matches, pd.DataFrame(values.T, columns=list(self.columns), copy=False)], axis=1)
 
 
 def _append_csv(file: BinaryIO, names: set[str], part: pd.DataFrame) -> None:

@@ -8,6 +8,7 @@ from ..core.arrays import Floats
 from ..core.errors import SimulatorError, suggest
 from ..core.plugin_errors import PluginError
 from ..engine.forecasting.features import IF_KNOWN, feature_names
+from ..engine.packed import Section
 from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import FeatureSet
@@ -24,7 +25,7 @@ class FeatureCatalogue:
         self.sets = sorted({*registry.names("features"), *configured})
         self._found: dict[str, FeatureRequest] = {}
         self._asked: dict[str, dict[str, None]] = defaultdict(dict)  # each set's features that anyone wants
-        self._values: dict[tuple[str, tuple[str, ...]], Floats] = {}
+        self._values: dict[tuple[str, tuple[str, ...]], Section] = {}
 
     def wanted(self, patterns: Iterable[str], who: str) -> list[FeatureRequest]:
         chosen: dict[str, dict[str, None]] = {}
@@ -96,7 +97,9 @@ class FeatureCatalogue:
     def values(self, key: str, name: str) -> Floats:
         """One feature that has been recorded, as it stood before each match."""
         recorded = tuple(self._asked[key])
-        return self._values[key, recorded][:, recorded.index(name)]
+        section = self._values[key, recorded]
+        column = section.columns.start + recorded.index(name)
+        return section.table.take(slice(0, len(self.timeline)), slice(column, column + 1))[:, 0]
 
     def _check_recorded(self, key: str, asked: str) -> None:
         for word, column in self._found[key].features.rests_on.items():

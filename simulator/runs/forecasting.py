@@ -8,7 +8,6 @@ import numpy as np
 
 from ..core.arrays import Bools
 from ..core.memory import release_memory
-from ..core.offers import Selections
 from ..engine.forecasting.committee import Committee, CommitteeRunner
 from ..engine.forecasting.recording import Forecasts, ForecastSource
 from ..engine.forecasting.state import State
@@ -34,6 +33,8 @@ BATCH = 4  # models replayed together: an interruption loses no more than these
 def forecast(
     scenario: Scenario, scope: BacktestScope, catalogue: FeatureCatalogue, registry: Registry, how: RunOptions
 ) -> Forecasts:
+    if not scenario.models:
+        return {}
     if how.made is not None:
         return {name: how.made[name] for name in scenario.forecasters}
     timeline = scope.timeline
@@ -51,7 +52,7 @@ def forecast(
             missing[name] = spec
     if missing:
         features = catalogue.recorded((each for spec in missing.values() for each in spec.features), how)
-        release_memory()
+        release_memory(len(timeline))
         _replay_models(missing, cache, scope, features, registry, how)
     for name in scenario.in_order():
         committee = scenario.committees[name]
@@ -62,13 +63,15 @@ def forecast(
 
 def _needing_grids(scenario: Scenario, scope: BacktestScope) -> set[str]:
     """Those that strategies bet with, and everyone if `betting.markets` has a market on goals, to be scored on it."""
-    if Selections([scope.data.markets[name] for name in scope.betting.markets or ()]).need_grid:
+    named = {name for terms in (scope.betting, *scenario.strategies.values()) for name in terms.markets or ()}
+    on_goals = {name for name in named if scope.data.markets[name].depends_on != "result"}
+    if not on_goals.isdisjoint(scope.betting.markets or ()):
         return set(scenario.forecasters)
-    names = set()
-    for strategy in scenario.strategies.values():
-        markets = [scope.data.markets[name] for name in strategy.markets or scope.betting.markets or ()]
-        if strategy.forecast and Selections(markets).need_grid:
-            names.add(strategy.forecast)
+    names = {
+        strategy.forecast
+        for strategy in scenario.strategies.values()
+        if strategy.forecast and not on_goals.isdisjoint(strategy.markets or ())
+    }
     for name in reversed(scenario.in_order()):
         if name in names:
             names.update(scenario.committees[name].members)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..cache.fingerprint import Fingerprint
-from ..core.arrays import Bools, Ints
+from ..core.arrays import Bools, Ints, slice_if_possible
 from ..core.forecasts import CheckedForecast
 from ..engine.forecasting.models import ModelRunner
 from ..engine.forecasting.recording import ForecastSource, RecordedForecasts
@@ -52,8 +52,8 @@ class ForecastJob:
     stops: Mapping[str, Sequence[Pause]]
 
     @property
-    def rows(self) -> Ints:
-        return self.start.opened + np.flatnonzero(self.scope[self.start.opened :])
+    def rows(self) -> slice | Ints:
+        return slice_if_possible(self.start.opened + np.flatnonzero(self.scope[self.start.opened :]))
 
     def work(self, timeline: Timeline, features: RecordedFeatures, progress: Progress = quietly) -> dict[str, Output]:
         recorded = {

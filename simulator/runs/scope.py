@@ -83,7 +83,7 @@ class BacktestScope:
     @cached_property
     def timeline(self) -> Timeline:
         timeline = Timeline.of(self.data, self.betting.matchday, self.moment, self.betting.closing)
-        release_memory()  # of reading the files
+        release_memory(len(timeline))  # of reading the files
         return timeline
 
 

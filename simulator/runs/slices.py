@@ -1,6 +1,7 @@
 """Large sweeps: betting with some variants at a time, and keeping only their totals by matchday."""
 
 import pickle
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -21,10 +22,11 @@ from ..core.errors import SimulatorError
 from ..core.memory import check_memory
 from ..engine.betting.price_list import PriceList
 from ..engine.betting.strategy import grouped
+from ..engine.clock import Settlement
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
 from .backtest import in_one, run_at_one_time
-from .betting import replayed
+from .betting import Steps, replayed
 from .features import FeatureCatalogue
 from .following import Origin, on_matches, only
 from .forecasting import forecast
@@ -34,7 +36,7 @@ from .scope import BacktestScope
 
 MOST_BETS = 2_000_000  # that a sweep keeps, and that a slice holds
 MOST_CELLS = 1_000_000  # matchdays × strategies, in a slice
-SAMPLE = 24  # strategies, which show how many bets the others may place
+SAMPLE, SAMPLED_MATCHDAYS = 24, 100  # these strategies on about so many matchdays show how many bets all may place
 # Peak memory in bytes, as measured.
 PER_BET, PER_CELL, PER_STRATEGY, PER_FORECAST = 450, 60, 30_000, 500
 
@@ -94,12 +96,13 @@ class Slicer:
         if offers * len(names) <= MOST_BETS:
             return np.array([offers], float)
         sample = [names[at] for at in np.random.default_rng(0).choice(len(names), SAMPLE, replace=False)]
-        replay = replayed(_with(scenario, sample), scope, self.registry, self.how)
+        every = int(scope.matchdays[-1]) // SAMPLED_MATCHDAYS + 1
+        replay = replayed(_with(scenario, sample), scope, self.registry, self.how, altered=partial(_thinned, every))
         owners = [
             (np.concatenate([[], *(each.owner for each in batch.entries.values())]), batch) for batch in replay.batches
         ]
         return np.concatenate(
-            [np.bincount(owner.astype(int), minlength=len(batch.names)) * 1.0 for owner, batch in owners]
+            [np.bincount(owner.astype(int), minlength=len(batch.names)) * float(every) for owner, batch in owners]
         )
 
     def _in_slices(self, scenario: Scenario, scope: BacktestScope, slices: Sequence[list[str]]) -> Run:
@@ -135,6 +138,12 @@ class Slicer:
             for rule in (terms.pick, terms.stake)
         }
         return spread(work, (shared,), [*rules.values(), slices[0].features], self.registry.files, how)
+
+
+def _thinned(every: int, steps: Steps, batches: object) -> Steps:
+    """One decision in so many, by lot, since a fixed step might find only the small midweek ones."""
+    lots = random.Random(0)
+    return (step for step in steps if isinstance(step, Settlement) or lots.random() * every < 1)
 
 
 def _in_a_worker(scenario: Scenario, tried: int, shared: NDArray[np.uint8]) -> Run:

@@ -100,6 +100,8 @@ class Scenario(Options):
 
     def in_order(self) -> list[str]:
         """The committees, each after any that sits in it."""
+        if not self.committees:
+            return []
         order = TopologicalSorter({name: committee.members for name, committee in self.committees.items()})
         return [name for name in order.static_order() if name in self.committees]
 

@@ -1,6 +1,5 @@
 """A group of like strategies at work: picking, sizing, being held to limits, and being paid."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -62,7 +61,7 @@ class StrategyBatch:
         self.entries: dict[int, Entries] = {}  # by decision
         self.picked: list[tuple[Ints, NDArray[np.uint8]]] = []  # each decision's matches, and its picks as bits
         self._bankrolls: dict[int, Bankroll] = {}  # by season
-        self._open: dict[int, tuple[Ledger, int]] = {}  # each unsettled decision's ledger and matchday
+        self._open: dict[int, tuple[Ledger, int, Floats]] = {}  # each open decision's ledger, matchday and risks
         self._profit: dict[int, tuple[Stake, object, Floats]] = {}  # each open matchday's rule, date and profit so far
 
     def fund(self, bankroll: Floats, at_risk: Floats | float = 0) -> None:
@@ -73,7 +72,7 @@ class StrategyBatch:
 
     def offers(self, fixtures: Fixtures, forecasts: Mapping[str, CheckedForecast], features: FeatureColumns) -> Offers:
         forecast = forecasts[self.terms.forecast] if self.terms.forecast else _nobodys_forecast(len(fixtures))
-        members = tuple(forecasts[name].probabilities for name in self.members)
+        members = tuple([forecasts[name].probabilities for name in self.members])
         return self.prices.offers(fixtures.with_features(features), forecast, members)
 
     def place(self, decision: Decision, fixtures: Fixtures, forecasts: Mapping[str, CheckedForecast]) -> None:
@@ -81,40 +80,42 @@ class StrategyBatch:
         bankroll, matchday = self._bankroll(int(self._season[ids[0]])), int(self._matchday[ids[0]])
         ledger, rule = bankroll.ledger, bankroll.stake
         self.ledger = ledger
-        self._profit.setdefault(matchday, (rule, date, np.zeros(len(self.names))))
+        if matchday not in self._profit:
+            self._profit[matchday] = rule, date, np.zeros(len(self.names))
         offers = self.offers(fixtures, forecasts, self.features[0])
-        picked = self._picked(offers)
+        picked = self._picked(offers, date)
         self.picked.append((ids, np.packbits(picked.reshape(len(self.names), -1), axis=1)))
-        picked &= (ledger.balance + ledger.at_risk >= self.limits.min_stake)[:, None, None]
-        if not picked.any():
+        if np.count_nonzero(broke := ledger.balance + ledger.at_risk < self.limits.min_stake):
+            picked[broke] = False
+        if not np.count_nonzero(picked):
             return
         if self.features[1].names != self.features[0].names:
             offers = self.offers(fixtures, forecasts, self.features[1])
         shown = read_only(picked if rule.broadcasts else picked[0])
         amounts = call_plugin(self.staker, date, rule.stake, offers, shown, as_shown(rule, ledger.balance))
         amounts = shaped(self.staker, amounts, float, picked.shape)
-        entries = self.entries[decision.number] = self._struck(offers, amounts, picked & ~(amounts <= 0), ledger)
-        self._open[decision.number] = ledger, matchday
-        ledger.take(entries)
+        entries = self.entries[decision.number] = self._struck(offers, ids, amounts, picked, ledger)
+        self._open[decision.number] = ledger, matchday, ledger.take(entries)
 
     def settle(self, step: Settlement) -> None:
         for decision in step.decisions:
             if decision in self._open:
-                (ledger, matchday), entries = self._open.pop(decision), self.entries[decision]
+                (ledger, matchday, risked), entries = self._open.pop(decision), self.entries[decision]
                 entries.profit[:] = self.prices.profits(entries.owner, entries.offer, entries.stake)
-                self._profit[matchday][2][:] += ledger.pay(entries)
+                _, _, profit = self._profit[matchday]
+                profit += ledger.pay(entries, risked)
         for matchday in step.matchdays:
             if matchday in self._profit:
                 rule, date, profit = self._profit.pop(matchday)
-                call_plugin(self.staker, date, rule.settled, as_shown(rule, profit))
+                if type(rule).settled is not Stake.settled:
+                    call_plugin(self.staker, date, rule.settled, as_shown(rule, profit))
 
-    def _picked(self, offers: Offers) -> Bools:
+    def _picked(self, offers: Offers, date: object) -> Bools:
         """[strategy, match, selection]."""
-        answer = call_plugin(self._picker, offers.fixtures.date[0], self._pick.pick, offers)
+        answer = call_plugin(self._picker, date, self._pick.pick, offers)
         picked: Bools = shaped(self._picker, answer, bool, (len(self.names), *offers.odds.shape))
-        picked &= Pick.in_range(self._pick, offers)
-        if self.terms.forecast:
-            picked &= offers.probability >= 0
+        allowed = Pick.in_range(self._pick, offers)
+        picked &= allowed & (offers.probability >= 0) if self.terms.forecast else allowed
         if self._where:
             picked &= self._where.holds(offers)
         return picked
@@ -126,22 +127,24 @@ class StrategyBatch:
             self._bankrolls[season] = Bankroll(Ledger(bankroll, len(self.names), at_risk), rule)
         return self._bankrolls[season]
 
-    def _struck(self, offers: Offers, amounts: Floats, asked: Bools, ledger: Ledger) -> Entries:
-        cells = asked.ravel().nonzero()[0]
+    def _struck(self, offers: Offers, ids: Ints, amounts: Floats, picked: Bools, ledger: Ledger) -> Entries:
+        cells = picked.ravel().nonzero()[0]
+        asked = amounts.take(cells)
+        if np.count_nonzero(asked > 0) < len(cells):
+            if np.isnan(asked).any():
+                which = offers.fixtures.describe(np.argwhere(picked & np.isnan(amounts))[0, 1])
+                raise PluginError(f"{self.staker} gave a stake of NaN for {which}. Give 0 for no bet.")
+            cells, asked = cells[asked > 0], asked[asked > 0]
         owner, cell = np.divmod(cells, offers.odds.size)
-        row, column = np.divmod(cell, len(offers.selections))
-        wanted = in_cents(amounts.take(cells))
-        if math.isnan(wanted.sum()):
-            which = offers.fixtures.describe(row[np.isnan(wanted)][0])
-            raise PluginError(f"{self.staker} gave a stake of NaN for {which}. Give 0 for no bet.")
-        offer = offers.fixtures.id[row] * len(offers.selections) + column
+        offer, wanted = self.prices.numbers.take(ids, axis=0).take(cell), in_cents(asked)
         allowed, limit = self.limits.allow(wanted, self.prices.pays.take(offer), owner, ledger.balance, ledger.at_risk)
         stake, risk = self.prices.stakes(offer, allowed)
         if risk is not allowed:
             limit[(risk == 0) & (allowed > 0)] = MIN_STAKE  # too little to lay a cent
-        probability = edge = np.full(len(cell), np.nan)
         if self.terms.forecast:
             probability, edge = offers.probability.take(cell), offers.edge.take(cell)
+        else:
+            probability = edge = wanted * np.nan
         return Entries(owner, offer, probability, edge, wanted, stake, risk, limit, np.zeros(len(cell)))
 
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.arrays import Floats, Ints, starts_of_runs
-from ...core.markets import unit_return
 from ...core.money import round_down, round_up
 
 
@@ -28,22 +27,22 @@ class Ledger:
         self.balance = round_down(np.full(strategies, bankroll * 100))
         self.at_risk: Floats = np.rint(np.full(strategies, at_risk * 100.0))
 
-    def take(self, entries: Entries) -> None:
+    def take(self, entries: Entries) -> Floats:
+        """What each strategy has risked."""
         risked = np.bincount(entries.owner, entries.risk, len(self.balance))
         self.balance, self.at_risk = self.balance - risked, self.at_risk + risked
+        return risked  # type: ignore[return-value]
 
-    def pay(self, entries: Entries) -> Floats:
+    def pay(self, entries: Entries, risked: Floats) -> Floats:
         """Each strategy's profit."""
-        risked, profit = (
-            np.bincount(entries.owner, each, len(self.balance)) for each in (entries.risk, entries.profit)
-        )
+        profit = np.bincount(entries.owner, entries.profit, len(self.balance))
         self.balance, self.at_risk = self.balance + risked + profit, self.at_risk - risked
-        return np.asarray(profit)
+        return profit  # type: ignore[return-value]
 
 
-def profits(stakes: Floats, odds: Floats, share: Floats) -> Floats:
-    """Given the share of each bet that won (+) or lost (−). What comes back is rounded down."""
-    return round_down(stakes * (1 + unit_return(share, odds))) - stakes
+def profits(stakes: Floats, returns: Floats) -> Floats:
+    """Given each bet's return on a stake of 1. What comes back is rounded down."""
+    return round_down(stakes * (1 + returns)) - stakes
 
 
 def commission(profit: Floats, market: Ints, rate: Floats | float) -> Floats:

@@ -41,24 +41,31 @@ class LimitChecker:
         self._max_stake = round_down(np.repeat([each.max_stake for each in limits], copies) * 100)
         self._max_win = np.repeat([each.max_win or np.inf for each in limits], copies) * 100
         self._caps_wins = any(each.max_win for each in limits)
+        self._caps_shares = any(each.max_bet for each in limits)
+        self._caps_exposure = any(each.max_exposure < 1 for each in limits)
         self.min_stake = round_up(np.repeat([each.min_stake for each in limits], copies) * 100)
 
     def allow(
         self, wanted: Floats, pays: Floats, owner: Ints, bankroll: Floats, open_stakes: Floats | float = 0
     ) -> tuple[Floats, Ints]:
         """The stakes allowed, and for each the last of `REASONS` that changed it. `pays` is a win on a stake of 1."""
-        by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
-        stakes, reason = np.minimum(wanted, np.minimum(by_share, self._max_stake)[owner]), np.zeros(len(owner), np.int8)
+        most = self._max_stake
+        if self._caps_shares:
+            most = np.minimum(round_down(self._max_bet * np.maximum(bankroll, 1)), most)
+        stakes, reason = np.minimum(wanted, most[owner]), np.zeros(len(owner), np.int8)
         if len(cut := (stakes < wanted).nonzero()[0]):
+            by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
             reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner[cut]]
         if self._caps_wins:
             most = round_down(np.round(self._max_win[owner] / pays, 6))
             reason[stakes > most] = MAX_WIN
             stakes = np.minimum(stakes, most)
         self._refuse_small(stakes, reason, owner)
-        room = np.maximum(round_down(self._max_exposure * (bankroll + open_stakes)) - open_stakes, 0)
-        total = np.bincount(owner, stakes, len(bankroll))
+        room, total = bankroll, np.bincount(owner, stakes, len(bankroll))
+        if self._caps_exposure:
+            room = round_down(self._max_exposure * (bankroll + open_stakes)) - open_stakes
         if np.count_nonzero(total > room):
+            room = np.maximum(round_down(room), 0)
             over = np.flatnonzero((total > room)[owner] & (stakes > 0))
             stakes[over] = np.floor(stakes[over] * room[owner[over]] / total[owner[over]])
             reason[over] = np.where(self._max_exposure[owner[over]] < 1, MAX_EXPOSURE, FUNDS)

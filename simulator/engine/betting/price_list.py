@@ -43,10 +43,12 @@ class PriceList:
             cut = np.where(lay, -terms.haircut / (1 - terms.haircut), terms.haircut)
             self.odds = np.round(self.quoted - cut * (self.quoted - 1), 6)
         self.pays = as_backed(self.odds, lay) - 1
+        self.numbers = np.arange(self.odds.size).reshape(self.odds.shape)  # of the offers
 
     def offers(self, fixtures: Fixtures, forecast: CheckedForecast, members: Sequence[Floats]) -> Offers:
-        odds, line = (read_only(each.take(fixtures.id, axis=0)) for each in (self.odds, self.line))
-        rate = self.commission if isinstance(self.commission, float) else read_only(self.commission[fixtures.id])
+        ids = fixtures.id
+        odds, line = read_only(self.odds.take(ids, axis=0)), read_only(self.line.take(ids, axis=0))
+        rate = self.commission if isinstance(self.commission, float) else read_only(self.commission[ids])
         return Offers(fixtures, self.selections, odds, line, rate, forecast, members)
 
     @cached_property
@@ -69,16 +71,14 @@ class PriceList:
             return allowed, allowed
         lay, odds = self.selections.lay[offer % len(self.selections)], self.odds.take(offer)
         stake = np.where(lay, round_down(np.round(allowed / (odds - 1), 6)), allowed)
-        risk = np.where(lay, profits(stake, odds, np.ones(len(offer))), allowed)
+        risk = np.where(lay, profits(stake, odds - 1), allowed)
         return stake * (risk > 0), risk
 
     def profits(self, owner: Ints, offer: Ints, stake: Floats) -> Floats:
         """After commission on each owner's net winnings in each market of a match, at each exchange."""
+        profit = profits(stake, self._backers_returns.take(offer))
         if self.selections.lays:  # the layer pays what the backer wins
-            sign = np.where(self.selections.lay[offer % len(self.selections)], -1, 1)
-            profit = sign * profits(stake, self.odds.take(offer), sign * self.shares.take(offer)) + 0.0
-        else:
-            profit = profits(stake, self.odds.take(offer), self.shares.take(offer))
+            profit = np.where(self.selections.lay[offer % len(self.selections)], -profit, profit) + 0.0
         if self._charged and len(offer):
             match, column = np.divmod(offer, len(self.selections))
             market = (match * len(self.selections) + self.selections.span[column]) * len(self._names)
@@ -89,7 +89,7 @@ class PriceList:
 
     def level_profits(self, offer: Ints) -> Floats:
         """On a risk of 1 that stands alone."""
-        return unit_return(self.shares.take(offer), 1 + self.pays.take(offer), self.rates(offer)).round(10) + 0.0
+        return (unit_return(self.shares, 1 + self.pays, self.commission).round(10) + 0.0).take(offer)
 
     def rates(self, offer: Ints) -> Floats:
         """Of commission."""
@@ -109,6 +109,10 @@ class PriceList:
                         who.put(cells[(odds == self.quoted.take(cells)) & (self._who.take(cells) == 0)], len(names))
                     names.append(listing.bookmaker)
         return who.take(offer), names
+
+    @cached_property
+    def _backers_returns(self) -> Floats:
+        return unit_return(np.where(self.selections.lay, -self.shares, self.shares), self.odds)
 
     @cached_property
     def _charged(self) -> bool:

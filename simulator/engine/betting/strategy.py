@@ -111,7 +111,10 @@ class Terms(Options):
     @property
     def price_terms(self) -> Hashable:
         """Equal for strategies that are offered the same bets."""
-        return repr([getattr(self, name) for name in Terms.model_fields])
+        return repr([getattr(self, name) for name in _TERMS])
+
+
+_TERMS = tuple(Terms.model_fields)
 
 
 class Strategy(Terms):
@@ -159,8 +162,11 @@ class Strategy(Terms):
         return super()._advice(key)
 
     def on(self, terms: Terms) -> "Strategy":
-        left_out = [name for name in Terms.model_fields if getattr(self, name) is None]
-        whole = self.model_copy(update={name: getattr(terms, name) for name in left_out})
+        left_out = [name for name in _TERMS if getattr(self, name) is None]
+        given = {name: value for name in left_out if (value := getattr(terms, name)) is not None}
+        if not given and self.commission is not None:
+            return self
+        whole = self.model_copy(update=given)
         if whole.commission is None and whole.odds is not None:
             at_an_exchange = LAY in whole.sides or not EXCHANGES.isdisjoint(whole.bookmakers)
             whole.commission = EXCHANGE_COMMISSION if at_an_exchange else 0.0

@@ -11,6 +11,7 @@ from ...core.plugin_errors import PluginError, call_plugin
 from ...plugin.forecasters import FeatureSet
 from ..clock import Decision
 from ..history import History
+from ..packed import Section
 from ..recorded_features import FeatureRequest
 from ..timeline import Timeline
 from .state import frozen, thawed
@@ -27,7 +28,7 @@ class FeatureRunner:
     def __init__(
         self,
         requests: Sequence[FeatureRequest],
-        values: Sequence[Floats],
+        values: Sequence[Section],
         history: History,
         states: Sequence[bytes | None],
     ) -> None:

@@ -13,7 +13,7 @@ from ...core.arrays import Bools, Floats, Ints, Names
 from ...core.bets import VOID
 from ...core.dataset import Dataset
 from ...core.errors import SimulatorError
-from ...core.markets import Markets
+from ...core.markets import Markets, unit_return
 from ...core.money import LARGEST_AMOUNT
 from ...data.join.matcher import UNPAIRED
 from ...data.join.pairing import Pairing
@@ -60,7 +60,7 @@ def settled(rows: pd.DataFrame, data: Dataset, aliases: Mapping[str, str]) -> pd
     return rows.assign(
         status=status,
         reason=reason,
-        risk=np.where(rows["lay"], profits(stake, odds, np.ones(len(rows))), stake),
+        risk=np.where(rows["lay"], profits(stake, odds - 1), stake),
         share=by_score,
         ours=ours,
         counted=np.select([status == SETTLED, status == OWN_PROFIT], [ours, rows["profit"]], 0),
@@ -182,7 +182,7 @@ def _groups(rows: pd.DataFrame, *columns: str) -> dict[tuple[str, ...], Ints]:
 
 def _profits(rows: pd.DataFrame, stake: Floats, odds: Floats, share: Floats) -> Floats:
     """As in a backtest: the layer pays what the backer wins, and commission is on a market's net winnings."""
-    profit = np.where(rows["lay"], -1, 1) * profits(stake, odds, np.nan_to_num(share)) + 0.0
+    profit = np.where(rows["lay"], -1, 1) * profits(stake, unit_return(np.nan_to_num(share), odds)) + 0.0
     if rows["commission"].any():
         together = ["strategy", "match", "bet_market", "bet_line", "bookmaker", "commission"]
         market = rows.groupby(together, dropna=False, sort=False).ngroup().to_numpy()

@@ -20,7 +20,7 @@ def known(rows):
     columns = dict(zip(COLUMNS, np.array(rows).T, strict=True))
     days, count = columns["date"], len(rows)
     columns |= {"date": days.astype("datetime64[D]"), "id": np.arange(count), "season": days // 365}
-    return KnownFacts(columns | {"neutral": np.zeros(count, bool), "features": np.zeros((count, 0))}, {}, {})
+    return KnownFacts(columns | {"neutral": np.zeros(count, bool)}, {}, {}, None)
 
 
 def results(rows):

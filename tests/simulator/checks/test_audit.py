@@ -36,7 +36,9 @@ def early_results(monkeypatch):
     def too_soon(history, matches):
         fixtures = honest(history, matches)
         if len(fixtures):
-            history.reveal(slice(fixtures.id.min(), fixtures.id.max() + 1))
+            rows = slice(fixtures.id.min(), fixtures.id.max() + 1)
+            history.reveal(rows)
+            history.latest(rows)
         return fixtures
 
     monkeypatch.setattr(History, "open", too_soon)

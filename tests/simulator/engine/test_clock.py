@@ -103,8 +103,8 @@ def test_a_committee_learns_from_every_decision_and_only_after_the_matchday(busy
 def test_the_audit_catches_a_clock_that_shows_a_whole_round_at_once(busy, monkeypatch, pick, betting):
     scenario = {"betting": betting, "strategies": {"s": {"pick": pick}}}
     assert simulator.audit(scenario, data=busy).findings == []
-    by_time = clock.decisions_by
-    monkeypatch.setattr(clock, "decisions_by", lambda shown: by_time(clock.periods(shown // clock.DAY, "round")))
+    steps = clock._steps
+    monkeypatch.setattr(clock, "_steps", lambda shown, *rest: steps(clock.periods(shown // clock.DAY, "round"), *rest))
     scrambled, shown_too_soon = simulator.audit(scenario, data=busy).findings
     assert scrambled.startswith("The bet of 's'") and "before they can have been set" in shown_too_soon
 

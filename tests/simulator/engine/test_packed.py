@@ -39,4 +39,5 @@ def test_no_block_that_a_plugin_can_reach_holds_a_price_of_the_future(data):
                 shared += block is timeline.after["closing"].blocks[first]
         else:
             history.reveal(step.results)
+            history.latest(step.results)
     assert shared
