@@ -16,18 +16,16 @@ from .core.errors import SimulatorError
 from .core.options import is_frame
 from .data.log.reading import LogOptions
 from .data.read.files import frame_file, read_file
-from .runs.backtest import run_scenario, scenario_data
+from .runs.backtest import run_backtest
 from .runs.compare import compared, folder_labels
-from .runs.features import FeatureCatalogue
 from .runs.folder.destination import Destination
-from .runs.folder.files import read_run, write_run
+from .runs.folder.files import read_run
 from .runs.judging.context import Context
 from .runs.judging.judge import judge_log, set_against
 from .runs.options import RunOptions
 from .runs.predict import Prediction, predict_fixtures
-from .runs.scope import BacktestScope
 from .runs.sweep import run_sweep
-from .scenario.model import Scenario
+from .saving import saved
 from .scenario.raw import RawScenario
 
 Described: TypeAlias = str | Path | Mapping[str, Any]
@@ -181,7 +179,7 @@ def judge(
     destination = None if out is None else Destination.of(out, "", force, "judged log", [path] if path else [])
     file, options = frame_file(log) if path is None else read_file(path), LogOptions.of(reading)
     backtest = read_run(Path(against)) if isinstance(against, str | Path) else against
-    context = Context.of(path, data, {"betting.closing": closing} if closing else {}, cache)
+    context = Context.of(path, data, {"betting.closing": closing} if closing else {}, RunOptions(cache=cache))
     judged = judge_log(file, options, context, bankroll)
     if backtest is not None:
         set_against(judged, backtest)
@@ -213,34 +211,9 @@ def features(scenario: Described, *, data: Any = None, set: Mapping[str, Any] | 
         data: Replaces the scenario's files: a path, a list of paths or a DataFrame.
         set: Changes to dotted keys, as in `{"betting.odds": "best"}`.
     """
-    from .runs.feature_table import FeatureTable
+    from .runs.feature_table import FeatureTable, feature_catalogue
 
-    return FeatureTable(*feature_catalogue(RawScenario.of(scenario, data, set))).to_frame()
-
-
-def feature_catalogue(raw: RawScenario) -> tuple[Scenario, FeatureCatalogue]:
-    registry = raw.registry()
-    valid = raw.scenario(registry)
-    everything = valid.betting.model_copy(update={"leagues": None, "seasons": (0, 9999), "warmup": 0})
-    timeline = BacktestScope.of(scenario_data(valid, registry), everything).timeline
-    return valid, FeatureCatalogue(registry, valid.features, timeline)
-
-
-def run_backtest(raw: RawScenario, how: RunOptions) -> Run:
-    registry = raw.registry()
-    scenario = raw.scenario(registry)
-    return run_scenario(scenario, scenario_data(scenario, registry, how.cache), registry, how)
-
-
-def saved(result: Run, destination: Destination | None, report: bool) -> Run:
-    if destination is not None:
-        with destination.writing() as folder:
-            write_run(result, folder)
-            if report:
-                from .report import render
-
-                (folder / "report.html").write_text(render(result), encoding="utf-8")
-    return result
+    return FeatureTable(*feature_catalogue(RawScenario.of(scenario, data, set), RunOptions())).to_frame()
 
 
 def _execution(jobs: int, cache: bool = True, scheduler: str | None = None) -> RunOptions:

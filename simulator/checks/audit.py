@@ -9,7 +9,6 @@ import numpy as np
 
 from ..core.arrays import Bools, Floats, Ints
 from ..core.dataset import PLAYED
-from ..core.forecasts import CheckedForecast
 from ..core.quotes import EARLY, Quotes
 from ..engine.betting.batch import StrategyBatch
 from ..engine.clock import Decision
@@ -40,7 +39,7 @@ class Audit:
 def audit_scenario(raw: RawScenario, cuts: int, how: RunOptions) -> Audit:
     registry, how = raw.registry(), replace(how, cache=False)
     scenario = raw.scenario(registry)
-    data = scenario_data(scenario, registry, cache=False)
+    data = scenario_data(scenario, registry, how)
     audits = [_audit(part, BacktestScope.of(data, part.betting), registry, cuts, how) for part in scenario.by_time()]
     dates = sorted({date for each in audits for date in each.cuts}) if len(audits) > 1 else audits[0].cuts
     return Audit(dates, [finding for each in audits for finding in each.findings])
@@ -48,10 +47,13 @@ def audit_scenario(raw: RawScenario, cuts: int, how: RunOptions) -> Audit:
 
 def _audit(scenario: Scenario, scope: BacktestScope, registry: Registry, cuts: int, how: RunOptions) -> Audit:
     real, moments = replayed(scenario, scope, registry, how), _price_moments(scope)
-    dates, findings = [], []
+    dates, findings, matchday = [], [], scope.timeline.clock.matchday
     for cut in _cuts(scope, moments, cuts):
         dates.append(str(scope.data.date[moments == cut][0]))
-        blind = replayed(scenario, _scrambled(scope, moments, cut), registry, how)
+        # The rest of the matchday is still forecast and bet on, so that a clock that showed it too soon is caught.
+        begun = matchday <= matchday[moments <= cut].max()
+        scrambled = _scrambled(scope, moments, cut)
+        blind = replayed(scenario, scrambled, registry, how, narrowed=scrambled.narrowed(begun, begun))
         if first := next(_differences(scenario, scope, moments <= cut, real, blind), None):
             findings.append(
                 f"{first} changed when all that was unknown on {dates[-1]} was scrambled. It depends on the future, "
@@ -149,10 +151,7 @@ def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
         },
         quotes={listing: other_quotes(quotes) for listing, quotes in data.quotes.items()},
     )
-    # The rest of the matchday is still forecast and bet on, so that a clock that showed it too soon would be caught.
-    matchday = scope.timeline.clock.matchday
-    begun = matchday <= matchday[moments <= cut].max()
-    return replace(scope, whole=data, forecast=scope.forecast & begun, bet=scope.bet & begun)
+    return replace(scope, whole=data)
 
 
 def _differences(
@@ -160,17 +159,14 @@ def _differences(
 ) -> Iterator[str]:
     """Models come before the committees and strategies that would inherit their leak."""
     for name in [*scenario.models, *scenario.in_order()]:
-        one, other = (_flat(each.forecasts[name].whole)[decided] for each in (real, blind))
-        if len(rows := np.flatnonzero(decided)[(one != other).any(axis=1)]):
+        changed = np.zeros(len(decided), bool)
+        for one, other in zip(real.forecasts[name].arrays, blind.forecasts[name].arrays, strict=True):
+            changed |= ((one != other) & ~(np.isnan(one) & np.isnan(other))).reshape(len(one), -1).any(axis=1)
+        if len(rows := np.flatnonzero(changed & decided)):
             yield f"The forecast of '{name}' for {scope.data.describe(rows[0])}"
     for first, second in zip(real.batches, blind.batches, strict=True):
-        if changed := sorted(_bets(first, decided) ^ _bets(second, decided)):
-            yield f"The bet of '{first.names[changed[0][1]]}' on {scope.data.describe(changed[0][0])}"
-
-
-def _flat(forecast: CheckedForecast) -> Floats:
-    grid = [] if forecast.grid is None else [forecast.grid.reshape(len(forecast.grid), -1)]
-    return np.nan_to_num(np.column_stack([forecast.probabilities, forecast.score, *grid]), nan=-1)
+        if bets := sorted(_bets(first, decided) ^ _bets(second, decided)):
+            yield f"The bet of '{first.names[bets[0][1]]}' on {scope.data.describe(bets[0][0])}"
 
 
 def _bets(batch: StrategyBatch, decided: Bools) -> set[tuple[int, int, int, float, float]]:

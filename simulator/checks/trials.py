@@ -76,10 +76,8 @@ def trial(
     scenario = RawScenario.of({"betting": betting, **_around(plugin, registry.markets)}).scenario(registry)
     markets = [name for strategy in scenario.strategies.values() for name in strategy.markets or ()]
     scope = BacktestScope.of(league(registry, markets, newcomers), scenario.betting)
-    replay, matchdays = (
-        replayed(scenario, scope, registry, RunOptions(cache=False, all_grids=plugin.kind == "models"), observed),
-        scope.matchdays[-1] + 1,
-    )
+    how = RunOptions(cache=False, grids=scenario.forecasters if plugin.kind == "models" else ())  # so they are checked
+    replay, matchdays = replayed(scenario, scope, registry, how, observed), scope.matchdays[-1] + 1
     if "checked" in replay.forecasts:
         forecast = replay.forecasts["checked"].whole[scope.bet]
         return Trial(np.column_stack([forecast.probabilities, forecast.score]), matchdays)

@@ -24,7 +24,7 @@ def run(
 
     SCENARIO is a YAML file, or the name of a bundled one such as demo or premier-league.
     """
-    from ..api import run_backtest
+    from ..runs.backtest import run_backtest
     from ..runs.folder.destination import Destination
     from ..scenario.raw import RawScenario
 
@@ -64,7 +64,7 @@ def compare(runs: tuple[str, ...], out: str | None, force: bool, no_report: bool
 
 
 def finish(result: "Run", destination: "Destination", no_report: bool) -> None:
-    from ..api import saved
+    from ..saving import saved
     from .summary import show_run
 
     show_run(saved(result, destination, not no_report))

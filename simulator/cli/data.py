@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from .options import pairs
+from .options import pairs, progress_bar
 
 if TYPE_CHECKING:
     from ..core.dataset import Dataset, Note
@@ -46,7 +46,7 @@ def data(paths: tuple[str, ...], as_json: bool, in_full: bool, no_cache: bool, *
     given = {name: value for name, value in options.items() if value}
     if "join" in given:
         given["join"] = [{"files": str(Path(path).absolute())} for path in given["join"]]
-    matches = load(*_options([Path(path) for path in paths], given), cache=not no_cache)
+    matches = load(*_options([Path(path) for path in paths], given), cache=not no_cache, progress=progress_bar)
     seasons = coverage(matches)
     if as_json:
         notes = [{key: value for key, value in note._asdict().items() if key != "match"} for note in matches.notes]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from .options import data_option, force_option, progress_bar, scenario_names, set_option
+from .options import data_option, execution, force_option, progress_bar, scenario_names, set_option
 
 ANY_SCENARIO = {"data": {"synthetic": {"teams": 4, "seasons": 1}}, "strategies": {"any": {"pick": "all"}}}
 
@@ -35,11 +35,11 @@ def features(
 
 
 def _show_list(scenario: str | None, data: Any, changes: dict[str, Any]) -> None:
-    from .. import api
     from ..runs.feature_list import feature_list
+    from ..runs.feature_table import feature_catalogue
     from ..scenario.raw import RawScenario
 
-    _, catalogue = api.feature_catalogue(RawScenario.of(scenario or ANY_SCENARIO, data, changes))
+    _, catalogue = feature_catalogue(RawScenario.of(scenario or ANY_SCENARIO, data, changes), execution())
     for section in feature_list(catalogue):
         click.secho(f"{section.name}: {section.about}", bold=True)
         width = max(map(len, section.meanings), default=0)
@@ -47,17 +47,16 @@ def _show_list(scenario: str | None, data: Any, changes: dict[str, Any]) -> None
 
 
 def _write(scenario: str, data: Any, changes: dict[str, Any], out: Path, force: bool) -> None:
-    from .. import api
     from ..core.storage import replacing
     from ..data.receipts import Receipts
-    from ..runs.feature_table import FeatureTable
+    from ..runs.feature_table import FeatureTable, feature_catalogue
     from ..runs.folder.replaceable import check_file
     from ..scenario.raw import RawScenario
 
     raw = RawScenario.of(scenario, data, changes)
     inputs = raw.inputs()
     check_file(out, "features file", inputs, force)
-    valid, catalogue = api.feature_catalogue(raw)
+    valid, catalogue = feature_catalogue(raw, execution())
     table = FeatureTable(valid, catalogue)
     target = Path(os.path.realpath(out))
     with replacing(target) as scratch:

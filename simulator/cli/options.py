@@ -70,7 +70,7 @@ folder_options = together(
 )
 
 
-def execution(jobs: int, no_cache: bool, scheduler: str | None = None) -> "RunOptions":
+def execution(jobs: int = 1, no_cache: bool = False, scheduler: str | None = None) -> "RunOptions":
     from ..runs.options import RunOptions
 
     return RunOptions(jobs, scheduler, not no_cache, progress_bar)

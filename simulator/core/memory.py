@@ -10,14 +10,18 @@ from .errors import SimulatorError
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
-def check_memory(needed: float, job: str, remedy: str) -> None:
-    """Refuse a job that needs more bytes than the machine has, or the container."""
+def memory_limit() -> int:
+    """The bytes that the machine has, or the container."""
     import psutil
 
-    there = psutil.virtual_memory().total
+    there: int = psutil.virtual_memory().total
     with suppress(OSError, ValueError):  # there is no such file, or it says `max`
         there = min(there, int(_CONTAINER_LIMIT.read_text("ascii")))
-    if needed > there:
+    return there
+
+
+def check_memory(needed: float, job: str, remedy: str) -> None:
+    if needed > (there := memory_limit()):
         raise SimulatorError(
             f"{job} needs about {needed / 1e9:,.1f} GB of memory, and there is {there / 1e9:,.1f}. {remedy}."
         )

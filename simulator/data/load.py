@@ -9,7 +9,9 @@ from ..cache.fingerprint import Fingerprint
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, nearest, suggest
 from ..core.markets import Markets
+from ..core.memory import check_memory
 from ..core.plugin_errors import call_plugin
+from ..core.progress import Progress, quietly
 from ..core.threads import one_thread
 from ..plugin.registry import Registry
 from ..plugin.sources import InventedSource
@@ -24,11 +26,16 @@ from .read.files import DataFile, data_folder, divisions_in, files_in, find_file
 from .read.matches import as_dataset
 from .read.reader import FileReader
 
+PER_BYTE = 1.5  # bytes of memory for each of a file's, at the least
 FETCH_FROM = 2005  # the first season with average and best prices
 
 
 def load(
-    options: DataOptions, registry: Registry | None = None, cache: bool = True, markets: Collection[str] = ()
+    options: DataOptions,
+    registry: Registry | None = None,
+    cache: bool = True,
+    markets: Collection[str] = (),
+    progress: Progress = quietly,
 ) -> Dataset:
     """Every match of the wanted leagues, checked and in the canonical order. An invented one quotes the `markets`."""
     registry = registry or Registry()
@@ -53,7 +60,9 @@ def load(
     key = reading and f"{reading} {digests}"
     if key and (recalled := recall_dataset(key, registry.markets)):
         return recalled
-    data = _read(files, options, registry, elsewhere, reading if len(files) > 1 else None)
+    needed = PER_BYTE * sum(file.size for each in sources for file in each)
+    check_memory(needed, "Reading these files", "Name fewer in data.files")
+    data = _read(files, options, registry, elsewhere, reading if len(files) > 1 else None, progress)
     for entry, others in zip(options.join, sources[1:], strict=True):
         data = after_ninety_minutes(joined(data, others, entry, registry))
     data = replace(with_unsettled_noted(data), digests={name: digest for each in digests for name, digest, _ in each})
@@ -77,9 +86,14 @@ def chosen_leagues(wanted: list[str] | None, data: Dataset, key: str) -> list[st
 
 
 def _read(
-    files: list[DataFile], options: DataOptions, registry: Registry, elsewhere: set[str], key: str | None
+    files: list[DataFile],
+    options: DataOptions,
+    registry: Registry,
+    elsewhere: set[str],
+    key: str | None,
+    progress: Progress,
 ) -> Dataset:
-    reader = FileReader(files, options, registry, options.leagues, key=key)
+    reader = FileReader(progress(files, "Reading files", len(files)), options, registry, options.leagues, key=key)
     present = reader.leagues | elsewhere
     missing = [name for name in options.leagues or () if name_key(name) not in set(map(name_key, present))]
     if missing and options.files is None and all(name.upper() in LEAGUE_COUNTRIES for name in missing):

@@ -36,7 +36,8 @@ def _on_own_matches(run: Run) -> dict[Note, None]:
     """Doubts about a match come first, and then the prices of the bookmakers and markets that were bet with."""
     notes = [note for note in run.notes if note.match]
     matches = run.matches[run.matches["date"].isin(pd.to_datetime([note.match[-10:] for note in notes]))]
-    held = {f"{each.home} v {each.away} on {each.date:%Y-%m-%d}" for each in matches.itertuples()}
+    days = matches["date"].to_numpy("datetime64[D]").astype(str)
+    held = set(map("{} v {} on {}".format, matches["home"].tolist(), matches["away"].tolist(), days.tolist()))
     terms = {word for each in run.accounts.values() for word in (*each.odds.split(), each.at, *each.coverage)}
     notes.sort(key=lambda note: (note.kind == "price", -len(terms.intersection(note.reason.split()))))
     return dict.fromkeys(note for note in notes if note.match in held)

@@ -27,19 +27,21 @@ from ..engine.forecasting.tables import LEFT_OUT
 from ..plugin.registry import Registry
 from ..plugin.rules import Rule
 from ..scenario.model import Betting, Scenario
+from ..scenario.raw import RawScenario
 from .betting import Replayed, bets_of, replayed
 from .compare import merged
 from .descriptions import described
 from .options import RunOptions
 from .risks import add_risks
+from .sampling import check_room_for_bets
 from .scope import BacktestScope
 from .shared_state import no_shared_state
 
 LIBRARIES = ("football-betting-simulator", "numpy", "numba", "pandas", "scikit-learn", "scipy")
 
 
-def scenario_data(scenario: Scenario, registry: Registry, cache: bool = True) -> Dataset:
-    return load(scenario.data, registry, cache, _asked_for(scenario))
+def scenario_data(scenario: Scenario, registry: Registry, how: RunOptions) -> Dataset:
+    return load(scenario.data, registry, how.cache, _asked_for(scenario), how.progress)
 
 
 def _asked_for(scenario: Scenario) -> set[str]:
@@ -55,9 +57,17 @@ def _asked_for(scenario: Scenario) -> set[str]:
     return words
 
 
+def run_backtest(raw: RawScenario, how: RunOptions) -> Run:
+    registry = raw.registry()
+    scenario = raw.scenario(registry)
+    return run_scenario(scenario, scenario_data(scenario, registry, how), registry, how)
+
+
 def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: RunOptions) -> Run:
     parts = [(each, BacktestScope.of(data, each.betting)) for each in scenario.by_time()]
     del data  # a scope that leaves out the latest seasons has its own copy
+    for each, scope in parts:
+        check_room_for_bets(each, scope, registry, how)
     return in_one([run_at_one_time(each, scope, registry, how) for each, scope in parts], scenario)
 
 

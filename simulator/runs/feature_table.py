@@ -14,20 +14,34 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from ..core.dataset import MATCH_COLUMNS
+from ..core.progress import Progress
 from ..engine.forecasting.features import FeatureRunner
 from ..engine.history import History
 from ..engine.packed import sections
 from ..engine.recorded_features import RecordedFeatures
 from ..engine.replay import replay
 from ..scenario.model import Scenario
+from ..scenario.raw import RawScenario
+from .backtest import scenario_data
 from .conditions import features_read
 from .features import FeatureCatalogue
 from .folder.spreadsheet import append_csv
-from .options import Progress, RunOptions
+from .options import RunOptions
+from .scope import BacktestScope
+from .size import check_room
 
 PART = 6000  # matches
 TURNED = 256  # rows are turned into columns this many at a time, which the processor's cache can hold
 DECIMALS = 6  # in a CSV file
+
+
+def feature_catalogue(raw: RawScenario, how: RunOptions) -> tuple[Scenario, FeatureCatalogue]:
+    """Of every match in a scenario's data."""
+    registry = raw.registry()
+    scenario = raw.scenario(registry)
+    everything = scenario.betting.model_copy(update={"leagues": None, "seasons": (0, 9999), "warmup": 0})
+    timeline = BacktestScope.of(scenario_data(scenario, registry, how), everything).timeline
+    return scenario, FeatureCatalogue(registry, scenario.features, timeline)
 
 
 class FeatureTable:
@@ -45,6 +59,8 @@ class FeatureTable:
         self._catalogue, self._requests = catalogue, catalogue.asked(key for key, _ in self.columns.values())
 
     def to_frame(self) -> pd.DataFrame:
+        remedy = "`simulator features` writes a file a part at a time"
+        check_room(remedy, matches=len(self._catalogue.timeline), features=2 * len(self.columns))
         return self._frame(
             slice(0, len(self._catalogue.timeline)), self._catalogue.recorded(self._requests, RunOptions())
         )

@@ -26,6 +26,7 @@ from ..plugin.registry import Registry
 from ..scenario.model import Scenario
 from .betting import Steps, bets_of, replayed
 from .compare import KEY
+from .forecasting import needing_grids
 from .options import RunOptions
 from .scope import BacktestScope
 
@@ -44,13 +45,13 @@ class Origin(NamedTuple):
     scenario: Scenario
     data: Callable[[], Dataset]
 
-    def of(self, names: Sequence[str], sweep: Run) -> tuple[Scenario, BacktestScope]:
-        """What it takes to replay some variants that bet at one time."""
+    def of(self, names: Sequence[str], sweep: Run, how: RunOptions) -> tuple[Scenario, BacktestScope, RunOptions]:
+        """What it takes to replay some variants that bet at one time. With the same grids, no forecast is made anew."""
         scenario = only(self.scenario, names)
         scope = BacktestScope.of(self.data(), scenario.betting)
         if not scope.whole.digests.items() <= sweep.manifest["data"].items():
             raise SimulatorError("The data changed while the sweep ran. Run it again.")
-        return scenario, scope
+        return scenario, scope, replace(how, grids=needing_grids(self.scenario, scope))
 
 
 def with_chosen(
@@ -72,8 +73,8 @@ def with_chosen(
         stints, lambda each: (id(origins[each.variant].scenario), run.accounts[each.variant].at)
     ):
         own = list(together)
-        scenario, scope = origins[own[0].variant].of([each.variant for each in own], run)
-        parts.append(on_matches(follower.follow(own, scenario, scope, registry, how), scope, run.matches))
+        scenario, scope, options = origins[own[0].variant].of([each.variant for each in own], run, how)
+        parts.append(on_matches(follower.follow(own, scenario, scope, registry, options), scope, run.matches))
     bets = Bets.concatenate(parts, [CHOSEN])
     bankrolls = Bankrolls.of(bets, {CHOSEN: account}, run.matches)
     accounts = run.accounts | with_ends({CHOSEN: account}, bankrolls, bets, run.matches)

@@ -26,6 +26,7 @@ from .jobs import ForecastJob, ModelSpec
 from .options import RunOptions
 from .scope import BacktestScope
 from .shared_state import keeps_to_itself
+from .size import check_room
 
 BATCH = 4  # models replayed together: an interruption loses no more than these
 
@@ -38,11 +39,19 @@ def forecast(
     if how.made is not None:
         return {name: how.made[name] for name in scenario.forecasters}
     timeline = scope.timeline
-    gridded = set(scenario.forecasters) if how.all_grids else _needing_grids(scenario, scope)
+    gridded = needing_grids(scenario, scope).union(how.grids)
     specs = {
         name: ModelSpec(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
         for name, model in scenario.models.items()
     }
+    check_room(
+        "Use fewer --jobs, models, features, leagues or seasons",
+        matches=len(timeline),
+        features=len({name for spec in specs.values() for each in spec.features for name in each.names}),
+        forecasts=len(scenario.forecasters) * int(scope.bet.sum()),
+        grids=len(gridded) * int(scope.forecast.sum()),
+        workers=min(how.jobs, len(specs) * len(scope.betting.leagues or ())) * (how.jobs > 1 and not how.scheduler),
+    )
     cache = ForecastCache(Course(timeline, scope.forecast), registry.files, how)
     missing = {}
     for name, spec in specs.items():
@@ -61,7 +70,7 @@ def forecast(
     return {name: cache.forecasts[name] for name in scenario.forecasters}
 
 
-def _needing_grids(scenario: Scenario, scope: BacktestScope) -> set[str]:
+def needing_grids(scenario: Scenario, scope: BacktestScope) -> set[str]:
     """Those that strategies bet with, and everyone if `betting.markets` has a market on goals, to be scored on it."""
     named = {name for terms in (scope.betting, *scenario.strategies.values()) for name in terms.markets or ()}
     on_goals = {name for name in named if scope.data.markets[name].depends_on != "result"}

@@ -9,6 +9,7 @@ import numpy as np
 from ..cache.fingerprint import Fingerprint
 from ..core.arrays import Bools, Ints, slice_if_possible
 from ..core.forecasts import CheckedForecast
+from ..core.progress import Progress, quietly
 from ..engine.forecasting.models import ModelRunner
 from ..engine.forecasting.recording import ForecastSource, RecordedForecasts
 from ..engine.forecasting.state import State
@@ -20,7 +21,6 @@ from ..engine.replay import replay
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import Forecaster
 from ..plugin.tables import ForecastTable
-from .options import Progress, quietly
 from .shared_state import keeps_to_itself
 
 

@@ -1,15 +1,11 @@
 """How a run is carried out. None of this changes its results."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID, uuid4
 
-Progress = Callable[[Iterable[Any], str, int], Iterable[Any]]  # the steps, what they are, and how many
-
-
-def quietly(steps: Iterable[Any], label: str, total: int) -> Iterable[Any]:
-    return steps
+from ..core.progress import Progress, quietly
 
 
 @dataclass(frozen=True)
@@ -18,7 +14,7 @@ class RunOptions:
     scheduler: str | None = None
     cache: bool = True
     progress: Progress = quietly
-    all_grids: bool = False  # ask for every score grid, so that it is checked, though no strategy needs it
+    grids: Collection[str] = ()  # forecasters whose score grids are made even if no strategy needs them
     shared: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
     made: Mapping[str, Any] | None = None  # the scenario's recorded forecasts, where it is bet on in slices
     id: UUID = field(default_factory=uuid4, compare=False)  # worker processes serve only one execution

@@ -80,7 +80,7 @@ def predict_fixtures(
     scenario = raw.scenario(registry)
     if bankroll is not None and not 0 <= bankroll <= LARGEST_AMOUNT:
         raise SimulatorError(f"The bankroll must be an amount from 0 to {LARGEST_AMOUNT:,.0f}, not {bankroll}.")
-    data = scenario_data(scenario, registry, how.cache)
+    data = scenario_data(scenario, registry, how)
     fixtures = _fixtures(scenario, source, registry, data)
     notes = []
     if scenario.choose:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -60,6 +60,12 @@ class BacktestScope:
         """All but the first, or the only one."""
         seasons = np.unique(data.season[_bet_on(data, betting)[1]]).tolist()
         return seasons[len(seasons) > 1], seasons[-1]
+
+    def narrowed(self, forecast: Bools, bet: Bools) -> "BacktestScope":
+        """With only those of its matches forecast and bet on."""
+        scope = replace(self, forecast=self.forecast & forecast, bet=self.bet & bet)
+        vars(scope).update(data=self.data, timeline=self.timeline)  # as cached properties
+        return scope
 
     @property
     def moment(self) -> float:

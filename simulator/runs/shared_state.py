@@ -4,6 +4,7 @@ Features, models, committees and strategies each go through all the seasons befo
 kind leaves in a global variable is, for the next, the state at the end of the last season.
 """
 
+import gc
 import pickle
 import random
 import sys
@@ -11,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from numbers import Number
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -68,10 +70,27 @@ def keeps_to_itself(plugins: Iterable[type]) -> Callable[[], bool]:
     If they are not, the plugins' own state is not all that a replay would need to go on from.
     """
     values = [value for plugin in plugins for value in _reached_by(plugin).values()]
+    values += [partial(_changeable_results, value()) for value in values if hasattr(type(value()), "cache_info")]
     if values:
         values += [random.getstate, np.random.get_state]
     before = list(map(_frozen, values))
     return lambda: list(map(_frozen, values)) == before
+
+
+def _changeable_results(function: Any) -> list[bytes]:
+    """Those that `functools.cache` holds for a function. Python shows them only to the garbage collector."""
+    if not function.cache_info().currsize:
+        return []
+    held = [each for each in gc.get_referents(function) if each is not vars(function)]
+    if function.cache_info().maxsize is None:
+        held = [result for each in held if isinstance(each, dict) for result in each.values()]
+    return [frozen for each in filter(_can_change, held) if (frozen := _frozen(partial(list, [each])))]
+
+
+def _can_change(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return any(map(_can_change, value))
+    return not (value is None or callable(value) or isinstance(value, str | bytes | Number | np.generic))
 
 
 def _reached_by(plugin: type[Plugin]) -> Variables:
@@ -90,6 +109,8 @@ def _reached_by(plugin: type[Plugin]) -> Variables:
             reached = _among(thing.__globals__, id(thing.__globals__), own)
             for name, cell in zip(thing.__code__.co_freevars, thing.__closure__ or (), strict=True):
                 reached[Variable(id(cell), name)] = partial(getattr, cell, "cell_contents", None)
+            for name in ("__defaults__", "__kwdefaults__"):
+                reached[Variable(id(thing), f"{thing.__name__}.{name}")] = partial(getattr, thing, name)
         else:
             holders.append(thing)
             reached = {}
@@ -97,7 +118,7 @@ def _reached_by(plugin: type[Plugin]) -> Variables:
                 waiting += map(_unwrapped, vars(thing).values())
         for holder in holders:
             reached |= _among(vars(holder), id(holder if isinstance(holder, type) else vars(holder)), names)
-        waiting += [value() for value in reached.values()]
+        waiting += [_unwrapped(value()) for value in reached.values()]
         found |= reached
     return found
 
@@ -105,6 +126,8 @@ def _reached_by(plugin: type[Plugin]) -> Variables:
 def _unwrapped(member: object) -> object:
     if isinstance(member, classmethod | staticmethod):
         return member.__func__
+    if hasattr(type(member), "cache_info"):
+        return getattr(member, "__wrapped__", None)
     return member.fget if isinstance(member, property) else member
 
 

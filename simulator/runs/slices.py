@@ -1,7 +1,6 @@
 """Large sweeps: betting with some variants at a time, and keeping only their totals by matchday."""
 
 import pickle
-import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -15,30 +14,25 @@ from numpy.typing import NDArray
 from ..analysis.bankrolls import Account
 from ..analysis.run import Run
 from ..analysis.suspicion import suspect
-from ..core.arrays import Floats
 from ..core.bets import Bets
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError
-from ..core.memory import check_memory
-from ..engine.betting.price_list import PriceList
+from ..core.progress import quietly
 from ..engine.betting.strategy import grouped
-from ..engine.clock import Settlement
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
 from .backtest import in_one, run_at_one_time
-from .betting import Steps, replayed
 from .features import FeatureCatalogue
 from .following import Origin, on_matches, only
 from .forecasting import forecast
-from .options import RunOptions, quietly
+from .options import RunOptions
 from .risks import FEW, featured
+from .sampling import bets_of_some, with_strategies
 from .scope import BacktestScope
+from .size import check_room
 
 MOST_BETS = 2_000_000  # that a sweep keeps, and that a slice holds
 MOST_CELLS = 1_000_000  # matchdays × strategies, in a slice
-SAMPLE, SAMPLED_MATCHDAYS = 24, 100  # these strategies on about so many matchdays show how many bets all may place
-# Peak memory in bytes, as measured.
-PER_BET, PER_CELL, PER_STRATEGY, PER_FORECAST = 450, 60, 30_000, 500
 
 
 @dataclass
@@ -62,21 +56,27 @@ class Slicer:
 
     def _at_one_time(self, scenario: Scenario, data: Dataset) -> Run:
         scope = BacktestScope.of(data, scenario.betting)
-        matchdays, matches = int(scope.matchdays[-1]) + 1, int(scope.bet.sum())
-        needed = self.strategies * (PER_STRATEGY + PER_CELL * matchdays) + self.forecasters * matches * PER_FORECAST
-        check_memory(needed, "This sweep", "Use fewer values, leagues or seasons")
+        matchdays, forecasts = int(scope.matchdays[-1]) + 1, self.forecasters * int(scope.bet.sum())
+        fits = partial(
+            check_room, matches=len(data), forecasts=forecasts, strategies=self.strategies, matchdays=matchdays
+        )
+        fits("Use fewer values, leagues or seasons")
         groups = grouped({name: each.on(scope.betting) for name, each in scenario.strategies.items()})
         names = [name for group in groups for name in group]  # those that share a batch lie together
-        counts = self._bets_of_some(scenario, scope, names) if len(names) > FEW else np.ones(1)
+        enough = MOST_BETS if self._may_condense(scenario) else MOST_BETS * len(names) / max(self.strategies, 1)
+        counts = bets_of_some(scenario, scope, self.registry, self.how, enough) if names else np.ones(1)
         size = max(int(min(MOST_BETS / max(counts.max(), 1), MOST_CELLS / matchdays)), 1)
         # Each slice costs a replay, so a sweep that is only somewhat too large is bet at once and condensed afterwards.
         if not self._may_condense(scenario) or (
             counts.mean() * len(names) <= 2.5 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS
         ):
-            remedy = "Leave out betting.all_bets, or use fewer values"
-            check_memory(
-                needed + PER_BET * counts.mean() * self.strategies * scenario.betting.all_bets, "This sweep", remedy
-            )
+            if not self._may_condense(scenario):
+                remedy = (
+                    "Leave out betting.all_bets, or use fewer values"
+                    if scenario.betting.all_bets
+                    else "Use fewer values"
+                )
+                fits(remedy, bets=counts.mean() * self.strategies)
             run = run_at_one_time(scenario, scope, self.registry, self.how, self.strategies)
             self._bets += len(run.all_bets)
             return run
@@ -84,31 +84,10 @@ class Slicer:
         slices = [names[first : first + size] for first in range(0, len(names), size)]
         return self._in_slices(scenario, scope, slices)
 
-    def _bets_of_some(self, scenario: Scenario, scope: BacktestScope, names: list[str]) -> Floats:
-        """How many a sample of the strategies ask for. Where all could bet on everything and fit, none is tried."""
-        kinds = {
-            terms.price_terms: terms for terms in (each.on(scope.betting) for each in scenario.strategies.values())
-        }
-        offers = (
-            max(len(PriceList(scope.data, scope.snapshot, each).selections) for each in kinds.values())
-            * scope.bet.sum()
-        )
-        if offers * len(names) <= MOST_BETS:
-            return np.array([offers], float)
-        sample = [names[at] for at in np.random.default_rng(0).choice(len(names), SAMPLE, replace=False)]
-        every = int(scope.matchdays[-1]) // SAMPLED_MATCHDAYS + 1
-        replay = replayed(_with(scenario, sample), scope, self.registry, self.how, altered=partial(_thinned, every))
-        owners = [
-            (np.concatenate([[], *(each.owner for each in batch.entries.values())]), batch) for batch in replay.batches
-        ]
-        return np.concatenate(
-            [np.bincount(owner.astype(int), minlength=len(batch.names)) * float(every) for owner, batch in owners]
-        )
-
     def _in_slices(self, scenario: Scenario, scope: BacktestScope, slices: Sequence[list[str]]) -> Run:
         catalogue = FeatureCatalogue(self.registry, scenario.features, scope.timeline)
         how = replace(self.how, made=forecast(scenario, scope, catalogue, self.registry, self.how), progress=quietly)
-        whole = run_at_one_time(_with(scenario, []), scope, self.registry, how, observed=False)
+        whole = run_at_one_time(with_strategies(scenario, []), scope, self.registry, how, observed=False)
         done = self._bet([_riskless(only(scenario, names)) for names in slices], scope, how)
         accounts: dict[str, Account] = {}
         for _, run in sorted(self.how.progress(done, "Betting", len(slices)), key=itemgetter(0)):
@@ -140,12 +119,6 @@ class Slicer:
         return spread(work, (shared,), [*rules.values(), slices[0].features], self.registry.files, how)
 
 
-def _thinned(every: int, steps: Steps, batches: object) -> Steps:
-    """One decision in so many, by lot, since a fixed step might find only the small midweek ones."""
-    lots = random.Random(0)
-    return (step for step in steps if isinstance(step, Settlement) or lots.random() * every < 1)
-
-
 def _in_a_worker(scenario: Scenario, tried: int, shared: NDArray[np.uint8]) -> Run:
     scope, how = pickle.loads(shared.data)
     return _totals_of(scenario, scope, Registry(scenario.plugins), how, tried)
@@ -155,10 +128,6 @@ def _totals_of(scenario: Scenario, scope: BacktestScope, registry: Registry, how
     """A slice's run, without the tables that every slice would repeat."""
     run = condensed(run_at_one_time(scenario, scope, registry, how, tried))
     return replace(run, matches=pd.DataFrame(), forecasts=pd.DataFrame(), explain={}, notes=[], scenario={})
-
-
-def _with(scenario: Scenario, names: Sequence[str]) -> Scenario:
-    return scenario.model_copy(update={"strategies": {name: scenario.strategies[name] for name in names}})
 
 
 def _riskless(scenario: Scenario) -> Scenario:
@@ -190,10 +159,10 @@ def with_shown(
         together.setdefault((id(origins[name].scenario), run.accounts[name].at), []).append(name)
     bets, risks = [run.all_bets], dict(run.risks)
     for names in together.values():
-        scenario, scope = origins[names[0]].of(names, run)
+        scenario, scope, options = origins[names[0]].of(names, run, how)
         if risks.keys() >= set(names):
             scenario = _riskless(scenario)
-        own = run_at_one_time(scenario, scope, registry, how, len(origins), observed=False)
+        own = run_at_one_time(scenario, scope, registry, options, len(origins), observed=False)
         if own.figures["profit"].tolist() != run.figures["profit"][names].tolist():
             raise SimulatorError(
                 f"'{names[0]}' or a variant beside it bet differently when it was run again. `simulator plugin check` "

@@ -1,7 +1,5 @@
 """How much of the past a slip needs replayed."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..core.arrays import Bools
@@ -24,8 +22,4 @@ def slip_scope(scenario: Scenario, scope: BacktestScope, coming: Bools) -> Backt
     start = scope.timeline.pause_before(scope.forecast & (scope.data.season >= scope.data.season[coming].min()))
     recent = np.arange(len(coming)) >= start.opened
     memoryless = not scenario.committees and all(map(is_memoryless, scenario.models.values()))
-    narrowed = replace(
-        scope, bet=scope.bet & recent, forecast=scope.forecast & recent if memoryless else scope.forecast
-    )
-    vars(narrowed).update(data=scope.data, timeline=scope.timeline)  # as cached properties
-    return narrowed
+    return scope.narrowed(recent if memoryless else scope.forecast, recent)

@@ -83,7 +83,7 @@ def _swept(raw: RawScenario, base: Scenario, registry: Registry, how: RunOptions
         group.scenario.model_copy(update={key: getattr(group, key) for key in ("models", "committees", "strategies")})
         for group in groups.values()
     ]
-    data = lru_cache(1)(lambda at: scenario_data(scenarios[at], registry, how.cache))
+    data = lru_cache(1)(lambda at: scenario_data(scenarios[at], registry, how))
     slicer = Slicer(
         sum(len(each.strategies) for each in scenarios), sum(len(each.forecasters) for each in scenarios), registry, how
     )

@@ -115,6 +115,8 @@ def _on_this_machine(tasks: Sequence[Task], shared: Shared, how: RunOptions) -> 
             yield from parallel(joblib.delayed(task)(shared) for task in tasks)
         except joblib.externals.loky.process_executor.TerminatedWorkerError:
             raise SimulatorError("A worker was killed, perhaps for want of memory. Try fewer --jobs.") from None
+    if how.shared is None:  # only a sweep has more work for them, and the analysis needs their memory
+        joblib.externals.loky.get_reusable_executor(reuse=True).shutdown()
 
 
 def _on_cluster(tasks: Iterator[Task], shared: Shared, address: str) -> Iterator[Done]:

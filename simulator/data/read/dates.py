@@ -4,7 +4,7 @@ import math
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -16,12 +16,16 @@ _TIME = re.compile(
     r"(?:^|[\st,-]+)(?:at )?(\d\d?):(\d\d)(?::(\d\d)(?:\.\d*)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?)?(.*)"
 )
 _WEEKDAY = re.compile(r"\b(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b|\bof\b")
-_IN_ANY_ORDER = ("%Y %m %d", "%Y %b %d", "%b %d %Y", "%d %b %Y", "%b %d %y")
-_FORMATS = {
-    "day-first": ("%d %m %Y", "%d %m %y", "%d %b %y", *_IN_ANY_ORDER),
-    "month-first": ("%m %d %Y", "%m %d %y", "%d %b %y", *_IN_ANY_ORDER),
-    "year-first": ("%y %m %d", "%y %b %d", *_IN_ANY_ORDER),
+# Each letter is a part of a date, as in strptime, which is slower and reads months in the system's language.
+_IN_ANY_ORDER = ("Ymd", "Ybd", "bdY", "dbY", "bdy")
+_FORMS = {
+    "day-first": ("dmY", "dmy", "dby", *_IN_ANY_ORDER),
+    "month-first": ("mdY", "mdy", "dby", *_IN_ANY_ORDER),
+    "year-first": ("ymd", "ybd", *_IN_ANY_ORDER),
 }
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_PARTS = {"d": r"\d\d?", "m": r"\d\d?", "b": "|".join(_MONTHS), "y": r"\d\d", "Y": r"\d{4}"}
+_DIGITS_OR_WORD = re.compile(r"\d+|[a-z]+")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX = re.compile(r"(\d{9,10})(\d{3})?(\.\d*)?")  # seconds or milliseconds
 _ISO = r"2[01]\d\d-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
@@ -166,12 +170,20 @@ def _day(cell: str, order: str) -> date | None:
     text = _WEEKDAY.sub(" ", cell).strip()
     if re.fullmatch(r"[2-6]\d{4}", text):
         return _EXCEL_EPOCH.date() + timedelta(int(text))
-    text = re.sub(r"^(\d{4})(\d\d)(\d\d)(\.0)?$", r"\1 \2 \3", text)
-    text = " ".join(part if part.isdigit() else part[:3] for part in re.findall(r"\d+|[a-z]+", text))
-    # strptime is slow to fail, and keeps only five formats compiled, so it is tried on few.
-    named, in_full = not text.replace(" ", "").isdigit(), bool(re.search(r"\d{4}", text))
-    for form in (form for form in _FORMATS[order] if ("%b" in form, "%Y" in form) == (named, in_full)):
-        with suppress(ValueError):
-            day = datetime.strptime(text, form).date()
-            return day if 1850 < day.year < 2200 else None
+    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:\.0)?", text):
+        text = " ".join(compact.groups())
+    text = " ".join([part if part.isdigit() else part[:3] for part in _DIGITS_OR_WORD.findall(text)])
+    for form in _FORMS[order]:
+        if found := _pattern(form).fullmatch(text):
+            parts = found.groupdict()
+            year = int(parts["Y"]) if "Y" in parts else 1969 + (int(parts["y"]) - 69) % 100
+            month = int(parts["m"]) if "m" in parts else _MONTHS.index(parts["b"]) + 1
+            with suppress(ValueError):
+                day = date(year, month, int(parts["d"]))
+                return day if 1850 < year < 2200 else None
     return None
+
+
+@cache
+def _pattern(form: str) -> re.Pattern[str]:
+    return re.compile(" ".join(f"(?P<{letter}>{_PARTS[letter]})" for letter in form))

@@ -49,6 +49,11 @@ class DataFile(NamedTuple):
         return PurePath(_COMPRESSED.sub("", self.name)).stem
 
     @property
+    def size(self) -> int:
+        """Of a file as it was found, before any unpacking."""
+        return Path(self.name).stat().st_size if self.stream else len(self.data)
+
+    @property
     def digest(self) -> str:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -11,7 +11,6 @@ from itertools import chain, pairwise
 from typing import TypeAlias
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ...core.arrays import Bools, Ints
 from ...core.errors import SimulatorError
@@ -36,6 +35,8 @@ def decoded(data: bytes, encoding: str | None = None) -> str | None:
     for each in filter(None, ("utf-8-sig", encoding)):
         with suppress(UnicodeError):
             return data.decode(each)
+    from charset_normalizer import from_bytes
+
     best = None if encoding else from_bytes(data, cp_isolation=["cp1252", "utf_16"]).best()
     return None if best is None else str(best)
 

@@ -19,6 +19,7 @@ from ...plugin.registry import Registry
 from ...scenario.model import Betting
 from ...scenario.raw import RawScenario
 from ..backtest import scenario_data
+from ..options import RunOptions
 from .record import unknown_matches
 
 USUAL_ZONE = "Europe/London"
@@ -36,7 +37,7 @@ class Context:
     suspicions: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, log: Path | None, data: Any, changes: dict[str, Any], cache: bool) -> Self:
+    def of(cls, log: Path | None, data: Any, changes: dict[str, Any], how: RunOptions) -> Self:
         """`data` is a scenario file, or whatever `data.files` takes. The default is the folder that `fetch` fills."""
         run = _backtest_of(log)
         first = data[0] if isinstance(data, list) and len(data) == 1 else data
@@ -49,7 +50,7 @@ class Context:
         registry = raw.registry()
         scenario = raw.scenario(registry)
         if scenario.data.files or scenario.data.synthetic or files_in(data_folder()):
-            matches = scenario_data(scenario, registry, cache)
+            matches = scenario_data(scenario, registry, how)
         else:
             matches = unknown_matches(registry.markets, np.empty(0, "datetime64[D]"))
         context = cls(matches, scenario.data, scenario.betting, registry)

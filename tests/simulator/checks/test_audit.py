@@ -108,3 +108,11 @@ def test_every_bundled_scenario_passes(name):
         "betting.seasons": 2019,
     }
     assert simulator.audit(name, set=league, cuts=1).findings == []
+
+
+def test_a_market_whose_prices_begin_after_a_cut_is_audited(table):
+    table.loc[len(table) - 40 :, ["Avg>2.5", "Avg<2.5"]] = 1.8, 2.0
+    audit = simulator.audit(
+        {"strategies": {"s": {"pick": "favourite", "markets": "totals", "odds": "average"}}}, data=table
+    )
+    assert audit.findings == [] and len(audit.cuts) == 3

@@ -24,8 +24,13 @@ SCENARIO = {
     "betting": {"histories": 0},
 }
 SMALL = {"models": {"elo": "elo"}}
-PLUGIN = """import numpy as np, simulator
+PLUGIN = """import functools, numpy as np, simulator
 MISSING, SEEN = object(), []
+kept, latest = functools.cache(lambda: []), functools.lru_cache(1)(lambda: [])
+doubled = functools.lru_cache(9)(lambda number: 2 * number)
+def tally(calls=[]):
+    calls.append(1)
+    return len(calls)
 class Mine(simulator.Model):
     cacheable = {cacheable}
     def start(self):
@@ -131,6 +136,10 @@ def test_next_weeks_slip_goes_on_from_this_weeks(resumed, table):
         ({"start": "SEEN.clear()", "fit": "SEEN.append(1)", "counts": "np.array([len(SEEN), 1, 1])"}, False),
         ({"start": "np.random.seed(0)", "counts": "np.random.random(3)"}, False),
         ({"start": "self.ids = {8, 1}", "counts": "1.0 + np.array([*self.ids, 2])"}, False),
+        ({"fit": "kept().append(1)", "counts": "np.array([len(kept()), 1, 1])"}, False),
+        ({"fit": "latest().append(1)", "counts": "np.array([len(latest()), 1, 1])"}, False),
+        ({"fit": "tally()", "counts": "np.array([tally(), 1, 1])"}, False),
+        ({"counts": "np.array([doubled(len(fixtures)), 1, 1])"}, True),
         ({"cacheable": False}, False),
     ],
 )

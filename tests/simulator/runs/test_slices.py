@@ -4,7 +4,8 @@ from distributed import LocalCluster
 
 import simulator
 from simulator.analysis.walk_forward import CHOSEN
-from simulator.runs import slices
+from simulator.runs import size, slices
+from simulator.runs.jobs import ForecastJob
 
 SCENARIO = {
     "data": {"synthetic": {"teams": 12, "seasons": 4, "leagues": 2}},
@@ -86,7 +87,7 @@ def test_variants_of_several_replays_are_condensed_together(monkeypatch):
 
 
 def test_a_sweep_that_cannot_fit_is_refused_with_an_estimate(monkeypatch):
-    monkeypatch.setattr(slices, "PER_CELL", 1e9)
+    monkeypatch.setattr(size, "PER_CELL", 1e9)
     with pytest.raises(simulator.SimulatorError, match=r"needs about [\d,.]+ GB of memory"):
         simulator.sweep(SCENARIO, cache=False)
 
@@ -101,3 +102,10 @@ def test_slices_bet_on_a_cluster_give_the_same_bytes(both, tmp_path, monkeypatch
     assert [
         each.name for each in both[2].iterdir() if each.read_bytes() != (tmp_path / "run" / each.name).read_bytes()
     ] == []
+
+
+def test_following_the_chosen_variants_makes_no_forecast_again(monkeypatch):
+    jobs, work = [], ForecastJob.work
+    monkeypatch.setattr(ForecastJob, "work", lambda job, *rest: jobs.append(job) or work(job, *rest))
+    totals = {"strategies.overs": {"markets": "totals"}, "betting.histories": 0}
+    assert CHOSEN in simulator.sweep(SCENARIO, set=totals, cache=False).accounts and len(jobs) == 1
