@@ -25,7 +25,8 @@ docs: $(VENV)/.dev
 
 bench: $(VENV)/.bench $(RELEASED)/bin/simulator
 	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/run.py
-	SIMULATOR_RELEASED=$(RELEASED)/bin/python $(BIN)/python benchmarks/sweeps.py
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/commands.py
 
 $(RELEASED)/bin/simulator:
 	$(PYTHON) -m venv $(RELEASED)

@@ -7,13 +7,12 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from stopwatch import BIG_FIVE, UNCACHED, Row, as_frame, files, matches, python, replayed, timed, whole_process
+from stopwatch import BIG_FIVE, CHANCES, UNCACHED, Row, as_frame, files, matches, python, replayed, timed, whole_process
 
 from simulator.runs.folder.spreadsheet import write_csv
 from simulator.runs.sweep import run_sweep
 from simulator.scenario.raw import RawScenario
 
-CHANCES = ["p_home", "p_draw", "p_away"]
 GOALS = {
     "betting": {"seasons": "2019-2023", "matchday": "date", "warmup": 0, "bankroll": 1e6},
     "models": {"goals": {"type": "dixon-coles", "spread": 0.25}},  # a fixed, wide prior, since the peer has none

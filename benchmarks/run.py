@@ -1,6 +1,6 @@
 """Every job beside its peer, as a Markdown table. Run it on an idle machine, with the `bench` extra installed.
 
-SIMULATOR_TEST_DATA=... python benchmarks/run.py [svr] [fuzzy] [backtests] [systems]
+SIMULATOR_TEST_DATA=... python benchmarks/run.py [svr] [fuzzy] [backtests] [systems] [weekly] [sweeps] [workers]
 """
 
 import os
@@ -12,8 +12,10 @@ os.environ["TQDM_DISABLE"] = "1"
 import backtests
 import fuzzy
 import svr
+import sweeps
 import systems
 import weekly
+import workers
 from stopwatch import Row, files
 
 from simulator_plugins.regressor import CORE_FEATURES
@@ -33,6 +35,8 @@ JOBS = {
     "backtests": backtests.measure,
     "systems": systems.measure,
     "weekly": weekly.measure,
+    "sweeps": sweeps.measure,
+    "workers": workers.measure,
 }
 
 if __name__ == "__main__":

@@ -6,10 +6,12 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
+import psutil
 import yaml
 
 from simulator.analysis.run import Run
@@ -21,6 +23,7 @@ from simulator.runs.options import RunOptions
 from simulator.scenario.raw import RawScenario
 
 BIG_FIVE = ["D1", "E0", "F1", "I1", "SP1"]
+CHANCES = ["p_home", "p_draw", "p_away"]
 UNCACHED = RunOptions(cache=False)
 
 
@@ -97,9 +100,33 @@ def command(interpreter: str, arguments: list[str], folder: Path, cache: Path) -
     start, environment = time.perf_counter(), os.environ | {"SIMULATOR_CACHE": str(cache)}
     words = [interpreter, "-m", "simulator", *arguments]
     with subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.DEVNULL) as process:
+        together = _peak_of_all(psutil.Process(process.pid)) if "--jobs" in arguments else 0
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, words
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    return Cost(time.perf_counter() - start, max(usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), together))
+
+
+def _peak_of_all(parent: psutil.Process) -> int:
+    """With its workers, sampled four times a second. Pages that they share count once."""
+    peak = 0
+    while parent.status() != psutil.STATUS_ZOMBIE:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_full_info().pss for each in (parent, *parent.children(recursive=True))))
+        time.sleep(0.25)
+    return peak
+
+
+def beside_the_release(job: str, ours: Cost, theirs: Cost, agreement: str) -> Row:
+    memory = f"{ours.memory / 1e9:.2f} GB against {theirs.memory / 1e9:.2f}"
+    return Row(job, "release 0.1", ours.seconds, theirs.seconds, f"{agreement}; {memory}")
+
+
+def gaps(ours: Path, theirs: Path) -> pd.Series:
+    """How far apart two folders' forecasts lie, for each forecaster and match. Ours must have nearly all of theirs."""
+    said = [pd.read_csv(folder / "forecasts.csv", low_memory=False) for folder in (ours, theirs)]
+    both = said[0].merge(said[1], on=["forecaster", "date", "league", "home"], suffixes=("", " then"))
+    assert len(both) >= 0.99 * len(said[1]), (len(both), len(said[1]))
+    return pd.concat([(both[each] - both[f"{each} then"]).abs() for each in CHANCES], axis=1).max(axis=1)
 
 
 def whole_process(scenario: dict[str, Any], rounds: int = 3) -> tuple[float, pd.DataFrame]:

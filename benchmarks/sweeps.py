@@ -1,62 +1,62 @@
-"""The time, memory and disk that large sweeps take. It needs SIMULATOR_TEST_DATA.
-
-python benchmarks/sweeps.py
-
-SIMULATOR_RELEASED may name a Python that has release 0.1.0, which is then measured on the smaller sweep.
-"""
+"""Large sweeps on ten Premier League seasons. The first release runs out of memory on the larger."""
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-FRACTIONS = 50
+from stopwatch import Cost, Row, archive, beside_the_release, command, python, released
+
+FRACTIONS, BANKROLL = 50, 10_000
+SCENARIO = {
+    "data": {"leagues": ["E0"]},
+    "betting": {"seasons": "2015-2024", "odds": "bet365", "bankroll": BANKROLL},
+    "models": {"goals": "dixon-coles"},
+}
 
 
-def scenario(variants: int) -> dict[str, object]:
-    """Ten Premier League seasons, with Kelly stakes."""
+class Swept(NamedTuple):
+    cost: Cost
+    disk: int
+    figures: dict[str, tuple[int, float]]  # each variant's bets and profit
+
+
+def swept(interpreter: str, variants: int, folder: Path) -> Swept:
+    """Edges and Kelly fractions, on forecasts from a file, since the model has been revised since the release."""
     edges = variants // FRACTIONS
-    return {
-        "data": {"files": str(Path(os.environ["SIMULATOR_TEST_DATA"]) / "data" / "football-data"), "leagues": ["E0"]},
-        "betting": {"seasons": "2015-2024", "odds": "best", "bankroll": 10_000},
-        "models": {"goals": "dixon-coles"},
+    scenario = SCENARIO | {
+        "models": {"goals": {"type": "file", "path": "goals/forecasts.csv"}},
         "strategies": {"kelly": {"pick": "value", "stake": "kelly"}},
         "sweep": {
             "strategies.kelly.pick.min_edge": [round(0.2 * each / edges, 6) for each in range(edges)],
             "strategies.kelly.stake.fraction": [(each + 1) / 200 for each in range(FRACTIONS)],
         },
     }
+    (folder / "sweep.yaml").write_text(json.dumps(scenario))
+    with tempfile.TemporaryDirectory() as name:
+        out = Path(name, "run")
+        arguments = ["sweep", "sweep.yaml", "--data", str(archive()), "--out", str(out)]
+        cost = command(interpreter, arguments, folder, Path(name, "cache"))
+        rows = json.loads((out / "summary.json").read_text())["strategies"]
+        figures = {name: (row["bets"], row["profit"]) for name, row in rows.items() if "[" in name}
+        return Swept(cost, sum(each.stat().st_size for each in out.iterdir()), figures)
 
 
-def measured(label: str, command: list[str], variants: int) -> dict[str, tuple[int, float]]:
-    """Each variant's bets and profit."""
+def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "sweep.yaml").write_text(json.dumps(scenario(variants)))
-        words = [*command, "sweep", "sweep.yaml", "--out", "run"]
-        process = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, f"{label} failed"
-        disk = sum(each.stat().st_size for each in (folder / "run").iterdir())
-        print(
-            f"{label}, {variants:,} variants: {usage.ru_utime + usage.ru_stime:.0f} s of processor time, "
-            f"{usage.ru_maxrss / 1e6:.2f} GB of memory, {disk / 1e6:.0f} MB of disk",
-            flush=True,
-        )
-        rows = json.loads((folder / "run/summary.json").read_text())["strategies"]
-    return {name: (row["bets"], row["profit"]) for name, row in rows.items()}
-
-
-def main() -> None:
-    ours = [sys.executable, "-m", "simulator"]
-    small, large = (measured("This release", ours, variants) for variants in (2000, 20_000))
-    assert all(large[name] == each for name, each in small.items() if "[" in name), "the two sweeps disagree"
-    if released := os.environ.get("SIMULATOR_RELEASED"):
-        theirs = measured("Release 0.1.0", [str(Path(released).absolute()), "-m", "simulator"], 2000)
-        print(f"{sum(small[name] == each for name, each in theirs.items()):,} variants have the same bets and profit")
-
-
-if __name__ == "__main__":
-    main()
+        (folder / "s.yaml").write_text(json.dumps(SCENARIO))
+        python("-m", "simulator", "run", "s.yaml", "--data", archive(), "--out", "goals", folder=name)
+        theirs, small = (swept(interpreter, 2000, folder) for interpreter in (released(), sys.executable))
+        large = swept(sys.executable, 20_000, folder)
+    # A club's second match in a round is now staked from what the first has left, which moves a few Kelly stakes.
+    gap = max(abs(profit - theirs.figures[name][1]) for name, (_, profit) in small.figures.items()) / BANKROLL
+    assert gap < 0.02 and small.figures.items() <= large.figures.items(), gap
+    agreement = (
+        f"profits within {gap:.1%} of the bankroll; {small.disk / 1e6:.0f} MB of disk against {theirs.disk / 1e6:.0f}"
+    )
+    yield beside_the_release("a sweep of 2,000 variants", small.cost, theirs.cost, agreement)
+    agreement = f"the same for those 2,000; {large.disk / 1e6:.0f} MB of disk; {large.cost.memory / 1e9:.2f} GB"
+    yield Row("a sweep of 20,000 variants", "ours of 2,000", large.cost.seconds, small.cost.seconds, agreement)

@@ -1,4 +1,4 @@
-"""The weekly slip and the features file, as whole processes beside the first release.
+"""The weekly slip, the archive's backtest and the features file, as whole processes beside the first release.
 
 `SIMULATOR_RELEASED` is the Python of an environment that has that release. `make bench` sets one up.
 """
@@ -12,11 +12,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from stopwatch import Cost, Row, archive, command, released
+from stopwatch import Cost, Row, archive, beside_the_release, command, gaps, released
 
 SEASON = "2425"
 FRIDAYS = (date(2025, 4, 11), date(2025, 4, 18))
-CHANCES = ["p_home", "p_draw", "p_away"]
 # Features whose definition has not changed since the release, except after a season that the archive lacks.
 UNCHANGED = ["season", "home_points", "away_position", "elo_diff", "goals_slow_diff", "motivation_diff"]
 
@@ -24,6 +23,7 @@ UNCHANGED = ["season", "home_points", "away_position", "elo_diff", "goals_slow_d
 def measure() -> Iterator[Row]:
     yield from slips("beat-the-close", within=0.03)
     yield from slips("premier-league", within=0.03)
+    yield backtest()
     yield from features()
 
 
@@ -39,15 +39,25 @@ def slips(scenario: str, within: float) -> Iterator[Row]:
         for week, friday in zip(("with no cache", "a week later"), FRIDAYS, strict=True):
             lay_out(folder, friday)
             ours, theirs = predict(sys.executable, "ours"), predict(released(), "theirs")
-            said = [pd.read_csv(folder / side / "forecasts.csv") for side in ("ours", "theirs")]
-            both = said[0].merge(said[1], on=["forecaster", "home"], suffixes=("", " then"), validate="1:1")
-            gap = max((both[each] - both[f"{each} then"]).abs().max() for each in CHANCES)
-            assert len(both) == len(said[1]) and gap < within, gap
+            gap = gaps(folder / "ours", folder / "theirs").max()
+            assert gap < within, gap
             if friday == FRIDAYS[-1]:
                 predict(sys.executable, "cold", "--no-cache")
                 for file in ("forecasts.csv", "slip.csv"):
                     assert (folder / "ours" / file).read_bytes() == (folder / "cold" / file).read_bytes()
-            yield _row(f"`predict {scenario}`, {week}", ours, theirs, f"probabilities within {gap:.3f}")
+            yield beside_the_release(f"`predict {scenario}`, {week}", ours, theirs, f"probabilities within {gap:.3f}")
+
+
+def backtest() -> Row:
+    with tempfile.TemporaryDirectory() as name:
+        folder, arguments = Path(name), ["run", "beat-the-close", "--data", str(archive()), "--out"]
+        ours, theirs = (
+            command(python, [*arguments, side], folder, cache=folder / f"{side}-cache")
+            for python, side in ((sys.executable, "ours"), (released(), "theirs"))
+        )
+        gap = gaps(folder / "ours", folder / "theirs").mean()
+    assert gap < 0.005, gap
+    return beside_the_release("`run beat-the-close`", ours, theirs, f"probabilities {gap:.4f} apart on average")
 
 
 def features() -> Iterator[Row]:
@@ -66,7 +76,9 @@ def features() -> Iterator[Row]:
             now = read(folder / f"ours.{kind.lower()}", **{"usecols" if kind == "CSV" else "columns": UNCHANGED})
             gap = np.abs(now[UNCHANGED] - then)[then["season"] <= 2024].to_numpy().max()
             assert gap < 2e-6, gap
-            yield _row(f"`features`, {len(now):,} matches, {kind}", ours, theirs, f"values within {gap:.0e}")
+            yield beside_the_release(
+                f"`features`, {len(now):,} matches, {kind}", ours, theirs, f"values within {gap:.0e}"
+            )
 
 
 def lay_out(folder: Path, friday: date) -> None:
@@ -89,8 +101,3 @@ def lay_out(folder: Path, friday: date) -> None:
 def _write(path: Path, rows: list[list[str]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
-
-
-def _row(job: str, ours: Cost, theirs: Cost, agreement: str) -> Row:
-    memory = f"{ours.memory / 1e9:.2f} GB against {theirs.memory / 1e9:.2f}"
-    return Row(job, "the first release", ours.seconds, theirs.seconds, f"{agreement}; {memory}")

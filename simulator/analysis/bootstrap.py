@@ -43,7 +43,7 @@ class Bootstrap:
 
     def ratios(self, top: Floats, bottom: Floats) -> Floats:
         """[draw, series]"""
-        return ratio(self.counts @ top, self.counts @ bottom)
+        return ratio(self.counts @ top, self.counts @ bottom) if top.shape[1] else np.empty((self._draws, 0))
 
     def interval(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
         """95%; NaN for a series with too few matchdays."""
@@ -58,6 +58,8 @@ class Bootstrap:
 
     def studentised(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
         """Each series' t, and [draw, series] what it would be by chance."""
+        if not top.shape[1]:
+            return np.empty(0), np.empty((self._draws, 0))
         estimate, error = _with_error(np.ones((1, len(top))), top, bottom)
         # Once centred, the sums need few digits, and half of them take half the time and memory.
         centred, bottom, counts = (each.astype(np.float32) for each in (top - estimate * bottom, bottom, self.counts))

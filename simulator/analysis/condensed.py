@@ -1,28 +1,31 @@
 """All that a large sweep keeps of most variants: their totals by matchday, compressed."""
 
 import io
-import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import pyarrow as pa
 
-from ..core.arrays import Bools, Dates, Floats, Ints
+from ..core.arrays import Bools, Dates, Floats, Ints, slice_if_possible
 
 # Each of these is stored as what it lacks of another, which is mostly nothing.
 _WHOLE = {"covered": "staked", "covered_profit": "profit", "level.judged": "level.bets"}
 
 
 def packed(values: Floats) -> bytes:
-    """Whole numbers, such as counts and cents, stay exact. Others keep seven digits."""
-    whole, file = np.array_equal(values, np.rint(values)), io.BytesIO()
-    np.save(file, values.astype(np.min_scalar_type(-int(np.abs(values).max(initial=0)) - 1) if whole else np.float32))
-    return zlib.compress(file.getvalue(), 1)
+    """A .npy file in Zstandard. Whole numbers, such as counts and cents, stay exact. Others keep seven digits."""
+    whole, file = np.array_equal(values, np.rint(values)), pa.BufferOutputStream()
+    kind = np.min_scalar_type(-int(np.abs(values).max(initial=0)) - 1) if whole else np.float32
+    with pa.CompressedOutputStream(file, "zstd") as stream:
+        np.save(stream, values.astype(kind, order="F"))
+    return bytes(file.getvalue())
 
 
 def unpacked(data: bytes) -> Floats:
-    return np.asarray(np.load(io.BytesIO(zlib.decompress(data))), float)
+    with pa.CompressedInputStream(pa.BufferReader(data), "zstd") as stream:
+        return np.asarray(np.load(io.BytesIO(stream.read())), float)
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Condensed:
 
     def regrouped(self, name: str, dates: Dates, columns: Ints) -> Floats:
         """Some strategies' sums on other matchdays, of which each of their own lies in one."""
-        own = self.sum(name)[:, columns]
+        own = self.sum(name)[:, slice_if_possible(columns)]
         if np.array_equal(dates, self.dates):
             return own
         found = np.zeros((len(dates), len(columns)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -40,8 +41,7 @@ def risk(
     # The idle matchdays of a season without prices would water down the others.
     drawn, idle = np.concatenate([span for span in spans if counts[span].any()]), len(dates)
     ruin = max(RUIN * start, np.ceil(min(rule.least_bankroll, start) - 1e-6) - 1, frozen)
-    days, yields = np.full((len(dates), rule.histories), idle), yields[: rule.histories]
-    days[drawn] = np.random.default_rng(0).choice(drawn, (len(drawn), rule.histories))
+    days, yields = _drawn(drawn.tobytes(), idle, rule.histories), yields[: rule.histories]
     real = _real_yield(rule, np.flatnonzero(counts), idle, start)
     bankrolls = without_edge = _histories(rule, idle, start, ruin, spans, days, real - yields)
     if (yields > 0).any():
@@ -56,6 +56,14 @@ def risk(
     return Risk(
         {name: float(each.mean()) for name, each in zip(CHANCES, happened, strict=True)}, dates, bands.round() / 100
     )
+
+
+@lru_cache(1)  # strategies mostly draw from the same matchdays
+def _drawn(matchdays: bytes, idle: int, histories: int) -> Ints:
+    """[step, history]"""
+    drawn, days = np.frombuffer(matchdays, int), np.full((idle, histories), idle, np.int32)
+    days[drawn] = np.random.default_rng(0).choice(drawn, (len(drawn), histories))
+    return days
 
 
 def _real_yield(rule: Staking, busy: Ints, idle: int, start: float) -> float:
@@ -80,5 +88,7 @@ def _histories(
         bankroll = np.full(rule.histories, start)
         for step in span:
             profit, stakes = rule.play(np.where(bankroll > ruin, days[step], idle), bankroll)
-            bankroll = bankrolls[step] = np.clip(bankroll + profit - charges * stakes, 0, LARGEST_BANKROLL)
+            bankroll = bankrolls[step] = np.minimum(
+                np.maximum(bankroll + profit - charges * stakes, 0), LARGEST_BANKROLL
+            )
     return bankrolls

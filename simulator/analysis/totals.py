@@ -80,9 +80,14 @@ class MatchdayTotals:
         ours = self._index.get_indexer(pd.Index(names))
         return ours[ours >= 0], np.flatnonzero(ours >= 0)
 
+    @cached_property
+    def _in_condensed(self) -> list[tuple[Condensed, tuple[Ints, Ints]]]:
+        return [(each, self._columns(each.names)) for each in self._condensed]
+
     def _with_condensed(self, name: str, sums: Floats) -> Floats:
-        for each in self._condensed:
-            ours, theirs = self._columns(each.names)
+        for each, (ours, theirs) in self._in_condensed:
+            if each.names == self.names:
+                return each.regrouped(name, self.dates, theirs)
             sums[:, ours] = each.regrouped(name, self.dates, theirs)
         return sums
 
@@ -113,9 +118,9 @@ class MatchdayTotals:
         own = LevelTotals.of(self.placed, unscored, self.total, sealed)
         return LevelTotals(**{name: self._with_condensed(f"level.{name}", each) for name, each in vars(own).items()})
 
-    @property
+    @cached_property
     def bets(self) -> Floats:
-        return self.level.bets
+        return self._with_condensed("level.bets", self.total(self._counted))
 
     @cached_property
     def staked(self) -> Floats:
@@ -166,8 +171,7 @@ class MatchdayTotals:
                 [_without_best(self.placed.profit[rows], self.placed.risk[rows]) for rows in self.rows]
             ),
         }
-        for each in self._condensed:
-            ours, theirs = self._columns(each.names)
+        for each, (ours, theirs) in self._in_condensed:
             for name, values in found.items():
                 values[ours] = each.figures[name][theirs]
         return found

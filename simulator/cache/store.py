@@ -8,6 +8,7 @@ import hashlib
 import hmac
 import os
 import pickle
+import threading
 from collections.abc import Iterable
 from contextlib import suppress
 from io import BufferedIOBase
@@ -18,11 +19,27 @@ from ..core.storage import cache_folder, replacing
 from .space import SUFFIX, make_room
 
 _SEAL = 32  # bytes
+_WRITER = "simulator cache"
 
 
 def save(kind: str, key: str, value: object) -> bool:
     """Whether it was written: a full or read-only cache costs time, and nothing else."""
-    path = cache_folder() / kind / _name(key)
+    return _write(cache_folder(), kind, key, value)
+
+
+def save_meanwhile(kind: str, key: str, value: object) -> None:
+    """In another thread, for a large value that never changes. Python waits for it before it exits."""
+    threading.Thread(target=_write, args=(cache_folder(), kind, key, value), name=_WRITER).start()
+
+
+def wait_for_writes() -> None:
+    for thread in threading.enumerate():
+        if thread.name == _WRITER:
+            thread.join()
+
+
+def _write(folder: Path, kind: str, key: str, value: object) -> bool:
+    path = folder / kind / _name(key)
     try:
         with replacing(path) as scratch, scratch.open("w+b") as file:
             scratch.chmod(0o600)

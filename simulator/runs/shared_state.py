@@ -90,7 +90,8 @@ def _changeable_results(function: Any) -> list[bytes]:
 def _can_change(value: object) -> bool:
     if isinstance(value, tuple | frozenset):
         return any(map(_can_change, value))
-    return not (value is None or callable(value) or isinstance(value, str | bytes | Number | np.generic))
+    plain = value is None or type(value) is object or isinstance(value, str | bytes | Number | np.generic)
+    return not (plain or callable(value))
 
 
 def _reached_by(plugin: type[Plugin]) -> Variables:

@@ -12,9 +12,10 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from pathlib import Path, PurePath, PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 import platformdirs
 
@@ -33,7 +34,8 @@ _COMPRESSED = re.compile(r"\.(gz|bz2)$", re.IGNORECASE)
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b\x08": gzip.open, b"BZh": bz2.open}
 
 
-class DataFile(NamedTuple):
+@dataclass(frozen=True)
+class DataFile:
     """`data` is all of a file, or only the beginning of one that is too large to hold and has a `stream`."""
 
     name: str
@@ -53,7 +55,7 @@ class DataFile(NamedTuple):
         """Of a file as it was found, before any unpacking."""
         return Path(self.name).stat().st_size if self.stream else len(self.data)
 
-    @property
+    @cached_property
     def digest(self) -> str:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -138,7 +140,7 @@ def _decompressed(file: DataFile) -> DataFile:
     with stream() as content:
         data = content.read(MAX_FILE_BYTES + 1)
     large = len(data) > MAX_FILE_BYTES
-    return file._replace(data=data[:BEGINNING] if large else data, stream=stream if large else None)
+    return replace(file, data=data[:BEGINNING] if large else data, stream=stream if large else None)
 
 
 def check_size(name: str, size: int, limit: int) -> None:
