@@ -166,3 +166,16 @@ def test_a_stored_sweep_or_comparison_of_format_1_always_opens(tmp_path, kind):
         assert run.summary.loc[name, keys].fillna(0).tolist() == pytest.approx([figures[key] or 0 for key in keys])
     assert run.bets["risk"].tolist() == bets["stake"].tolist() and set(run.bets["side"]) == {"back"}
     assert run.selection is not None and (kind == "comparison" or len(run.sweep) == 4)
+
+
+@pytest.mark.parametrize("name", ["format-2", "format-2-sweep", "format-2-log"])
+def test_a_stored_run_of_format_2_always_opens(tmp_path, name):
+    folder = STORED.with_name(name)
+    stored, bets = json.loads((folder / "summary.json").read_text()), pd.read_csv(folder / "bets.csv")
+    run = simulator.compare(folder, out=tmp_path / "again")
+    assert stored["format"] == 2 and list(run.summary.index) == list(stored["strategies"])
+    keys = ["bets", "staked", "profit", "final_bankroll", "max_drawdown", "clv", "level_yield", "risk_of_ruin"]
+    for strategy, figures in stored["strategies"].items():
+        assert run.summary.loc[strategy, keys].fillna(0).tolist() == pytest.approx([figures[key] or 0 for key in keys])
+    assert pd.read_csv(tmp_path / "again/bets.csv")[bets.columns].equals(bets)
+    assert bool(run.left_out) == (name == "format-2-sweep")

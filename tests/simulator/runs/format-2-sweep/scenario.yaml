@@ -1,0 +1,133 @@
+name: A stored large sweep
+data:
+  files: null
+  league: null
+  columns: {}
+  known_before: []
+  ignore: []
+  aliases: {}
+  date_order: null
+  timezone: null
+  encoding: null
+  odds_format: decimal
+  quotes: null
+  leagues: null
+  join: []
+  synthetic:
+    type: synthetic
+    leagues: 1
+    seasons: 3
+    seed: 1
+    teams: 4
+    start: 2015
+    margin: 1.0
+    error: 1.0
+    edge: 0.0
+    truth: false
+plugins: []
+betting:
+  odds: null
+  markets: null
+  lines: null
+  side: null
+  lay_spread: null
+  commission: null
+  haircut: 0.0
+  leagues: null
+  seasons: null
+  warmup: 2
+  matchday: round
+  at: early
+  max_age: 24h
+  closing: sharpest
+  bankroll: 1000.0
+  reset: never
+  histories: 0
+  all_bets: false
+features: {}
+models: {}
+committees: {}
+strategies:
+  s:
+    odds: null
+    markets: null
+    lines: null
+    side: null
+    lay_spread: null
+    commission: null
+    haircut: null
+    at: null
+    forecast: null
+    pick:
+      type: home
+      features: []
+      min_odds: 1.0
+      max_odds: null
+      selection: home
+    where: null
+    params: {}
+    stake:
+      type: flat
+      features: []
+      amount: 10.0
+    limits:
+      max_bet: null
+      max_exposure: 1.0
+      min_stake: 0.01
+      max_stake: 1000000000000.0
+      max_win: null
+sweep:
+  strategies.s.stake.amount:
+  - 1
+  - 2
+  - 3
+  - 4
+  - 5
+  - 6
+  - 7
+  - 8
+  - 9
+  - 10
+  - 11
+  - 12
+  - 13
+  - 14
+  - 15
+  - 16
+  - 17
+  - 18
+  - 19
+  - 20
+  - 21
+  - 22
+  - 23
+  - 24
+  - 25
+  - 26
+  - 27
+  - 28
+  - 29
+  - 30
+  - 31
+  - 32
+  - 33
+  - 34
+  - 35
+  - 36
+  - 37
+  - 38
+  - 39
+  - 40
+  - 41
+  - 42
+  - 43
+  - 44
+  - 45
+  - 46
+  - 47
+  - 48
+  - 49
+  - 50
+  - 51
+  - 52
+choose: null
