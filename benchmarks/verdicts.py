@@ -21,7 +21,7 @@ import simulator
 from simulator.analysis.expected import ExpectedYield, Mean
 from simulator.analysis.level import LevelTotals
 from simulator.analysis.run import Run
-from simulator.analysis.verdicts import MIN_BETS, bars, expectations, with_verdicts
+from simulator.analysis.verdicts import MIN_BETS, expectations, reasons_barred, with_verdicts
 from simulator.core.bets import SHARP, Bets, labels
 from simulator.core.conditions.evaluate import ROUNDING
 
@@ -44,12 +44,15 @@ def made(level: LevelTotals) -> Mean:
 
 def judged(level: LevelTotals) -> pd.DataFrame:
     no = np.zeros(level.bets.shape[1], bool)
-    table = expectations(level).assign(bets=level.bets.sum(axis=0), suspicious=no, barred=bars(level, no, no, no))
+    table = expectations(level).assign(
+        bets=level.bets.sum(axis=0), suspicious=no, barred=reasons_barred(level, no, no, no)
+    )
     return with_verdicts(table.assign(level_yield=made(level).value), [level])
 
 
 def without_close(level: LevelTotals) -> LevelTotals:
-    return replace(level, **dict.fromkeys(level.BY_THE_CLOSE, 0 * level.bets))
+    by_the_close = ("judged", "judged_profit", "expected", "weak", "doubtful", "doubtful_profit")
+    return replace(level, **dict.fromkeys(by_the_close, 0 * level.bets))
 
 
 def by_league(run: Run) -> LevelTotals:

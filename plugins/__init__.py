@@ -46,16 +46,7 @@ def register_rankers() -> Registered:
 
 @hookimpl
 def register_fusions() -> Registered:
-    return {
-        "mean": fusion.Mean,
-        "majority-vote": fusion.MajorityVote,
-        "weighted-vote": fusion.WeightedVote,
-        "log-pool": fusion.LogPool,
-        "decision-templates": fusion.DecisionTemplates,
-        "dempster-shafer": fusion.DempsterShafer,
-        "fuzzy-integral": fusion.FuzzyIntegral,
-        "stacking": fusion.Stacking,
-    }
+    return fusion.RULES
 
 
 @hookimpl

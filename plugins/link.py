@@ -53,10 +53,8 @@ class OrderedLogit:
         # A result's chance is σ(upper) − σ(lower), and both bounds are linear in θ.
         upper, lower = np.stack([-score, zero + away, zero + draw]), np.stack([-score, zero + draw, zero + home])
         for _ in range(30):
-            top, bottom = (
-                np.where(home, 1, logistic(self.theta @ upper)),
-                np.where(away, 0, logistic(self.theta @ lower)),
-            )
+            top = np.where(home, 1, logistic(self.theta @ upper))
+            bottom = np.where(away, 0, logistic(self.theta @ lower))
             chance = np.maximum(top - bottom, 1e-12)
             rise, fall = top * (1 - top) / chance, bottom * (1 - bottom) / chance
             slopes = upper * rise - lower * fall

@@ -42,6 +42,7 @@ from .data.leagues import LEAGUE_COUNTRIES as LEAGUE_COUNTRIES
 from .data.read.small_table import read_table as read_table
 from .plugin.forecasters import FeatureSet as FeatureSet
 from .plugin.forecasters import Forecaster as Forecaster
+from .plugin.forecasters import ForecastTable as ForecastTable
 from .plugin.forecasters import Fusion as Fusion
 from .plugin.forecasters import Model as Model
 from .plugin.forecasters import Ranker as Ranker
@@ -54,5 +55,4 @@ from .plugin.sources import Columns as Columns
 from .plugin.sources import InventedSource as InventedSource
 from .plugin.sources import Price as Price
 from .plugin.sources import Source as Source
-from .plugin.tables import ForecastTable as ForecastTable
 from .runs.predict import Prediction as Prediction

@@ -16,7 +16,7 @@ LARGEST_DIVISION, SHORTEST_SEASON = 40, 26  # clubs, and a club's matches
 
 
 @dataclass
-class Ending:
+class SeasonEnd:
     """A league as its last season left it."""
 
     mean: Floats
@@ -56,8 +56,8 @@ class Clubs:
         self.starters = np.empty(0, int)  # the clubs whose season began with the last fixtures met
         self._league, self._season = np.empty(0, int), np.empty(0, int)
         self._sizes: Counter[tuple[int, int]] = Counter()  # of each league and season, so far
-        self._endings: dict[tuple[int, int], Ending] = {}
-        self._latest: dict[int, tuple[int, Ending | None]] = {}  # each league's season, and how the one before ended
+        self._endings: dict[tuple[int, int], SeasonEnd] = {}
+        self._latest: dict[int, tuple[int, SeasonEnd | None]] = {}  # each league's season, and how the one before ended
         self._shifts: dict[tuple[int, int], Floats] = {}
         self._travelled: Counter[tuple[int, int]] = Counter()  # by how many clubs each route's shift was learned
         self._arrivals: dict[tuple[int, int], list[tuple[int, int, Floats]]] = {}
@@ -137,10 +137,10 @@ class Clubs:
         self._arrivals.setdefault((league, season), []).append((club, origin, kept))
         return kept + self._shifts.setdefault((origin, league), guess * self._better)
 
-    def _ending(self, league: int, season: int) -> Ending:
+    def _ending(self, league: int, season: int) -> SeasonEnd:
         if (league, season) not in self._endings:
             members = self.state[(self._league == league) & (self._season == season)]
-            ending = self._endings[league, season] = Ending(members.mean(axis=0), members.std(axis=0))
+            ending = self._endings[league, season] = SeasonEnd(members.mean(axis=0), members.std(axis=0))
             for club, origin, kept in self._arrivals.pop((league, season), []):
                 shift = self._shifts[origin, league]
                 self._travelled[origin, league] += 1

@@ -9,10 +9,7 @@ from .clubs import Clubs
 from .sides import HOME_AND_AWAY, STATISTICS, TYPICAL, Sides, add_by_league, completed, grown, unknown_sides
 
 RATED = tuple(f"{name}_{speed}" for speed in ("slow", "fast") for name in STATISTICS)
-NAMES = (
-    *("elo", "pi", "pi_venue", *RATED),
-    *(f"{name}_{end}" for end in ("attack", "defence") for name in RATED),
-)
+NAMES = (*("elo", "pi", "pi_venue", *RATED), *(f"{name}_{end}" for end in ("attack", "defence") for name in RATED))
 TOTALS = tuple(f"{name}_total" for name in RATED)
 # The columns of a club's state.
 ELO, PI, ATTACK, DEFENCE = 0, slice(1, 3), slice(3, 3 + len(RATED)), slice(3 + len(RATED), None)

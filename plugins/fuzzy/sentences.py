@@ -10,10 +10,7 @@ LEVELS = ("very low", "low", "medium", "high", "very high")
 MOST_CLAUSES = 8
 WORDS = {"diff": "difference"}
 GOALS = "{:+.1f} goals to the home side"
-UNITS = {
-    "result": "{:+.2f} on the result scale",
-    "closing": "{:+.2f} home minus away probability",
-}
+UNITS = {"result": "{:+.2f} on the result scale", "closing": "{:+.2f} home minus away probability"}
 
 
 def level(deviations: float) -> str:
@@ -27,11 +24,11 @@ def condition(names: Sequence[str], centres: Floats) -> str:
     clauses = [f"{spoken(names[j])} is {level(centres[j])}" for j in sorted(notable[:MOST_CLAUSES])]
     rest = len(names) - len(clauses)
     if len(notable) > MOST_CLAUSES:
-        clauses.append(f"{rest} more condition{'s' * (rest > 1)}")
+        clauses.append(f"{rest} more conditions" if rest > 1 else "1 more condition")
     elif rest == 1:
         clauses.append(f"{spoken(names[int(np.argmin(np.abs(centres)))])} is medium")
     elif rest or not clauses:
-        clauses.append(f"every {'other ' * bool(clauses)}input is medium")
+        clauses.append("every other input is medium" if clauses else "every input is medium")
     return "IF " + " AND ".join(clauses)
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from simulator import Bools, Floats, Ints, SimulatorError
+from simulator import Bools, Floats, Ints, Results, SimulatorError
 
+from ..features.sides import clubs_of
 from .distributions import SIZE, Distribution
-from .newton import maximise
-from .posterior import Design, Posterior
+from .posterior import Design, Posterior, maximise
 from .prior import RATINGS_PRECISION, Prior
 
 USUAL_SPREAD, USUAL_SPREAD_RATINGS = 0.25, 20  # and how many well-known ratings that is worth
@@ -88,3 +88,18 @@ class League:
         self._position[new] = self.ratings.shape[1] + np.arange(len(new))
         self.ratings, self._inverse = np.hstack([self.ratings, self.ratings[:, :1].repeat(len(new), axis=1)]), None
         return self._position.take(sides)
+
+
+def linked_leagues(results: Results) -> dict[int, int]:
+    """For each league, the first of those it is linked to by teams that play in both within a season."""
+    leagues = results.league_id
+    if not np.count_nonzero(leagues != leagues[0]):
+        return {int(leagues[0]): int(leagues[0])}
+    count = int(leagues.max()) + 1
+    entries: Ints = np.unique((clubs_of(results) * 10_000 + results.season) * count + leagues)
+    entrant, league = np.divmod(entries, count)
+    twice = np.flatnonzero(entrant[1:] == entrant[:-1])
+    first = np.arange(count)
+    for one, other in set(zip(league[twice].tolist(), league[twice + 1].tolist(), strict=True)):
+        first[first == max(first[one], first[other])] = min(first[one], first[other])
+    return {each: int(first[each]) for each in np.unique(league).tolist()}

@@ -12,9 +12,8 @@ from ..features.sides import clubs_of
 from ..link import REACH
 from ..neutral import mirror
 from ..xg import target_goals
-from .competitions import linked_leagues
 from .distributions import GOALS, SIZE, Bivariate, Distribution, LowScores, NegativeBinomial, ZeroInflated
-from .league import USUAL_SPREAD, League
+from .league import USUAL_SPREAD, League, linked_leagues
 from .weibull import WeibullCount
 
 DISTRIBUTIONS = {

@@ -68,7 +68,9 @@ def _prices(record: dict[str, Any], time: str, kickoff: datetime) -> Iterator[tu
             blocked = {_SELECTIONS.get(label, label) for label in entry.get("blocked_outcomes") or ()}
             yield from ((market, bookmaker, time, each, odds[each]) for each in odds if each not in blocked)
             histories = entry.get("odds_history_data") or []
-            for when, prices in _history(histories, kickoff, bool(blocked)) if len(histories) == len(odds) else ():
+            if len(histories) != len(odds):
+                continue
+            for when, prices in _history(histories, kickoff, bool(blocked)):
                 yield from ((market, bookmaker, when, *each) for each in zip(odds, prices, strict=True))
 
 

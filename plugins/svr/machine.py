@@ -6,8 +6,7 @@ from simulator import Floats, Ints, SimulatorError
 
 from .gram import Gram
 from .kernel import Kernel
-from .smo import optimise
-from .working_set import leaders, rank
+from .smo import leaders, optimise, rank
 
 MOST_MATCHES = 50_000
 _MOST_ROUNDS, _MOST_STEPS = 20_000, 50_000_000

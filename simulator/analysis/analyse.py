@@ -11,9 +11,8 @@ from ..core.bets import VOID, Bets, labels
 from ..core.dataset import MATCH_COLUMNS, Dataset, Note
 from ..core.forecasts import CheckedForecast
 from ..core.quotes import CLOSE, EARLY, SHARPEST
-from .bankrolls import Account, Bankrolls
+from .bankrolls import Account, Bankrolls, with_busts
 from .closing import valued
-from .endings import with_ends
 from .forecasts import OUTCOMES
 from .goal_markets import with_goal_markets
 from .run import Run
@@ -27,7 +26,7 @@ def analyse(
     accounts: Mapping[str, Account],
     closing: str,
     forecasts: Mapping[str, CheckedForecast],
-    old_closes: Bools | bool = False,
+    stale_closes: Bools | bool = False,
     tried: int = 1,
     **about: Any,
 ) -> Run:
@@ -41,8 +40,8 @@ def analyse(
     run = Run(
         matches=matches,
         forecasts=with_goal_markets(forecasts_table(forecasts, matches), forecasts, data, closing),
-        all_bets=valued(bets, data, accounts, closing, old_closes),
-        accounts=with_ends(accounts, bankrolls[0], bets, matches) if accounts else {},
+        all_bets=valued(bets, data, accounts, closing, stale_closes),
+        accounts=with_busts(accounts, bankrolls[0], bets, matches) if accounts else {},
         bankrolls=bankrolls,
         **about,
     )
@@ -51,13 +50,10 @@ def analyse(
 
 
 def _with_matches(notes: list[Note], data: Dataset) -> list[Note]:
-    file, files = pd.factorize(data.file)
-    noted = pd.Index(files).get_indexer(pd.Index([note.file for note in notes], dtype=object)) << 32
-    rows = np.flatnonzero(np.isin(file << 32 | data.line, noted | np.array([note.line for note in notes], int)))
-    row_at = dict(zip(zip(data.file[rows], data.line[rows].tolist(), strict=True), rows, strict=True))
-    found = [row_at.get((note.file, note.line)) for note in notes]
+    row_at = dict(zip(zip(data.file.tolist(), data.line.tolist(), strict=True), range(len(data)), strict=True))
+    rows = [row_at.get((note.file, note.line)) for note in notes]
     return [
-        note if at is None else note._replace(match=data.describe(at)) for note, at in zip(notes, found, strict=True)
+        note if at is None else note._replace(match=data.describe(at)) for note, at in zip(notes, rows, strict=True)
     ]
 
 
@@ -68,7 +64,7 @@ def matches_table(data: Dataset, matchday: Ints, closing: str) -> pd.DataFrame:
         names, codes = numbered(columns[name])
         columns[name] = labels(codes, names)
     columns |= {name: pd.array(getattr(data, name), dtype="Int64") for name in ("home_goals", "away_goals")}
-    outcome = np.where(data.played, 1 - np.sign(data.home_goals - data.away_goals), 3).astype(int)
+    outcome = np.where(data.played, data.outcome, len(OUTCOMES))
     columns["result"] = np.array([*OUTCOMES, VOID], object)[outcome]
     for moment, fair in {"close": data.fair(CLOSE, closing), "early": data.fair(EARLY, SHARPEST)}.items():
         columns |= {f"{moment}_{name}": fair[:, column] for column, name in enumerate(OUTCOMES)}

@@ -24,26 +24,26 @@ class Bootstrap:
     """The circular block bootstrap (Politis and Romano, 1992). A block is half the cube root of the length: results
     hardly depend on each other from one matchday to the next, and longer blocks make intervals too narrow."""
 
-    def __init__(self, matchdays: int, draws: int = DRAWS, seed: int = 0) -> None:
-        self._matchdays, self._draws, self._seed = matchdays, draws, seed
+    def __init__(self, matchdays: int) -> None:
+        self._matchdays = matchdays
         self.block = max(1, round(float(np.cbrt(matchdays)) / 2))
 
     def paths(self, steps: int) -> Ints:
         """[draw, step]: the matchdays of each resampled history."""
-        starts = np.random.default_rng(self._seed).integers(
-            self._matchdays, size=(self._draws, -(-steps // self.block), 1), dtype=np.int32
+        starts = np.random.default_rng(0).integers(
+            self._matchdays, size=(DRAWS, -(-steps // self.block), 1), dtype=np.int32
         )
         days: Ints = np.mod(starts + np.arange(self.block, dtype=np.int32), self._matchdays)
-        return days.reshape(self._draws, -1)[:, :steps]
+        return days.reshape(DRAWS, -1)[:, :steps]
 
     @property
     def counts(self) -> Floats:
         """[draw, matchday]: how often each matchday was drawn."""
-        return _counts(self._matchdays, self._draws, self._seed)
+        return _counts(self._matchdays)
 
     def ratios(self, top: Floats, bottom: Floats) -> Floats:
         """[draw, series]"""
-        return ratio(self.counts @ top, self.counts @ bottom) if top.shape[1] else np.empty((self._draws, 0))
+        return ratio(self.counts @ top, self.counts @ bottom) if top.shape[1] else np.empty((DRAWS, 0))
 
     def interval(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
         """95%; NaN for a series with too few matchdays."""
@@ -51,15 +51,13 @@ class Bootstrap:
         enough = np.where((bottom > 0).sum(axis=0) >= MIN_MATCHDAYS, 1, np.nan)
         return low * enough, high * enough
 
-    def adjusted_p_values(self, top: Floats, bottom: Floats) -> Floats:
-        """One-sided, for "the ratio is above 0", corrected for all the series by the stepdown method of Romano and
-        Wolf (2005). Each resample is studentised by its own standard error, which allows for skewed returns."""
-        return stepdown([self.studentised(top, bottom)])
-
     def studentised(self, top: Floats, bottom: Floats) -> tuple[Floats, Floats]:
-        """Each series' t, and [draw, series] what it would be by chance."""
+        """Each series' t, and [draw, series] what it would be by chance.
+
+        Each resample is divided by its own standard error, which allows for skewed returns.
+        """
         if not top.shape[1]:
-            return np.empty(0), np.empty((self._draws, 0))
+            return np.empty(0), np.empty((DRAWS, 0))
         estimate, error = _with_error(np.ones((1, len(top))), top, bottom)
         # Once centred, the sums need few digits, and half of them take half the time and memory.
         centred, bottom, counts = (each.astype(np.float32) for each in (top - estimate * bottom, bottom, self.counts))
@@ -68,7 +66,10 @@ class Bootstrap:
 
 
 def stepdown(parts: Sequence[tuple[Floats, Floats]]) -> Floats:
-    """The p-values of all the series of several results of `Bootstrap.studentised`."""
+    """For all the series of several results of `Bootstrap.studentised`, the p-value of "the ratio is above 0".
+
+    It is corrected for all of them by the stepdown method of Romano and Wolf (2005).
+    """
     t, draws = np.concatenate([each for each, _ in parts]), len(parts[0][1])
     order, beaten = np.argsort(t, kind="stable"), np.zeros(len(t))
     for first in range(0, draws, 100):
@@ -80,8 +81,8 @@ def stepdown(parts: Sequence[tuple[Floats, Floats]]) -> Floats:
 
 
 @lru_cache(1)  # a run's figures ask for the same resamples several times
-def _counts(matchdays: int, draws: int, seed: int) -> Floats:
-    paths = Bootstrap(matchdays, draws, seed).paths(matchdays)
+def _counts(matchdays: int) -> Floats:
+    paths = Bootstrap(matchdays).paths(matchdays)
     return np.array([np.bincount(path, minlength=matchdays) for path in paths], dtype=float)
 
 

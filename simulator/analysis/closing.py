@@ -32,10 +32,10 @@ def valued(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: 
     judges = np.zeros((len(bets.market.categories), len(data)), np.int8)
     for row, name in zip(judges, bets.market.categories, strict=True):
         if name in data.markets:  # a log has other bets too
-            row[:] = np.minimum(_judges(data, closing, data.markets[name]), np.where(old, _WEAK, _SHARP))
-    judge = judges[bets.market.codes, bets.match] * ~np.isnan(value)
+            row[:] = np.minimum(_close_quality(data, closing, data.markets[name]), np.where(old, _WEAK, _SHARP))
+    judge = np.where(np.isnan(value), _NONE, judges[bets.market.codes, bets.match])
     # A bet that was picked with the close in view is picked where the close errs.
-    outdone = np.array([_knows_better(name, data, closing) for name in bets.bookmaker.categories], bool)
+    outdone = np.array([_beats_the_close(name, data, closing) for name in bets.bookmaker.categories], bool)
     judge = np.where(
         at_close | outdone[bets.bookmaker.codes] | _far_from_the_line(bets, data, closing),
         np.minimum(judge, _WEAK),
@@ -49,7 +49,7 @@ def valued(bets: Bets, data: Dataset, accounts: Mapping[str, Account], closing: 
     )
 
 
-def old_closes(data: Dataset, closing: str) -> Bools:
+def stale_closes(data: Dataset, closing: str) -> Bools:
     """Of data with timed quotes: the matches whose last sharp quote came hours before kick-off."""
     last = np.full(len(data), np.inf)
     for listing, quotes in data.quotes.items():
@@ -63,7 +63,7 @@ def _sharp_bookmakers(closing: str) -> list[str]:
     return {SHARPEST: [PINNACLE, EXCHANGE], AVERAGE: [], BEST: []}.get(closing, [closing])
 
 
-def _judges(data: Dataset, closing: str, market: Market) -> Ints:
+def _close_quality(data: Dataset, closing: str, market: Market) -> Ints:
     """How good a judge each match's close is of bets in a market.
 
     It is sharp if it is Pinnacle's or has a tight book, and is not just the price from before the bet again.
@@ -79,7 +79,7 @@ def _judges(data: Dataset, closing: str, market: Market) -> Ints:
     if closing == EXCHANGE:
         judge[~tight] = _NONE
     if not market.is_result:  # it is then valued by a grid that is fitted to other markets
-        by_result = _judges(data, closing, result_market(data.markets))
+        by_result = _close_quality(data, closing, result_market(data.markets))
         judge[unquoted] = np.minimum(by_result, _SHARP if market.depends_on == "result" else _WEAK)[unquoted]
     return judge
 
@@ -97,7 +97,7 @@ def _far_from_the_line(bets: Bets, data: Dataset, closing: str) -> Bools:
     return far
 
 
-def _knows_better(bookmaker: str, data: Dataset, closing: str) -> bool:
+def _beats_the_close(bookmaker: str, data: Dataset, closing: str) -> bool:
     """Whether the results have sided with a bookmaker's early prices where the close differs from them.
 
     Regressing the outcomes on the difference gives a slope of 1 if the close is right, and 0 if it only adds noise.
@@ -105,7 +105,7 @@ def _knows_better(bookmaker: str, data: Dataset, closing: str) -> bool:
     offered, close = data.fair(EARLY, bookmaker), data.fair(CLOSE, closing)
     rows = np.flatnonzero(data.played & np.isfinite(offered[:, 0] + close[:, 0]))
     offered, close = offered.take(rows, axis=0), close.take(rows, axis=0)
-    happened = np.eye(3)[1 - np.sign(data.home_goals - data.away_goals)[rows].astype(int)]
+    happened = np.eye(3)[data.outcome[rows]]
     move = (close - offered) / np.maximum(close + offered, 1e-6)
     size, surprise = (move * (close - offered)).sum(), across(np.add, move * (happened - close))
     # The slope is 1 + Σ surprise / size.
@@ -148,7 +148,7 @@ def _chances(data: Dataset, moment: float, bookmaker: str, market: Market, match
             for each, main in quotes
         ]
     # With no line on the goals, a grid from the result's prices alone would show its own error as value.
-    pinned = np.any([~np.isnan(quote.sum(axis=1)) for each, quote in quotes if _pins(each, market)], axis=0)
+    pinned = np.any([~np.isnan(quote.sum(axis=1)) for each, quote in quotes if _can_value(each, market)], axis=0)
     needed = np.flatnonzero(np.isnan(found[:, 0, 0]) & pinned)
     for start in range(0, len(needed), CHUNK):
         rows = needed[start : start + CHUNK]
@@ -158,7 +158,8 @@ def _chances(data: Dataset, moment: float, bookmaker: str, market: Market, match
 
 
 def _won_or_lost(chance: Floats) -> Floats:
-    return np.stack([chance, *[0 * chance] * 3, 1 - chance], axis=-1)
+    never = np.where(np.isnan(chance), np.nan, 0)
+    return np.stack([chance, never, never, never, 1 - chance], axis=-1)
 
 
 def _at_own_lines(
@@ -178,7 +179,7 @@ def _is_anchor(market: Market) -> bool:
     return market.has_line and market.depends_on in ("margin", "total")
 
 
-def _pins(quoted: Market, valued: Market) -> bool:
+def _can_value(quoted: Market, valued: Market) -> bool:
     """Whether a closing price in one market says enough to value a bet in another."""
     if valued.depends_on == "result" or quoted is valued:
         return quoted.is_result or len(quoted.selections) == 2

@@ -11,7 +11,7 @@ import pyarrow as pa
 from ..core.arrays import Bools, Dates, Floats, Ints, slice_if_possible
 
 # Each of these is stored as what it lacks of another, which is mostly nothing.
-_WHOLE = {"covered": "staked", "covered_profit": "profit", "level.judged": "level.bets"}
+_STORED_AGAINST = {"covered": "staked", "covered_profit": "profit", "level.judged": "level.bets"}
 
 
 def packed(values: Floats) -> bytes:
@@ -45,12 +45,15 @@ class Condensed:
 
     @classmethod
     def of(cls, names: list[str], dates: Dates, sums: Mapping[str, Floats], figures: dict[str, Floats]) -> Self:
-        stored = {name: packed(sums[_WHOLE[name]] - each if name in _WHOLE else each) for name, each in sums.items()}
+        stored = {
+            name: packed(sums[_STORED_AGAINST[name]] - each if name in _STORED_AGAINST else each)
+            for name, each in sums.items()
+        }
         return cls(names, dates, stored, figures)
 
     def sum(self, name: str) -> Floats:
         values = unpacked(self.sums[name])
-        return self.sum(_WHOLE[name]) - values if name in _WHOLE else values
+        return self.sum(_STORED_AGAINST[name]) - values if name in _STORED_AGAINST else values
 
     def regrouped(self, name: str, dates: Dates, columns: Ints) -> Floats:
         """Some strategies' sums on other matchdays, of which each of their own lies in one."""
@@ -61,7 +64,7 @@ class Condensed:
         np.add.at(found, dates.searchsorted(self.dates), own)
         return found
 
-    def on(self, matchdays: Bools) -> Self:
+    def on_matchdays(self, matchdays: Bools) -> Self:
         """The figures that take each bet are then unknown."""
         sums = {name: packed(unpacked(each)[matchdays]) for name, each in self.sums.items()}
         figures = dict.fromkeys(self.figures, np.full(len(self.names), np.nan))

@@ -24,7 +24,7 @@ from .bootstrap import TAIL, ratio
 from .level import LevelTotals
 
 
-class Judge(NamedTuple):
+class CloseTrust(NamedTuple):
     """How far a kind of closing price can be trusted."""
 
     spread: float  # τ, where the close expects no profit
@@ -32,11 +32,11 @@ class Judge(NamedTuple):
     doubt: float  # and the standard deviation of that share
 
 
-SHARP, WEAK = Judge(0.0125, 0, 0.2), Judge(0.0175, 0.3, 0.4)
+SHARP, WEAK = CloseTrust(0.0125, 0, 0.2), CloseTrust(0.0175, 0.3, 0.4)
 WIDE, WIDE_SHARE = 0.06, 0.01  # the τ of a strategy that the close misjudges, and how many do
 PROOF = 3  # standard errors by which results alone put a floor under the yield, whatever the close says
 BEST_VALUE = 0.05  # the CLV of the best honest strategies that we know
-MOST_BETS = 1_000_000  # looked ahead for a verdict
+LOOK_AHEAD_BETS = 1_000_000  # looked ahead for a verdict
 Sum = Callable[[Floats], Floats]
 _over_all: Sum = partial(np.sum, axis=0)
 
@@ -99,10 +99,10 @@ class ExpectedYield:
             bets=bets,
             share=judged / np.maximum(bets, 1),
             weak=add(level.weak) / np.maximum(judged, 1),
-            results=Mean.of(level.believed, level.bets, add, winnings),
+            results=Mean.of(level.trusted_profit, level.bets, add, winnings),
             close=Mean.of(level.expected, level.judged, add),
             gap=Mean.of(level.judged_profit - level.expected, level.judged, add, winnings),
-            rest=Mean.of(level.believed - level.judged_profit, level.bets - level.judged, add, winnings),
+            rest=Mean.of(level.trusted_profit - level.judged_profit, level.bets - level.judged, add, winnings),
         )
 
     @cached_property
@@ -182,11 +182,11 @@ class ExpectedYield:
     def by_matchday(self, level: LevelTotals) -> Floats:
         """The profit to expect of each matchday's bets. Resampling it shows how much the estimate owes to chance."""
         weight, k, _, _ = self._posterior
-        profit = level.believed - (1 - (weight * k).sum(axis=0)) * (level.judged_profit - level.expected)
+        profit = level.trusted_profit - (1 - (weight * k).sum(axis=0)) * (level.judged_profit - level.expected)
         return np.asarray(profit + level.bets * np.nan_to_num(self.value - ratio(profit.sum(axis=0), self.bets)))
 
     def bets_to_settle(self, tried: int) -> Floats:
-        """How many more bets at the expected yield would give a verdict. NaN if it is over `MOST_BETS`."""
+        """How many more bets at the expected yield would give a verdict. NaN if it is over `LOOK_AHEAD_BETS`."""
         bets, value, z = np.maximum(self.bets, 1), np.nan_to_num(self.value), -NormalDist().inv_cdf(TAIL / tried)
 
         def settled(log_more: Floats) -> Bools:
@@ -201,8 +201,8 @@ class ExpectedYield:
             edge = (later.chance_of_no_edge < TAIL) & (later.value > z * later._sampling_error)
             return np.asarray(edge | (later.chance_below(0) > 1 - TAIL))
 
-        most = np.full(bets.shape, math.log(MOST_BETS))
-        return np.where(settled(most), np.exp(_bisected(settled, 0 * most, most)), np.nan)
+        most = np.full(bets.shape, math.log(LOOK_AHEAD_BETS))
+        return np.where(settled(most), np.exp(_bisected(settled, np.zeros_like(most), most)), np.nan)
 
     @property
     def _sampling_error(self) -> Floats:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Floats
+from ..core.arrays import Floats, Ints, starts_of_runs
 from ..engine.clock import periods
 from .bootstrap import Bootstrap, ratio
 
@@ -58,33 +58,18 @@ class ForecastScores:
 
     def by_matchday(self, values: Floats) -> tuple[Floats, Floats]:
         """The sums and counts of values [match, series], as the bootstrap takes them."""
-        starts = np.flatnonzero(np.diff(self.matchday, prepend=-1))
-        return np.add.reduceat(np.nan_to_num(values), starts), np.add.reduceat(np.isfinite(values) * 1.0, starts)
+        return _sums_and_counts(values, self.matchday)
 
     def _intervals(self, values: Floats) -> Floats:
         """Each series is resampled on its own rounds, so that it gets the same interval in any sweep or comparison."""
-        starts = np.flatnonzero(np.diff(self._round, prepend=self._round[0] - 1))
-        sums, counts = (
-            np.add.reduceat(np.nan_to_num(values), starts),
-            np.add.reduceat(np.isfinite(values) * 1.0, starts),
-        )
-        ends, (calendars, calendar) = (
-            np.full((2, values.shape[1]), np.nan),
-            np.unique(counts.T > 0, axis=0, return_inverse=True),
-        )
+        sums, counts = _sums_and_counts(values, self._round)
+        calendars, calendar = np.unique(counts.T > 0, axis=0, return_inverse=True)
+        ends = np.full((2, values.shape[1]), np.nan)
         for number, rounds in enumerate(calendars):
             if rounds.any():
                 cells = np.ix_(rounds, calendar == number)
                 ends[:, calendar == number] = Bootstrap(int(rounds.sum())).interval(sums[cells], counts[cells])
         return ends
-
-    def calibration(self, probabilities: Floats) -> pd.DataFrame:
-        """For probabilities [match, outcome] in each tenth: their mean, how often those outcomes came, and how many."""
-        said, came = probabilities.ravel(), self.happened.ravel()
-        known = np.isfinite(said + came)
-        pairs = pd.DataFrame({"said": said[known], "came": came[known]})
-        tenths = pairs.groupby(np.minimum(said[known] * 10, 9).astype(int))
-        return tenths.mean().assign(count=tenths.size())
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -101,6 +86,16 @@ class ForecastScores:
         error = np.sqrt(ratio(_mean((self.gaps(log_loss) - gap) ** 2), count - 1.0))
         columns["market_z"] = -gap / (error + 1e-9)
         return pd.DataFrame(columns, index=pd.Index(self.names, name="forecaster"))
+
+
+def best_first(scores: pd.DataFrame) -> pd.DataFrame:
+    """Of `Run.scores`. A suspected leak goes last."""
+    return scores.sort_values(["suspicious", "rps_gap", "rps"])
+
+
+def _sums_and_counts(values: Floats, group: Ints) -> tuple[Floats, Floats]:
+    starts = np.flatnonzero(starts_of_runs(group))
+    return np.add.reduceat(np.nan_to_num(values), starts), np.add.reduceat(np.isfinite(values) * 1.0, starts)
 
 
 def _mean(values: Floats) -> Floats:

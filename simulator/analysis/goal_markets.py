@@ -66,9 +66,11 @@ def goal_scores(table: pd.DataFrame) -> pd.DataFrame:
     and `gap_error` its standard error.
     """
     stems = [name.removeprefix("payoff_") for name in table.columns if name.startswith("payoff_")]
+    if f"p_{EXACT}" in table:
+        stems.append(EXACT)
     scores = {}
-    for name, rows in table.groupby("forecaster", observed=True) if f"p_{EXACT}" in table else ():
-        for stem in (*stems, EXACT):
+    for name, rows in table.groupby("forecaster", observed=True):
+        for stem in stems:
             payoff = np.ones(len(rows)) if stem == EXACT else rows[f"payoff_{stem}"].to_numpy(float)
             said = rows[[f"p_{stem}", f"market_{stem}"]].to_numpy(float).T
             ours, theirs = np.clip(np.where(payoff > 0, said, 1 - said), 1e-15, 1)  # the chances of what came

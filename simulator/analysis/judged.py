@@ -7,8 +7,9 @@ from functools import cached_property
 import pandas as pd
 
 from ..core.bets import VOID
+from ..core.errors import counted
 from .run import Run
-from .tracking import on_track, so_many
+from .tracking import on_track
 
 SETTLED, OWN_PROFIT, OPEN, NOT_COUNTED = "settled", "own profit", "open", "not counted"
 _COUNTED_AS = {
@@ -39,7 +40,7 @@ class JudgedRun(Run):
         counts = self.log["status"].value_counts()
         parts = ", ".join(f"{counts[status]:,} {words}" for status, words in _COUNTED_AS.items() if status in counts)
         return [
-            f"The log has {so_many(len(self.log), 'row')}: {parts}.",
+            f"The log has {counted(len(self.log), 'row')}: {parts}.",
             *(on_track(*each) for each in self.tracks.items()),
         ]
 
@@ -56,7 +57,7 @@ def _on_rows(log: pd.DataFrame) -> Iterator[str]:
     if len(rows := log[log["status"] == NOT_COUNTED]):
         profit, first = rows["logged_profit"][rows["home"] != ""].sum(), rows.iloc[0]  # not that of a row of totals
         yield (
-            f"Not counted: {so_many(len(rows), 'row')}, see log.csv. On line {first['line']}, {first['reason']}."
+            f"Not counted: {counted(len(rows), 'row')}, see log.csv. On line {first['line']}, {first['reason']}."
             + (f" The log gives them a profit of {profit:+,.2f}." if profit else "")
         )
     if len(rows := log[(log["our_profit"] - log["logged_profit"]).abs() > ROUNDING]):
@@ -74,4 +75,4 @@ def _on_rows(log: pd.DataFrame) -> Iterator[str]:
 
 def _lines(rows: pd.DataFrame) -> str:
     more = f" and {len(rows) - 3:,} more" if len(rows) > 3 else ""
-    return f"line{'s' * (len(rows) > 1)} {', '.join(map(str, rows['line'][:3]))}{more}"
+    return f"{'lines' if len(rows) > 1 else 'line'} {', '.join(map(str, rows['line'][:3]))}{more}"

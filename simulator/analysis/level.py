@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -30,8 +30,6 @@ class LevelTotals:
         doubtful_profit: What those made, unless their prices are known to be right.
         unscored: Void bets on past matches that lack a score.
     """
-
-    BY_THE_CLOSE: ClassVar = ("judged", "judged_profit", "expected", "weak", "doubtful", "doubtful_profit")
 
     bets: Floats
     wins: Floats
@@ -74,7 +72,7 @@ class LevelTotals:
         )
 
     @property
-    def believed(self) -> Floats:
+    def trusted_profit(self) -> Floats:
         """The profit with doubtful bets breaking even: winnings at a wrong price are as wrong as its value."""
         return self.profit - self.doubtful_profit
 

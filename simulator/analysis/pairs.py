@@ -43,7 +43,7 @@ Pairs = dict[tuple[int, int], Difference]
 
 def strategy_pairs(totals: MatchdayTotals, columns: Sequence[int], suspected: Collection[int] = ()) -> Pairs:
     """Differences in expected yield."""
-    level = totals.of([totals.names[at] for at in columns]).level
+    level = totals.subset([totals.names[at] for at in columns]).level
     expected, bets = ExpectedYield.of(level), level.bets
     values, draws = expected.value, Bootstrap(len(bets)).ratios(expected.by_matchday(level), bets)
     # Resampling does not see the doubt about the close, which two strategies share as far as they share their luck.

@@ -17,7 +17,7 @@ CHANCES = ("risk_of_ruin", "risk_of_ruin_without_edge", "risk_of_halving", "risk
 
 
 @dataclass(frozen=True)
-class Risk:
+class RuinEstimate:
     """Over a history as long as the real one; where the bankroll resets, of it happening in any season."""
 
     chances: dict[str, float]  # by the names in CHANCES
@@ -27,7 +27,7 @@ class Risk:
 
 def risk(
     rule: Staking, counts: Ints, start: float, spans: Sequence[Ints], dates: Dates, yields: Floats, frozen: float = 0
-) -> Risk | None:
+) -> RuinEstimate | None:
     """None with too few matchdays.
 
     Args:
@@ -53,7 +53,7 @@ def risk(
         bankrolls[[span[-1] for span in spans]].mean(axis=0) < start,
     )
     bands = np.sort(bankrolls)[:, [int(share * rule.histories) for share in (0.05, 0.5, 0.95)]].T
-    return Risk(
+    return RuinEstimate(
         {name: float(each.mean()) for name, each in zip(CHANCES, happened, strict=True)}, dates, bands.round() / 100
     )
 

@@ -16,10 +16,10 @@ from .cautions import ALL_BETS, cautions
 from .condensed import Condensed
 from .forecasts import ForecastScores
 from .goal_markets import goal_scores
-from .ruin import CHANCES, Risk
-from .strategies import bankroll_table, doubts, figures, ranked
+from .ruin import CHANCES, RuinEstimate
+from .strategies import bankroll_table, figures, intervals, ranked
 from .totals import MatchdayTotals
-from .verdicts import bars, with_verdicts
+from .verdicts import reasons_barred, with_verdicts
 from .walk_forward import Candidates, Choosing, WalkForward, select
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Run:
     variants: pd.DataFrame | None = None
     remarks: list[str] = field(default_factory=list)
     suspicions: dict[str, str] = field(default_factory=dict)
-    risks: dict[str, Risk] = field(default_factory=dict)
+    risks: dict[str, RuinEstimate] = field(default_factory=dict)
     condensed: list[Condensed] = field(default_factory=list)
 
     @cached_property
@@ -118,12 +118,14 @@ class Run:
         stale, sealed = (
             np.array([getattr(each, key) for each in accounts], bool) for key in ("stale_prices", "sealed")
         )
-        return figures(totals).assign(suspicious=suspicious, barred=bars(totals.level, suspicious, stale, sealed))
+        return figures(totals).assign(
+            suspicious=suspicious, barred=reasons_barred(totals.level, suspicious, stale, sealed)
+        )
 
     @cached_property
     def verdicts(self) -> pd.DataFrame:
         """`summary` without the risks. Only the correction for all that was tried depends on the other strategies."""
-        table = self.figures.join(pd.concat(map(doubts, self.totals.blocks(own_matchdays=True))))
+        table = self.figures.join(pd.concat(map(intervals, self.totals.blocks(own_matchdays=True))))
         order = [name for each in self.totals.blocks() for name in each.names]
         return with_verdicts(table.loc[order], (each.level for each in self.totals.blocks())).loc[table.index]
 
@@ -148,7 +150,7 @@ class Run:
     def bankroll(self) -> pd.DataFrame:
         """A row for each strategy, except those in `left_out`, after each of its matchdays."""
         strategy = pd.CategoricalDtype(pd.Index(self.accounts, dtype=str))
-        totals = self.totals.of(self.listed) if self.left_out else self.totals
+        totals = self.totals.subset(self.listed) if self.left_out else self.totals
         tables = [bankroll_table(each).astype({"strategy": strategy}) for each in totals.blocks(own_matchdays=True)]
         return pd.concat(tables, ignore_index=True)
 
@@ -187,11 +189,9 @@ class Run:
 
     @property
     def _strategies_vary(self) -> bool:
-        return (
-            bool(self.accounts)
-            if self.variants is None or self.variants.empty
-            else bool(self.variants["strategy"].count())
-        )
+        if self.variants is None or self.variants.empty:
+            return bool(self.accounts)
+        return bool(self.variants["strategy"].count())
 
     def leaks(self, strategies: bool = True) -> list[str]:
         """A sentence on each forecaster, and on any other `strategies`, thought to have seen the future."""

@@ -11,8 +11,8 @@ from .verdicts import MIN_BETS, expectations
 
 def figures(totals: MatchdayTotals) -> pd.DataFrame:
     bets, staked, profit = (values.sum(axis=0) for values in (totals.bets, totals.staked, totals.profit))
-    expected, covered = (values.sum(axis=0) for values in totals.closing)
-    balance, drawdown = totals.path
+    expected, covered = (values.sum(axis=0) for values in totals.clv_sums)
+    balance, drawdown = totals.balance_and_drawdown
     columns = {
         "bets": bets.astype(int),
         "staked": staked / 100,
@@ -34,10 +34,10 @@ def figures(totals: MatchdayTotals) -> pd.DataFrame:
     return pd.DataFrame(columns, index=pd.Index(totals.names, name="strategy"))
 
 
-def doubts(totals: MatchdayTotals) -> pd.DataFrame:
+def intervals(totals: MatchdayTotals) -> pd.DataFrame:
     """The expected yield, the intervals, how fragile a profit is, and the losing runs."""
     bootstrap, columns = Bootstrap(len(totals.dates)), {}
-    for name, sums in {"yield": (totals.profit, totals.staked), "clv": totals.closing}.items():
+    for name, sums in {"yield": (totals.profit, totals.staked), "clv": totals.clv_sums}.items():
         columns[f"{name}_low"], columns[f"{name}_high"] = bootstrap.interval(*sums)
     table = expectations(totals.level).assign(**columns, **fragility(totals), **losing_runs(totals))
     return table.set_axis(pd.Index(totals.names, name="strategy"))
@@ -71,7 +71,7 @@ def ranked(summary: pd.DataFrame) -> pd.DataFrame:
 
 def bankroll_table(totals: MatchdayTotals) -> pd.DataFrame:
     names = totals.names
-    profit, (balance, drawdown) = totals.profit.cumsum(axis=0), totals.path
+    profit, (balance, drawdown) = totals.profit.cumsum(axis=0), totals.balance_and_drawdown
     columns = {
         "bankroll": balance / 100,
         "yield": ratio(profit, totals.staked.cumsum(axis=0)),

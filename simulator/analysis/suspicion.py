@@ -68,7 +68,7 @@ def too_good(totals: MatchdayTotals, tried: int = 1) -> dict[str, str]:
 
 def with_hindsight(totals: MatchdayTotals, data: Dataset) -> dict[str, str]:
     """The strategies whose prices nearly always shorten, in any market and however they pick."""
-    expected, covered = (each.sum(axis=0) for each in totals.closing)
+    expected, covered = (each.sum(axis=0) for each in totals.clv_sums)
     candidates = np.flatnonzero(expected > 0.01 * covered)  # the others would get no edge by it
     if not len(candidates):
         return {}
@@ -89,8 +89,8 @@ def with_hindsight(totals: MatchdayTotals, data: Dataset) -> dict[str, str]:
 def columns_with_hindsight(data: Dataset, names: Collection[str]) -> dict[str, str]:
     """Why each of these columns, said to be known before the match, is thought to hold closing prices."""
     columns, found = {name: values for name, values in data.extra.items() if name in names}, {}
-    for market in data.markets.values() if columns else ():
-        if not (market.is_result or len(market.selections) == 2):
+    for market in data.markets.values():
+        if not columns or not (market.is_result or len(market.selections) == 2):
             continue
         early, close = (data.reference(at, SHARPEST, market.type) for at in (EARLY, CLOSE))
         size = len(market.selections)

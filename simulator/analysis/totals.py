@@ -14,7 +14,7 @@ from .condensed import Condensed
 from .level import LevelTotals
 
 MONEY = ("staked", "profit", "odds", "open_bets", "closing_profit", "covered", "covered_profit")
-BEST = 5  # bets, without which a yield is also given
+TOP_BETS = 5  # bets, without which a yield is also given
 
 
 class MatchdayTotals:
@@ -48,7 +48,7 @@ class MatchdayTotals:
         self.partial = np.array([each.partial for each in accounts.values()], bool)
         self.bust = np.array([each.bust for each in accounts.values()], object)
 
-    def of(self, names: list[str], dates: Dates | None = None) -> "MatchdayTotals":
+    def subset(self, names: list[str], dates: Dates | None = None) -> "MatchdayTotals":
         """Those of some strategies, perhaps on their own matchdays."""
         wanted, bets = set(names), self.placed[self.placed.strategy.isin(names)]
         return MatchdayTotals(
@@ -68,7 +68,7 @@ class MatchdayTotals:
         else:
             for each in self._bankrolls:
                 names = [name for name in each.names if name in self._accounts]
-                yield self.of(names, each.dates if own_matchdays else None)
+                yield self.subset(names, each.dates if own_matchdays else None)
 
     def condensed(self) -> Condensed:
         sums = {name: getattr(self, name) for name in MONEY}
@@ -152,7 +152,7 @@ class MatchdayTotals:
         return self._sum("covered", self.placed.risk * ~np.isnan(self.placed.clv))
 
     @property
-    def closing(self) -> tuple[Floats, Floats]:
+    def clv_sums(self) -> tuple[Floats, Floats]:
         """The two sums whose ratio is the CLV."""
         return self.closing_profit, self.covered
 
@@ -177,7 +177,7 @@ class MatchdayTotals:
         return found
 
     @cached_property
-    def path(self) -> tuple[Floats, Floats]:
+    def balance_and_drawdown(self) -> tuple[Floats, Floats]:
         """The bankroll after each matchday, and its fall from its peak as a share of the peak."""
         balance, drawdown = np.empty(self._shape), np.zeros(self._shape)
         balance[:] = self.start
@@ -210,8 +210,8 @@ def _longest_run(profit: Floats) -> int:
 
 def _without_best(profit: Floats, risk: Floats) -> float:
     """The yield. Of equal bets the earliest are left out, so that it does not depend on the sorting routine."""
-    if len(profit) <= BEST:
+    if len(profit) <= TOP_BETS:
         return np.nan
-    near = np.flatnonzero(profit >= np.partition(profit, -BEST)[-BEST])
-    best = near[np.argsort(-profit[near], kind="stable")[:BEST]]
+    near = np.flatnonzero(profit >= np.partition(profit, -TOP_BETS)[-TOP_BETS])
+    best = near[np.argsort(-profit[near], kind="stable")[:TOP_BETS]]
     return float((profit.sum() - profit[best].sum()) / (risk.sum() - risk[best].sum()))

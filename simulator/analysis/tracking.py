@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..core.arrays import Floats, Ints
 from ..core.bets import VOID, Bets
+from ..core.errors import counted
 from .bootstrap import MIN_MATCHDAYS, TAIL, ratio
 
 HISTORIES, POINTS = 1000, 200
@@ -49,11 +50,7 @@ def on_track(name: str, table: pd.DataFrame) -> str:
         parts.append(f"its {word} of {last[key]:+.2%} is {place} {band}" if place else f"there is no {word} to compare")
     behind = [word for key, word in _MEASURES.items() if places[f"{key}_is"] == "below"]
     verdict = f"off track by {' and by '.join(behind)}" if behind else "on track"
-    return f"After {so_many(int(last['bets']), 'bet')}, '{name}' is {verdict}: at level stakes {', and '.join(parts)}."
-
-
-def so_many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"After {counted(int(last['bets']), 'bet')}, '{name}' is {verdict}: at level stakes {', and '.join(parts)}."
 
 
 def _running(bets: Bets) -> Floats:

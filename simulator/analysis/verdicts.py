@@ -60,7 +60,7 @@ def tested(levels: Iterable[LevelTotals], tried: int) -> tuple[Floats, Floats]:
         expected, decided = ExpectedYield.of(level), np.minimum(level.wins.sum(axis=0), level.losses.sum(axis=0))
         testable = (expected.bets >= MIN_BETS) & (decided >= MIN_EACH_WAY)
         proved = (expected.floor > 0) & (expected.gap.value > 0)
-        profit = np.where(proved, level.believed, expected.by_matchday(level))
+        profit = np.where(proved, level.trusted_profit, expected.by_matchday(level))
         statistics.append(Bootstrap(len(profit)).studentised(profit[:, testable], level.bets[:, testable]))
         least = np.where(testable, expected.chance_of_no_edge * (expected.share > 0), np.nan)
         columns.append([least, expected.bets_to_settle(max(tried, 1))])
@@ -75,7 +75,7 @@ def lacks_scores(level: LevelTotals) -> Bools:
     return np.asarray(unscored > MOST_UNSCORED * (level.bets.sum(axis=0) + unscored))
 
 
-def bars(level: LevelTotals, suspicious: Bools, stale: Bools, sealed: Bools) -> Names:
+def reasons_barred(level: LevelTotals, suspicious: Bools, stale: Bools, sealed: Bools) -> Names:
     """Why each strategy can have no edge, or "". The prices and results of a `sealed` one are known to be right."""
     expected = ExpectedYield.of(level)
     unproved = expected.results.value < DISAGREE * np.sqrt(expected.results.variance)

@@ -91,18 +91,8 @@ class Candidates:
         scores = scores[:, list(columns.values())]
         total, count = forecasts.by_matchday(np.where(np.isfinite(scores).all(axis=1, keepdims=True), scores, nan))
         merit = _merit(*(_by_the_end_of_each_season(totals, each) for each in (-total, count)))
-        return cls(
-            "rps",
-            "rps",
-            list(columns),
-            -total,
-            count,
-            merit,
-            total,
-            count,
-            np.zeros(merit.shape),
-            np.zeros(merit.shape),
-        )
+        no_money = np.zeros(merit.shape)
+        return cls("rps", "rps", list(columns), -total, count, merit, total, count, no_money, no_money)
 
     def value(self, days: Any, variants: Any) -> float:
         return float(ratio(*(each[days, variants].sum(dtype=float) for each in (self.total, self.count))))

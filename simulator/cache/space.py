@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import SimulatorError
-from ..core.storage import APPLICATION, cache_folder, replacing
+from ..core.storage import cache_folder, replacing
 
 SUFFIX = ".entry"
 USUAL_LIMIT = 4 * 10**9  # bytes
@@ -15,7 +15,6 @@ UNITS = {"kB": 10**3, "MB": 10**6, "GB": 10**9, "TB": 10**12}
 # A folder that the user has chosen may hold other things, which are never touched. A killed run leaves a .part.
 _LIMIT_FILE = "simulator-cache-limit.txt"
 _ENTRY = re.compile(r"\.?[0-9a-f]{64}\.entry(\.[0-9a-f]{32}\.part)?")
-_EARLIER = re.compile(r"[0-9a-f]{64}\.npz")  # of an earlier release, but other programs name their files so too
 _RECOUNT = 10  # seconds for which a count stands, though other processes may be adding to it
 _counted: dict[Path, tuple[float, int]] = {}  # when each folder was last counted, and its bytes with ours since
 
@@ -28,9 +27,9 @@ class Stored(NamedTuple):
 
 def entries() -> list[Stored]:
     """The least lately used first."""
-    found, our_own = [], cache_folder().name == APPLICATION
+    found = []
     for path in cache_folder().glob("*/*"):
-        if (_ENTRY.fullmatch(path.name) or (our_own and _EARLIER.fullmatch(path.name))) and path.is_file():
+        if _ENTRY.fullmatch(path.name) and path.is_file():
             with suppress(OSError):  # another process has dropped it
                 status = path.stat()
                 found.append(Stored(status.st_mtime_ns, path, status.st_size))

@@ -46,7 +46,7 @@ def audit_scenario(raw: RawScenario, cuts: int, how: RunOptions) -> Audit:
 
 
 def _audit(scenario: Scenario, scope: BacktestScope, registry: Registry, cuts: int, how: RunOptions) -> Audit:
-    real, moments = replayed(scenario, scope, registry, how), _price_moments(scope)
+    real, moments = replayed(scenario, scope, registry, how), _price_order(scope)
     dates, findings, matchday = [], [], scope.timeline.clock.matchday
     for cut in _cuts(scope, moments, cuts):
         dates.append(str(scope.data.date[moments == cut][0]))
@@ -65,7 +65,7 @@ def _audit(scenario: Scenario, scope: BacktestScope, registry: Registry, cuts: i
     return Audit(dates, [*findings, *analysed(scenario, scope, real).leaks(strategies=not findings)])
 
 
-def _price_moments(scope: BacktestScope) -> Ints:
+def _price_order(scope: BacktestScope) -> Ints:
     """The order in which the prices on offer can have been set, worked out apart from the clock that is on trial."""
     data = scope.data
     if scope.moment != EARLY:
@@ -120,7 +120,7 @@ def _unplayed(scope: BacktestScope, decided: Bools) -> Bools:
 
 def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
     """The data with everything replaced that is unknown at the decision `cut`."""
-    data, random = scope.whole, np.random.default_rng(cut)
+    data, random = scope.timed_data, np.random.default_rng(cut)
     unplayed, unopened = _unplayed(scope, moments == cut), moments > cut
     now = scope.timeline.clock.decided_at[moments <= cut].max()
 
@@ -151,7 +151,7 @@ def _scrambled(scope: BacktestScope, moments: Ints, cut: int) -> BacktestScope:
         },
         quotes={listing: other_quotes(quotes) for listing, quotes in data.quotes.items()},
     )
-    return replace(scope, whole=data)
+    return replace(scope, timed_data=data)
 
 
 def _differences(
@@ -173,5 +173,5 @@ def _bets(batch: StrategyBatch, decided: Bools) -> set[tuple[int, int, int, floa
     bets: set[tuple[int, int, int, float, float]] = set()
     for entries in batch.entries.values():
         match, odds = entries.offer // len(batch.prices.selections), batch.prices.odds.take(entries.offer)
-        bets.update(zip(match, entries.owner, entries.offer, odds, entries.risk, strict=True))
+        bets.update(zip(match, entries.strategy_id, entries.offer, odds, entries.risk, strict=True))
     return {bet for bet in bets if decided[bet[0]]}

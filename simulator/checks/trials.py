@@ -79,7 +79,7 @@ def trial(
     how = RunOptions(cache=False, grids=scenario.forecasters if plugin.kind == "models" else ())  # so they are checked
     replay, matchdays = replayed(scenario, scope, registry, how, observed), scope.matchdays[-1] + 1
     if "checked" in replay.forecasts:
-        forecast = replay.forecasts["checked"].whole[scope.bet]
+        forecast = replay.forecasts["checked"].all_matches[scope.bet]
         return Trial(np.column_stack([forecast.probabilities, forecast.score]), matchdays)
     [batch] = replay.batches
     stakes = np.zeros(batch.prices.odds.shape)

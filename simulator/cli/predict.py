@@ -66,9 +66,9 @@ def predict(
             "bold",
         )
         _show_slip(slip, prediction.markets)
-    least = "the lowest price worth taking" + ", or for a lay the highest" * bool(
-        (prediction.slip["side"] == "lay").any()
-    )
+    least = "the lowest price worth taking"
+    if (prediction.slip["side"] == "lay").any():
+        least += ", or for a lay the highest"
     say(f"\nleast = {least}. A forecast is not a promise: bet only what you can afford to lose.", "dim")
     for warning in prediction.warnings:
         say(warning, "yellow")
@@ -113,7 +113,8 @@ def _show_slip(slip: "pd.DataFrame", markets: "Markets") -> None:
             rows.append(
                 [
                     _match(row),
-                    "lay " * (row["side"] == "lay") + markets[row["market"]].describe(row["selection"], row["line"]),
+                    ("lay " if row["side"] == "lay" else "")
+                    + markets[row["market"]].describe(row["selection"], row["line"]),
                     number(row["probability"], ".1%"),
                     *prices,
                     row["bookmaker"] or "-",

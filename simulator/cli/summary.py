@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from ..analysis.forecasts import best_first
 from ..analysis.judged import JudgedRun
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
@@ -84,11 +85,7 @@ def _strategies(run: Run) -> None:
 
 
 def _forecasters(run: Run) -> None:
-    scores = (
-        run.scores
-        if len(run.scores) <= MOST
-        else run.scores.sort_values(["suspicious", "rps_gap"], kind="stable")[:MOST]
-    )
+    scores = run.scores if len(run.scores) <= MOST else best_first(run.scores)[:MOST]
     rows = []
     for name, row in scores.iterrows():
         cells = [str(name), f"{row['market_matches'] or row['matches']:,}"]

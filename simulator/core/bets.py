@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, Rows, Times
+from .arrays import Bools, Floats, Ints, Rows, Times
 from .dataset import MATCH_COLUMNS
+from .markets import RESULTS
 
 VOID = "void"
 SHARP, WEAK = "sharp", "weak"
@@ -111,6 +112,11 @@ def unvalued(bets: int) -> dict[str, Any]:
         "expected": np.full(bets, np.nan),
         "reference": labels(np.zeros(bets, np.int8), [""]),
     }
+
+
+def results(share: Floats, stands: Bools) -> Labels:
+    """From the share of each bet's risk that was won (+) or lost (−). One that does not stand is void."""
+    return labels(np.where(stands, 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID])
 
 
 def labels(codes: ArrayLike, names: Iterable[str]) -> Labels:

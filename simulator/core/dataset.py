@@ -148,6 +148,11 @@ class Dataset(Matches):
             synthetic=any(part.synthetic for part in parts),
         )
 
+    @property
+    def outcome(self) -> Ints:
+        """0 for a home win, 1 for a draw and 2 for an away win. It is 1 too where there is no score."""
+        return 1 - np.sign(np.nan_to_num(self.home_goals - self.away_goals)).astype(np.int64)
+
     def in_leagues(self, leagues: Collection[str]) -> Bools:
         names, codes = numbered(self.league)
         return np.isin(names, list(leagues))[codes]

@@ -22,3 +22,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if not options:
         return "There are none to choose from."
     return f"Choose from: {', '.join(options[:40])}{', ...' if len(options) > 40 else '.'}"
+
+
+def counted(count: int, thing: str, things: str = "") -> str:
+    return f"{count:,} {thing if count == 1 else things or thing + 's'}"

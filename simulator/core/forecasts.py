@@ -24,7 +24,7 @@ class Forecast:
     probabilities: Probabilities
     score: ArrayLike | None = None
     grid: ArrayLike | Callable[[], ArrayLike] | None = None
-    abstain: ArrayLike | None = None  # a mask; the values in those rows are ignored
+    abstain: ArrayLike | None = None
 
 
 @dataclass(frozen=True, slots=True)

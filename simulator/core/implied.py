@@ -65,11 +65,9 @@ class _TwoWay:
     def instead_of(self, other: Balance, use: Bools) -> Balance:
         if use.all():
             return self.sides, self.ratio
-        return (
-            (np.where(use[:, None, None], self.sides, other[0]), np.where(use, self.ratio, other[1]))
-            if use.any()
-            else other
-        )
+        if not use.any():
+            return other
+        return np.where(use[:, None, None], self.sides, other[0]), np.where(use, self.ratio, other[1])
 
     def tilts(self, cells: Floats) -> Floats:
         """What each cell is multiplied by to make the quote fair."""

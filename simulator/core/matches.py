@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class KnownFacts:
+class KnownColumns:
     """Columns that the replay fills in as time passes. A row holds nothing until its matchday comes."""
 
     columns: dict[str, Any]  # arrays, and for prices packed tables
@@ -82,7 +82,7 @@ class Fixtures:
     home_id = _Column[Ints]()
     away_id = _Column[Ints]()
 
-    def __init__(self, known: KnownFacts, rows: slice | Ints, inputs: FeatureColumns = NO_FEATURES) -> None:
+    def __init__(self, known: KnownColumns, rows: slice | Ints, inputs: FeatureColumns = NO_FEATURES) -> None:
         self._known, self._rows, self._inputs = known, rows, inputs
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..core.arrays import Bools, Ints, numbered
 from ..core.dataset import Dataset, Note
+from ..core.errors import counted
 from ..core.prices import Prices
 from ..core.quotes import LAY, Listing, Quotes
 
@@ -38,10 +39,10 @@ KINDS = {
 def set_aside(notes: Iterable[Note]) -> str:
     """One line, such as `12 prices set aside, 1 awarded match`. Empty if there is nothing to say."""
     counts = Counter(note.kind for note in notes)
-    return ", ".join(f"{counts[kind]:,} {words[counts[kind] > 1]}" for kind, words in KINDS.items() if counts[kind])
+    return ", ".join(counted(counts[kind], *words) for kind, words in KINDS.items() if counts[kind])
 
 
-def doubts(notes: Sequence[Note]) -> Iterator[str]:
+def note_warnings(notes: Sequence[Note]) -> Iterator[str]:
     """A warning for each kind of note that can make a result wrong."""
     for kind in ("repeat", "void", "unsettled", "extra-time"):
         if found := [note for note in notes if note.kind == kind]:

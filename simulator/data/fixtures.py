@@ -1,6 +1,5 @@
 """A list of coming matches, to follow a history."""
 
-import hashlib
 import math
 from dataclasses import replace
 from pathlib import Path
@@ -48,7 +47,7 @@ def load_fixtures(path: str | Path | Any, options: DataOptions, registry: Regist
         status=np.full(len(found), UNPLAYED, np.int8),
         facts={name: fact for name, fact in found.facts.items() if fact.known_before},
         notes=tuple(note for note in found.notes if note.kind != "awarded"),
-        digests={file.name: hashlib.sha256(file.data).hexdigest()},
+        digests={file.name: file.digest},
     )
 
 
@@ -66,7 +65,8 @@ def on_offer(fixtures: Dataset, moment: float, max_age: float = math.inf) -> Dat
         replace(fixtures, quotes={listing: each[each.timed == kind] for listing, each in standing.items()})
         for kind in (True, False)
     )
-    latest = (moment == CLOSE and untimed.quotes_at(CLOSE)) or untimed.quotes_at(EARLY)
+    closing = untimed.quotes_at(CLOSE) if moment == CLOSE else {}
+    latest = closing or untimed.quotes_at(EARLY)
     latest = snapshots(timed, CLOSE, math.inf).quotes_at(CLOSE) | latest
     return replace(
         fixtures, quotes={key: replace(each, moment=np.full(len(each), moment)) for key, each in latest.items()}

@@ -4,7 +4,9 @@ import shlex
 from collections.abc import Collection
 from dataclasses import replace
 from datetime import date
+from typing import cast
 
+from ..cache import store
 from ..cache.fingerprint import Fingerprint
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError, nearest, suggest
@@ -15,7 +17,6 @@ from ..core.progress import Progress, quietly
 from ..core.threads import one_thread
 from ..plugin.registry import Registry
 from ..plugin.sources import InventedSource
-from .cached import recall_dataset, save_dataset
 from .clean.combining import combined
 from .clean.extra_time import after_ninety_minutes, with_unsettled_noted
 from .clean.teams import name_key
@@ -27,6 +28,7 @@ from .read.matches import as_dataset
 from .read.reader import FileReader
 
 PER_BYTE = 1.5  # bytes of memory for each of a file's, at the least
+LARGE = 50_000  # matches
 FETCH_FROM = 2005  # the first season with average and best prices
 
 
@@ -58,8 +60,9 @@ def load(
     fingerprint = Fingerprint(options.model_dump(mode="json", exclude={"files"}), plugins)
     reading = fingerprint.on_disk(registry.files) if cache else None
     key = reading and f"{reading} {digests}"
-    if key and (recalled := recall_dataset(key, registry.markets)):
-        return recalled
+    store.wait_for_writes()
+    if key and (recalled := store.recall("data", key)):
+        return replace(cast(Dataset, recalled), markets=registry.markets)
     needed = PER_BYTE * sum(file.size for each in sources for file in each)
     check_memory(needed, "Reading these files", "Name fewer in data.files")
     data = _read(files, options, registry, elsewhere, reading if len(files) > 1 else None, progress)
@@ -67,7 +70,8 @@ def load(
         data = after_ninety_minutes(joined(data, others, entry, registry))
     data = replace(with_unsettled_noted(data), digests={name: digest for each in digests for name, digest, _ in each})
     if key:
-        save_dataset(key, data)
+        save = store.save_meanwhile if len(data) > LARGE else store.save
+        save("data", key, replace(data, markets={}))
     return data
 
 

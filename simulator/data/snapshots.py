@@ -22,12 +22,14 @@ def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
     at_a_time = CLOSE < moment < EARLY
     if not timed and not at_a_time:
         return data
-    taken = {CLOSE: CLOSE} if moment == EARLY else {EARLY: moment or seconds_in(USUAL_TIME), CLOSE: CLOSE}
+    taken = (
+        {CLOSE: CLOSE} if moment == EARLY else {EARLY: moment if at_a_time else seconds_in(USUAL_TIME), CLOSE: CLOSE}
+    )
     standing = {
         listing: Quotes.concatenate([_named(quotes.as_of(at, max_age), name) for name, at in taken.items()])
         for listing, quotes in timed.items()
     }
-    found = _checked(data, standing)
+    found = _screened(data, standing)
     quotes: dict[Listing, Quotes] = {}
     for listing in sorted(data.quotes.keys() | found.quotes.keys()):
         parts = [found.quotes[listing]] if listing in found.quotes else []
@@ -37,13 +39,13 @@ def snapshots(data: Dataset, moment: float, max_age: float) -> Dataset:
         if parts:
             quotes[listing] = Quotes.concatenate(parts)
     if moment != EARLY:
-        opening = _checked(data, {listing: _named(each.first(moment), EARLY) for listing, each in timed.items()})
+        opening = _screened(data, {listing: _named(each.first(moment), EARLY) for listing, each in timed.items()})
         for listing, first in opening.quotes.items():
             quotes[listing] = Quotes.concatenate([quotes.get(listing, first[:0]), _named(first, OPENING)])
     return replace(found, quotes={listing: each for listing, each in quotes.items() if len(each)})
 
 
-def _checked(data: Dataset, quotes: dict[Listing, Quotes]) -> Dataset:
+def _screened(data: Dataset, quotes: dict[Listing, Quotes]) -> Dataset:
     """Bookmakers are compared with one another, and their average and best are filled in."""
     return replace(data, quotes=quotes) if data.synthetic else screened(replace(data, quotes=quotes))
 

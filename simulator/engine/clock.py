@@ -100,8 +100,8 @@ def _steps(shown: Ints, cutoff: Ints, over: Ints, matchday: Ints, day: Ints) -> 
     settled_before = np.empty(len(order), int)
     settled_before[order] = paid_before.repeat(np.diff(starts, append=len(order)))
     numbers, edges = np.arange(len(starts) + 1), [*starts.tolist(), len(order)]
-    learnt = np.append(0, _whole(known_before, day).searchsorted(numbers, "right")).tolist()
-    ended = np.append(0, _whole(settled_before, matchday).searchsorted(numbers, "right"))
+    learnt = np.append(0, _group_done_at(known_before, day).searchsorted(numbers, "right")).tolist()
+    ended = np.append(0, _group_done_at(settled_before, matchday).searchsorted(numbers, "right"))
     ended = np.append(matchday, matchday[-1] + 1)[ended].tolist()
     steps: list[Decision | Settlement] = []
     for number in numbers.tolist():
@@ -113,7 +113,7 @@ def _steps(shown: Ints, cutoff: Ints, over: Ints, matchday: Ints, day: Ints) -> 
     return steps
 
 
-def _whole(steps: Ints, group: Ints) -> Ints:
+def _group_done_at(steps: Ints, group: Ints) -> Ints:
     """For each match, the step by which its whole group and all before it are done. Groups are in order."""
     starts = starts_of_runs(group)
     return np.asarray(np.maximum.accumulate(np.maximum.reduceat(steps, np.flatnonzero(starts)))[starts.cumsum() - 1])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.arrays import Bools, Ints
-from ..core.matches import NO_FEATURES, FeatureColumns, Fixtures, KnownFacts, Results
+from ..core.matches import NO_FEATURES, FeatureColumns, Fixtures, KnownColumns, Results
 from ..core.prices import Prices
 from .packed import PackedTable
 from .pauses import START, Pause
@@ -31,8 +31,10 @@ class History:
             name: Prices(each.table, MappingProxyType(each.books), MappingProxyType(each.shapes))
             for name, each in timeline.prices.items()
         }
-        self._known = KnownFacts(self._before.known | self._after.known, layouts, timeline.labels, known_features.take)
-        self._share(slice(0, start.revealed))
+        self._known = KnownColumns(
+            self._before.known | self._after.known, layouts, timeline.labels, known_features.take
+        )
+        self._share_blocks(slice(0, start.revealed))
         self.open(slice(start.revealed, start.opened))
 
     def open(self, matches: slice | Ints) -> Fixtures:
@@ -45,7 +47,7 @@ class History:
 
     def latest(self, matches: slice) -> Results:
         """Those that were last revealed, the void ones too."""
-        self._catch_up()
+        self._copy_new_results()
         return Results(self._known, matches)
 
     def played(self, league_id: int | None, having: FeatureColumns = NO_FEATURES) -> Ints:
@@ -65,29 +67,29 @@ class History:
         return self._complete[key]
 
     def fixtures(self, ids: Ints, features: FeatureColumns = NO_FEATURES) -> Fixtures:
-        self._reach_back(ids)
+        self._copy_earlier(ids)
         return Fixtures(self._known, ids, features)
 
     def results(self, ids: Ints, features: FeatureColumns = NO_FEATURES) -> Results:
-        self._catch_up()
-        self._reach_back(ids)
+        self._copy_new_results()
+        self._copy_earlier(ids)
         return Results(self._known, ids.copy(), features)
 
     def owns(self, array: np.ndarray) -> bool:
         """Whether it is one of the columns that plugins are given views of."""
         return any(array is column for column in self._known.columns.values())
 
-    def _catch_up(self) -> None:
+    def _copy_new_results(self) -> None:
         if self._stop < self.revealed:
             new, self._stop = slice(self._stop, self.revealed), self.revealed
-            self._share(new)
+            self._share_blocks(new)
             self._after.copy(new)
 
-    def _share(self, over: slice) -> None:
+    def _share_blocks(self, over: slice) -> None:
         for known, whole in self._before.tables + self._after.tables:
             known.share(whole, over)
 
-    def _reach_back(self, ids: Ints) -> None:
+    def _copy_earlier(self, ids: Ints) -> None:
         if self._first and (first := int(ids.min(initial=self._first))) < self._first:
             self.open(slice(first, self._first))
             self._after.copy(slice(first, self._first))

@@ -68,7 +68,7 @@ class EventPublisher:
                 for bet in np.flatnonzero(entries.risk):
                     match, column = divmod(entries.offer[bet], len(prices.selections))
                     yield events.Bet(
-                        batch.names[entries.owner[bet]],
+                        batch.names[entries.strategy_id[bet]],
                         self._data.home[match],
                         self._data.away[match],
                         prices.selections.market[column],

@@ -82,7 +82,7 @@ class PackedTable:
 
 
 @dataclass(frozen=True)
-class Section:
+class ColumnRange:
     """Some neighbouring columns of a table."""
 
     table: PackedTable
@@ -95,10 +95,10 @@ class Section:
         self.table.put(rows, self.columns, values)
 
 
-def sections(rows: int, widths: list[int]) -> list[Section]:
+def column_ranges(rows: int, widths: list[int]) -> list[ColumnRange]:
     """Those of one new table."""
     table = PackedTable(rows, sum(widths))
-    return [Section(table, slice(*ends)) for ends in pairwise(accumulate(widths, initial=0))]
+    return [ColumnRange(table, slice(*ends)) for ends in pairwise(accumulate(widths, initial=0))]
 
 
 def packed_prices(data: Dataset, moment: float) -> tuple[Prices, PackedTable]:
@@ -108,10 +108,8 @@ def packed_prices(data: Dataset, moment: float) -> tuple[Prices, PackedTable]:
     table = PackedTable(len(data), layout.table.shape[1])
     for first, batch in in_batches(quotes, BLOCK).items():
         own = {listing: replace(each, match=each.match - first) for listing, each in batch.items()}
-        prices, columns = (
-            Prices.of(own, data.markets, min(BLOCK, len(data) - first), spare=1),
-            np.full(table.shape[1], -1),
-        )
+        prices = Prices.of(own, data.markets, min(BLOCK, len(data) - first), spare=1)
+        columns = np.full(table.shape[1], -1)
         for book, at in prices.books.items():
             columns[layout.books[book]] = range(at.start, at.stop)
         table.blocks[first] = Block(columns, prices.table)

@@ -50,10 +50,8 @@ def running_digests(
     for last, pause in pairwise(pauses):
         steps = [_rows_of(step) for step in clock.steps[last.step : pause.step]]
         digest.update(repr(steps).encode())
-        for columns, rows in (
-            (before, slice(last.opened, pause.opened)),
-            (after, slice(last.revealed, pause.revealed)),
-        ):
+        opened, revealed = slice(last.opened, pause.opened), slice(last.revealed, pause.revealed)
+        for columns, rows in ((before, opened), (after, revealed)):
             for column in columns:
                 digest.update(
                     repr(column[rows].tolist()).encode() if column.dtype == object else column[rows].tobytes()

@@ -10,7 +10,7 @@ import numpy as np
 from ..core.arrays import Bools, Floats, Ints
 from ..core.matches import FeatureColumns
 from ..plugin.forecasters import FeatureSet
-from .packed import Section
+from .packed import ColumnRange
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class RecordedFeatures:
     Sets that were recorded together are sections of one table. Columns are numbered through all the `tables`.
     """
 
-    def __init__(self, sets: Mapping[str, tuple[tuple[str, ...], Section]] | None = None) -> None:
+    def __init__(self, sets: Mapping[str, tuple[tuple[str, ...], ColumnRange]] | None = None) -> None:
         self.tables = list(dict.fromkeys(section.table for _, section in (sets or {}).values()))
         self._starts = list(accumulate((table.shape[1] for table in self.tables), initial=0))
         self._columns: dict[tuple[str, str], int] = {}

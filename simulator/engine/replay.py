@@ -21,13 +21,13 @@ NO_OBSERVERS = EventPublisher()
 def replay(
     steps: Iterable[Decision | Settlement],
     history: History,
-    scope: Bools,
+    in_scope: Bools,
     forecasters: Mapping[str, ForecastSource],
     features: FeatureRunner | None = None,
     strategies: Sequence[StrategyBatch] = (),
     events: EventPublisher = NO_OBSERVERS,
 ) -> None:
-    """Follow the clock's steps. Every match moves the features; those in `scope` are also forecast and bet on."""
+    """Follow the clock's steps. Every match moves the features; those `in_scope` are also forecast and bet on."""
     for step in steps:
         if isinstance(step, Decision):
             fixtures = history.open(step.matches)
@@ -35,7 +35,7 @@ def replay(
                 features.read(fixtures)
             events.opened(fixtures)
 
-            ours = scope[step.matches]
+            ours = in_scope[step.matches]
             if not (count := np.count_nonzero(ours)):
                 continue
             if count < len(ours):

@@ -52,7 +52,7 @@ class Timeline:
             "away_goals": away_goals,
             "half_time_home_goals": data.half_time_home_goals,
             "half_time_away_goals": data.half_time_away_goals,
-            "outcome": 1 - np.sign(home_goals - away_goals),
+            "outcome": data.outcome,
             "played": data.played,
             "awarded": data.awarded,
             "market": np.where(np.isnan(close), early, close),
@@ -69,9 +69,9 @@ class Timeline:
     def pauses(self) -> list[Pause]:
         return list(pauses_of(self.clock))
 
-    def pause_before(self, scope: Bools) -> Pause:
+    def pause_before(self, in_scope: Bools) -> Pause:
         """The last at which no match in scope has been shown."""
-        first = int(scope.argmax())
+        first = int(in_scope.argmax())
         return max(takewhile(lambda pause: pause.opened <= first, pauses_of(self.clock)))
 
     @cached_property

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
 
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
 from ..core.arrays import Floats, Ints
@@ -122,3 +122,19 @@ class Fusion(Stateful):
     def weights(self) -> ArrayLike | None:
         """How much each member counts at present, for the report."""
         return None
+
+
+class ForecastTable(Forecaster):
+    """A list of forecasts. The engine finds each row's match, so that the plugin never sees the matches to come."""
+
+    aliases: dict[str, str] = Field(
+        default={}, description="The data's name for a team that the schedules do not identify."
+    )
+
+    @abstractmethod
+    def table(self) -> Mapping[str, NDArray[Any]]:
+        """The columns date, home, away, probabilities [row, outcome], file and line, and perhaps league."""
+
+    def predict(self, fixtures: Fixtures) -> list[None]:
+        """Not called by the engine."""
+        return [None] * len(fixtures)

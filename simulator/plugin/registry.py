@@ -42,13 +42,12 @@ class Registry:
     A plugin's origin is its entry point, or the path of its file.
     """
 
-    def __init__(self, files: Iterable[File] = (), installed: bool = True) -> None:
+    def __init__(self, files: Iterable[File] = ()) -> None:
         self.manager = pluggy.PluginManager(hooks.PROJECT)
         self.manager.add_hookspecs(hooks)
         self.origins: dict[tuple[str, str], list[str]] = defaultdict(list)  # by kind and name
         self.broken: dict[str, str] = {}
-        if installed:
-            self._add_installed()
+        self._add_installed()
         self.files = list(dict.fromkeys(files))
         for file in self.files:
             with naming_file(file):

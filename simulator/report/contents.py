@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..analysis.forecasts import best_first
 from ..analysis.judged import JudgedRun
 from ..analysis.pairs import Pairs, forecaster_pairs, strategy_pairs
 from ..analysis.run import Run
@@ -33,7 +34,7 @@ class Contents:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self.summary, self.scores = ranked(run.summary), run.scores.sort_values(["suspicious", "rps_gap", "rps"])
+        self.summary, self.scores = ranked(run.summary), best_first(run.scores)
         self.featured = featured(self.summary, "bets")
         self.featured_forecasters = featured(self.scores, "matches")
         self.rows: dict[Any, dict[Any, Any]] = self.summary.to_dict("index")

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from math import isnan
 from typing import Any
 
+from ..core.errors import counted as counted
+
 
 def known(value: float | None) -> bool:
     return value is not None and not isnan(value)
@@ -26,10 +28,6 @@ def share(value: float | None) -> str:
 
 def money(value: float | None) -> str:
     return number(value, ",.2f")
-
-
-def counted(count: int, thing: str, things: str = "") -> str:
-    return f"{count:,} {thing if count == 1 else things or thing + 's'}"
 
 
 FILTERS: dict[str, Callable[..., Any]] = {

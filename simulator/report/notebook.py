@@ -3,6 +3,7 @@
 from html import escape
 from pathlib import Path
 
+from ..analysis.forecasts import best_first
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
 from ..core.errors import SimulatorError, suggest
@@ -14,7 +15,7 @@ ROWS = 25
 
 def verdict_table(run: Run) -> str:
     """Plain HTML with no script or style sheet, which takes the notebook's own look."""
-    scores = run.scores.sort_values(["suspicious", "rps_gap", "rps"])
+    scores = best_first(run.scores)
     return filled("notebook.html", run=run, summary=ranked(run.summary), scores=scores, most=ROWS)
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..analysis import verdicts
 from ..analysis.bankrolls import LOGGED, Account
-from ..analysis.expected import MOST_BETS
+from ..analysis.expected import LOOK_AHEAD_BETS
 from ..analysis.verdicts import DISAGREE, MIN_BETS, NEXT
 from ..analysis.walk_forward import WalkForward
 from ..core.quotes import AVERAGE, BACK, BEST
@@ -154,7 +154,7 @@ def settling(row: Row) -> str:
     if row["verdict"] != "unclear" or row["barred"] or not known(row["expected_yield_low"]):
         return ""
     if not known(row["bets_to_settle"]):
-        return f"Its expected yield is so near zero that {MOST_BETS:,} more bets would not settle it."
+        return f"Its expected yield is so near zero that {LOOK_AHEAD_BETS:,} more bets would not settle it."
     about = float(f"{max(row['bets_to_settle'], 10):.2g}")
     return f"If it goes on as expected, about {number(about)} more bets would settle it."
 

@@ -26,7 +26,7 @@ def add_matchdays(archive: Archive, run: Run, names: Sequence[str], featured: in
     found, stride = [], 1
     for place, name in enumerate(names):
         if place % AT_ONCE == 0:
-            totals = run.totals.of(list(names[place : place + AT_ONCE])) if run.condensed else run.totals
+            totals = run.totals.subset(list(names[place : place + AT_ONCE])) if run.condensed else run.totals
             column_of = {name: column for column, name in enumerate(totals.names)}
         if stride == 1 and place >= featured and archive.size > ROOM_FOR_MATCHDAYS:
             stride = max(2, len(totals.dates) * (len(names) - place) // SPARSE_POINTS)
@@ -42,9 +42,9 @@ def _matchdays(archive: Archive, totals: MatchdayTotals, column: int, stride: in
     """With a stride, sums are over that many matchdays, and the bankroll is the one after the last of them."""
     starts = np.arange(0, len(totals.dates), stride)
     ends = np.append(starts[1:], len(totals.dates)) - 1
-    balance, drawdown = totals.path
+    balance, drawdown = totals.balance_and_drawdown
     sums = {"bets": totals.bets, "staked": totals.staked, "profit": totals.profit}
-    sums |= {"covered_profit": totals.covered_profit, "expected": totals.closing[0]}
+    sums |= {"covered_profit": totals.covered_profit, "expected": totals.clv_sums[0]}
     columns = {"date": days(totals.dates[ends]), "bankroll": balance[ends, column], "drawdown": drawdown[ends, column]}
     columns |= {name: np.add.reduceat(values[:, column], starts) for name, values in sums.items()}
     return archive.table(columns, drawdown=3)
@@ -62,7 +62,7 @@ def add_bets(archive: Archive, run: Run, names: Sequence[str], featured: int) ->
     matches["date"] = days(run.matches["date"].to_numpy("datetime64[D]"))
     for place, (parts, own, size) in enumerate(zip(found, rows, sizes, strict=True)):
         fits = size <= room and archive.size < ROOM_FOR_BETS
-        count = listed[place] if place < featured else size * fits
+        count = listed[place] if place < featured else (size if fits else 0)
         if own and count:
             parts["listed"] = _listed(archive, bets, splits, matches, slice(own.stop - count, own.stop))
             parts["unlisted"] = size - count

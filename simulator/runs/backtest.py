@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis.analyse import analyse
 from ..analysis.bankrolls import Account
-from ..analysis.closing import old_closes
+from ..analysis.closing import stale_closes
 from ..analysis.run import Run
 from ..analysis.suspicion import columns_with_hindsight, suspect, suspicions, with_hindsight
 from ..core.bets import Bets
@@ -41,10 +41,10 @@ LIBRARIES = ("football-betting-simulator", "numpy", "numba", "pandas", "scikit-l
 
 
 def scenario_data(scenario: Scenario, registry: Registry, how: RunOptions) -> Dataset:
-    return load(scenario.data, registry, how.cache, _asked_for(scenario), how.progress)
+    return load(scenario.data, registry, how.cache, _prices_wanted(scenario), how.progress)
 
 
-def _asked_for(scenario: Scenario) -> set[str]:
+def _prices_wanted(scenario: Scenario) -> set[str]:
     """The markets, bookmakers, sides, lines and times that a scenario names. An invented league quotes these."""
     words = {scenario.betting.closing}
     everyone: list[Betting | Strategy] = [scenario.betting, *scenario.strategies.values()]
@@ -68,10 +68,10 @@ def run_scenario(scenario: Scenario, data: Dataset, registry: Registry, how: Run
     del data  # a scope that leaves out the latest seasons has its own copy
     for each, scope in parts:
         check_room_for_bets(each, scope, registry, how)
-    return in_one([run_at_one_time(each, scope, registry, how) for each, scope in parts], scenario)
+    return merged_times([run_at_one_time(each, scope, registry, how) for each, scope in parts], scenario)
 
 
-def in_one(runs: list[Run], scenario: Scenario) -> Run:
+def merged_times(runs: list[Run], scenario: Scenario) -> Run:
     """Of the runs of each time at which the scenario bets."""
     if len(runs) == 1:
         return runs[0]
@@ -110,8 +110,8 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed, tried: 
         scope.matchdays,
         {name: accounts[name] for name in scenario.strategies},
         scope.betting.closing,
-        {name: recorded.whole[scope.bet] for name, recorded in replay.forecasts.items()},
-        old_closes(scope.whole, scope.betting.closing)[scope.bet],
+        {name: recorded.all_matches[scope.bet] for name, recorded in replay.forecasts.items()},
+        stale_closes(scope.timed_data, scope.betting.closing)[scope.bet],
         tried,
         name=scenario.name or "Scenario",
         explain={
@@ -125,7 +125,7 @@ def analysed(scenario: Scenario, scope: BacktestScope, replay: Replayed, tried: 
     )
     found = suspicions(run.forecast_scores, run.matches, scope.betting.at != "close") if replay.forecasts else {}
     run.suspicions.update(
-        {name: why for name, why in found.items() if not (data.synthetic and is_sealed(scenario, name))}
+        {name: why for name, why in found.items() if not (data.synthetic and cannot_see_future(scenario, name))}
     )
     foreseeing = with_hindsight(run.totals, bet_on) | (
         _reading_the_close(replay, bet_on) if scope.betting.at == "early" else {}
@@ -155,11 +155,11 @@ def _notes_of(forecasts: Iterable[RecordedForecasts]) -> list[Note]:
 
 
 def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) -> Iterator[tuple[str, Account]]:
-    betting, terms = scope.betting, batch.terms
+    betting, terms = scope.betting, batch.first
     quoted, markets = np.isfinite(batch.prices.odds[scope.bet]), batch.prices.selections.market
     coverage = {market: float(quoted[:, markets == market].any(axis=1).mean()) for market in dict.fromkeys(markets)}
     priced = float(quoted.any(axis=1).mean())
-    sealed = scope.data.synthetic and is_sealed(scenario, terms.forecast) and _built_in(terms.pick, terms.stake)
+    sealed = scope.data.synthetic and cannot_see_future(scenario, terms.forecast) and _built_in(terms.pick, terms.stake)
     for name, strategy in zip(batch.names, batch.strategies, strict=True):
         yield (
             name,
@@ -176,7 +176,7 @@ def _accounts(scenario: Scenario, batch: StrategyBatch, scope: BacktestScope) ->
                 priced=priced,
                 coverage=coverage,
                 side=terms.side or BACK,
-                lay_spread=terms.lay_spread if batch.prices.made_up else None,
+                lay_spread=terms.lay_spread if batch.prices.has_derived_lays else None,
                 sealed=sealed,
             ),
         )
@@ -187,7 +187,7 @@ def versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in LIBRARIES}
 
 
-def is_sealed(scenario: Scenario, name: str | None) -> bool:
+def cannot_see_future(scenario: Scenario, name: str | None) -> bool:
     """Whether all that a forecaster knows comes from the engine. On invented matches it then cannot have hindsight.
 
     With no name, it is asked of the features alone.
@@ -195,7 +195,9 @@ def is_sealed(scenario: Scenario, name: str | None) -> bool:
     if scenario.plugins:
         return False
     if committee := scenario.committees.get(name or ""):
-        return is_cacheable(committee.fusion) and all(is_sealed(scenario, member) for member in committee.members)
+        return is_cacheable(committee.fusion) and all(
+            cannot_see_future(scenario, member) for member in committee.members
+        )
     plugins = [*([scenario.models[name]] if name else []), *scenario.features.values()]
     return all(
         is_cacheable(each) and not any(isinstance(option, File) for option in vars(each).values()) for each in plugins

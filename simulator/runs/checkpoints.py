@@ -15,12 +15,12 @@ import numpy as np
 
 from ..cache import store
 from ..core.arrays import Bools, Floats, slice_if_possible
-from ..engine.packed import Section
+from ..engine.packed import ColumnRange
 from ..engine.pauses import Pause
 from ..engine.timeline import Timeline
 
 # Pauses before the latest matchday at which states are kept. Of rounds, that is about a month and a good year.
-BACK = (128, 8, 0)
+STATES_BACK = (128, 8, 0)
 PART = 4 * 10**6  # bytes, about: a part is held twice while it is read
 
 
@@ -30,7 +30,7 @@ class Part(NamedTuple):
     explanations: list[dict[str, Any]]
 
 
-class Course:
+class ReplayPauses:
     """The pauses of a replay over the matches in `scope`."""
 
     def __init__(self, timeline: Timeline, scope: Bools) -> None:
@@ -51,7 +51,7 @@ class Course:
         """Where to keep states. The latest is before any fixtures, since those will come back as results."""
         pauses, played = self.timeline.pauses[:-1], np.flatnonzero(self.timeline.after["played"])
         latest = bisect_right(pauses, played.max(initial=-1) + 1, key=lambda pause: pause.opened) - 1
-        return [pauses[latest - back] for back in BACK if back < latest and pauses[latest - back] > start]
+        return [pauses[latest - back] for back in STATES_BACK if back < latest and pauses[latest - back] > start]
 
 
 class Checkpoints:
@@ -62,7 +62,7 @@ class Checkpoints:
         state: What it goes on from there with, or None to start afresh.
     """
 
-    def __init__(self, kind: str, key: Callable[[], str | None], course: Course) -> None:
+    def __init__(self, kind: str, key: Callable[[], str | None], course: ReplayPauses) -> None:
         self._kind, self._current_key, self._course, self.key = kind, key, course, key()
         self.start: Pause = course.first
         self.state: Any = None
@@ -71,7 +71,7 @@ class Checkpoints:
     def finished(self) -> bool:
         return self.start == self._course.end
 
-    def recall(self, arrays: Sequence[Floats | Section]) -> list[dict[str, Any]]:
+    def recall(self, arrays: Sequence[Floats | ColumnRange]) -> list[dict[str, Any]]:
         """Fill in the `arrays` as far as the cache goes, and return the explanations so far."""
         if self.key is None:
             return []
@@ -92,7 +92,7 @@ class Checkpoints:
         return []
 
     def save(
-        self, arrays: Sequence[Floats | Section], explanations: list[dict[str, Any]], states: Mapping[Pause, Any]
+        self, arrays: Sequence[Floats | ColumnRange], explanations: list[dict[str, Any]], states: Mapping[Pause, Any]
     ) -> bool:
         """Keep what has been replayed since `start`, and say whether that worked."""
         # The key is made again, since the replay may have imported a module that was edited meanwhile.
@@ -114,7 +114,7 @@ class Checkpoints:
                 store.save("states", self._at(pause), states[pause])
         return True
 
-    def _parts(self, last: Pause, arrays: Sequence[Floats | Section]) -> tuple[list[dict[str, Any]], Pause | None]:
+    def _parts(self, last: Pause, arrays: Sequence[Floats | ColumnRange]) -> tuple[list[dict[str, Any]], Pause | None]:
         """The explanations up to `last`, and the pause of a part that is missing, if one is."""
         explanations: list[dict[str, Any]] = []
         pause: Pause | None = last

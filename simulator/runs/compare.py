@@ -86,10 +86,10 @@ def _on_part(run: Run, own: Bankrolls, shared: pd.DataFrame) -> tuple[Bankrolls,
     last = (np.diff(matchday, append=len(own.dates)) > 0) & (matchday < len(own.dates))
     matchday, all_matchdays = matchday[last], own.dates.searchsorted(run.matches["date"].to_numpy("datetime64[D]"))
     if not len(matchday):  # variants whose seasons ended before the shared ones
-        ended = own.on(np.array([-1]), dates[-1:])
+        ended = own.on_matchdays(np.array([-1]), dates[-1:])
         return ended, {name: replace(run.accounts[name], partial=True) for name in own.names}
     others_meanwhile = np.count_nonzero((matchday[0] <= all_matchdays) & (all_matchdays <= matchday[-1])) > len(shared)
-    cut, accounts = own.on(matchday, dates[last]), {}
+    cut, accounts = own.on_matchdays(matchday, dates[last]), {}
     first_season = run.matches["season"][all_matchdays <= matchday[0]].max()
     season_begins = not (run.matches["season"][all_matchdays < matchday[0]] >= first_season).any()
     for column, name in enumerate(own.names):
@@ -187,7 +187,7 @@ def _kept(totals: Condensed, run: Run, kept: Bools) -> Condensed:
             f"'{run.name}' is a large sweep that kept only its totals by matchday, and the runs share only part of "
             "some matchdays. Compare runs on the same leagues, or sweep again with `betting.all_bets: true`."
         )
-    return totals.on(inside) if outside.any() else totals
+    return totals.on_matchdays(inside) if outside.any() else totals
 
 
 def _closings(scenario: dict[str, Any]) -> set[str]:

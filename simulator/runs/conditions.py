@@ -60,18 +60,20 @@ def check_text(strategy: Strategy, data: Dataset) -> None:
         if text.casefold() not in {each.casefold() for each in known}:
             problem = f"there is no {kind} '{text}'. {_REMEDIES.get(kind, '')} {suggest(text, known)}"
             raise condition.error(ConditionError(problem.replace("  ", " "), at))
-    if all((teams_of(market) == NEITHER).all() for market in markets):
-        for name in _about_a_team(condition, strategy, data):
-            listed = " or ".join(strategy.markets or ())
-            problem = f"no selection in {listed} is about one team. Write {_either_side(name)}"
-            raise condition.error(ConditionError(problem, condition.names[name]))
+    used = _about_a_team(condition, strategy, data)
+    if used and all((teams_of(market) == NEITHER).all() for market in markets):
+        listed = " or ".join(strategy.markets or ())
+        problem = f"no selection in {listed} is about one team. Write {_either_side(used[0])}"
+        raise condition.error(ConditionError(problem, condition.names[used[0]]))
 
 
 def columns_of(reads: Reads, features: RecordedFeatures) -> FeatureColumns:
     return replace(features.columns(reads.values()), names=tuple(reads))
 
 
-def misread(name: str, strategy: Strategy, reads: Reads, catalogue: FeatureCatalogue, bet: Bools) -> Iterator[str]:
+def condition_warnings(
+    name: str, strategy: Strategy, reads: Reads, catalogue: FeatureCatalogue, bet: Bools
+) -> Iterator[str]:
     """Warnings of features that leave a condition undecided in every match, or that it takes for percentages."""
     if (condition := strategy.where) is None:
         return
@@ -92,7 +94,7 @@ def misread(name: str, strategy: Strategy, reads: Reads, catalogue: FeatureCatal
 
 def lacking_a_team(batch: StrategyBatch, data: Dataset) -> Iterator[str]:
     """A hint for a condition that never held, and may have asked for the team of a draw."""
-    terms = batch.terms
+    terms = batch.first
     if terms.where is None or batch.entries:
         return
     used = _about_a_team(terms.where, terms, data)

@@ -14,7 +14,7 @@ def check_prices(strategy: str, terms: Terms, scope: BacktestScope) -> None:
     """Each market needs prices on each side and at each listed line, and each bookmaker must have some."""
     data, used = scope.data, set()
     for market in map(data.markets.__getitem__, terms.markets or ()):
-        found = quotes_for(data, scope.snapshot, market, terms)
+        found = quotes_for(data, scope.price_moment, market, terms)
         lines = {listing: set(np.unique(each.line[scope.bet[each.match]]).tolist()) for listing, each in found.items()}
         used |= {listing.bookmaker for listing in found if lines[listing]}
         for side in terms.sides:
@@ -44,7 +44,7 @@ def _no_prices(
 def _remedy_for_lay(market: Market, terms: Terms, scope: BacktestScope) -> str:
     if terms.lay_spread is not None:
         return "`lay_spread` needs Pinnacle's, a tight exchange's or the average prices of every selection."
-    others = quoted(scope.data, scope.snapshot, market.type, scope.bet, LAY)
+    others = quoted(scope.data, scope.price_moment, market.type, scope.bet, LAY)
     choice = f"Set `odds: {others.most_common(1)[0][0]}`, which has them, or set" if others else "Set"
     return (
         f"A lay price is never taken from a back price. {choice} `lay_spread: 0.02`, say, "
@@ -53,13 +53,13 @@ def _remedy_for_lay(market: Market, terms: Terms, scope: BacktestScope) -> str:
 
 
 def _remedy(bookmaker: str, market: Market, scope: BacktestScope) -> str:
-    data, others = scope.data, quoted(scope.data, scope.snapshot, market.type, scope.bet)
+    data, others = scope.data, quoted(scope.data, scope.price_moment, market.type, scope.bet)
     wanted = bookmaker if others else AVERAGE
     if stale := [note for note in data.notes if note.kind == "stale" and bookmaker in note.reason.lower()]:
         return f"In {stale[0].file}, {stale[0].reason}. Choose other `odds`, or earlier seasons."
     times = [
         each.moment[each.timed & scope.bet[each.match]]
-        for listing, each in scope.whole.quotes.items()
+        for listing, each in scope.timed_data.quotes.items()
         if listing.market == market.type and listing.bookmaker == bookmaker
     ]
     if len(moments := np.concatenate([[], *times])):
@@ -72,7 +72,7 @@ def _remedy(bookmaker: str, market: Market, scope: BacktestScope) -> str:
     if others:
         remedy = f"For `odds`: {suggest(bookmaker, others)}"
     for moment, name, at in ((CLOSE, "closing", "close"), (EARLY, "early", "early")):
-        if scope.betting.at != at and wanted in quoted(scope.whole, moment, market.type, scope.bet):
+        if scope.betting.at != at and wanted in quoted(scope.timed_data, moment, market.type, scope.bet):
             remedy = f"It has {name} prices only: set `at: {at}` under `betting` to bet at them."
     if unread:
         remedy += f" In {unread[0].file}, line {unread[0].line}, {unread[0].reason}."

@@ -10,31 +10,31 @@ from ..cache.fingerprint import Fingerprint
 from ..core.options import File
 from ..engine.forecasting.features import FeatureRunner
 from ..engine.history import History
-from ..engine.packed import Section, sections
+from ..engine.packed import ColumnRange, column_ranges
 from ..engine.pauses import Pause, pausing
 from ..engine.recorded_features import FeatureRequest
 from ..engine.replay import replay
 from ..engine.timeline import Timeline
-from .checkpoints import Checkpoints, Course
+from .checkpoints import Checkpoints, ReplayPauses
 from .options import RunOptions
-from .shared_state import keeps_to_itself
+from .shared_state import watch_globals
 
 
 class Recording(NamedTuple):
     request: FeatureRequest
-    values: Section
+    values: ColumnRange
     checkpoints: Checkpoints
 
 
 def shared_features(
     requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
-) -> list[Section]:
+) -> list[ColumnRange]:
     """As `record_features`. A sweep replays the same matches many times, and keeps those of the latest in memory."""
-    if how.shared is None:
+    if how.sweep_memory is None:
         return record_features(requests, timeline, files, how)
-    digest, kept = how.shared.get("features", (None, {}))
+    digest, kept = how.sweep_memory.get("features", (None, {}))
     if digest != timeline.digests[-1]:
-        _, kept = how.shared["features"] = timeline.digests[-1], {}
+        _, kept = how.sweep_memory["features"] = timeline.digests[-1], {}
     prints = [Fingerprint(each) for each in requests]
     missing = [at for at, each in enumerate(prints) if each.in_memory() not in kept]
     for at, values in zip(
@@ -46,11 +46,13 @@ def shared_features(
 
 def record_features(
     requests: Sequence[FeatureRequest], timeline: Timeline, files: Sequence[File], how: RunOptions
-) -> list[Section]:
+) -> list[ColumnRange]:
     """Each request's values [match, feature]. Sets that go on from the same pause are replayed together."""
-    course = Course(timeline, np.ones(len(timeline), bool))
+    course = ReplayPauses(timeline, np.ones(len(timeline), bool))
     recordings = []
-    for request, values in zip(requests, sections(len(timeline), [len(each.names) for each in requests]), strict=True):
+    for request, values in zip(
+        requests, column_ranges(len(timeline), [len(each.names) for each in requests]), strict=True
+    ):
         key = partial(Fingerprint(request).on_disk, files) if how.cache else lambda: None
         checkpoints = Checkpoints("features", key, course)
         checkpoints.recall([values])
@@ -63,17 +65,17 @@ def record_features(
     return [each.values for each in recordings]
 
 
-def _replay(recordings: Sequence[Recording], start: Pause, course: Course, how: RunOptions) -> None:
+def _replay(recordings: Sequence[Recording], start: Pause, course: ReplayPauses, how: RunOptions) -> None:
     requests, values, checkpoints = zip(*recordings, strict=True)
     timeline = course.timeline
-    whole = [each.checkpoints.key and keeps_to_itself([type(each.request.features)]) for each in recordings]
+    unchanged = [each.checkpoints.key and watch_globals([type(each.request.features)]) for each in recordings]
     history = History(timeline, start=start)
     runner = FeatureRunner(requests, values, history, [each.state for each in checkpoints])
     states: list[dict[Pause, bytes | None]] = [{} for _ in requests]
 
     def keep(stop: Pause) -> None:
-        for number, is_whole in enumerate(whole):
-            states[number][stop] = runner.state(number) if is_whole and is_whole() else None
+        for number, is_unchanged in enumerate(unchanged):
+            states[number][stop] = runner.state(number) if is_unchanged and is_unchanged() else None
 
     steps = pausing(timeline.clock, start, course.stops(start) if how.keeps_states else (), keep)
     replay(how.progress(steps, "Features", course.end.step - start.step), history, ~course.scope, {}, runner)

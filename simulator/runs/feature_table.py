@@ -1,12 +1,11 @@
 """Every match's features as a table: in memory, or written a part at a time as the replay goes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,7 @@ from ..core.dataset import MATCH_COLUMNS
 from ..core.progress import Progress
 from ..engine.forecasting.features import FeatureRunner
 from ..engine.history import History
-from ..engine.packed import sections
+from ..engine.packed import column_ranges
 from ..engine.recorded_features import RecordedFeatures
 from ..engine.replay import replay
 from ..scenario.model import Scenario
@@ -69,7 +68,8 @@ class FeatureTable:
         """Each part is written by another thread while the next is worked out."""
         with path.open("wb") as file, ExitStack() as stack, ThreadPoolExecutor(1) as thread:
             names = {name for key in ("league", "home", "away") for name in self._catalogue.timeline.before[key]}
-            append, writing = partial(_append_csv, file, names), None
+            append: Callable[[pd.DataFrame], None] = partial(append_csv, file=file, decimals=DECIMALS, to_come=names)
+            writing = None
             for part in self._parts(progress):
                 if writing:
                     writing.result()
@@ -86,16 +86,14 @@ class FeatureTable:
         runner = FeatureRunner(requests, [], history, [None] * len(requests))
         last_of_each = {(pause.opened - 1) // PART: pause for pause in timeline.pauses}.values()
         for since, pause in progress(pairwise(last_of_each), "Features", len(last_of_each) - 1):
-            runner.values = sections(len(timeline), [len(each.names) for each in requests])
+            runner.values = column_ranges(len(timeline), [len(each.names) for each in requests])
             replay(timeline.clock.steps[since.step : pause.step], history, nothing, {}, runner)
             sets = {each.key: (each.names, values) for each, values in zip(requests, runner.values, strict=True)}
             yield self._frame(slice(since.opened, pause.opened), RecordedFeatures(sets))
 
     def _frame(self, rows: slice, features: RecordedFeatures) -> pd.DataFrame:
-        columns, values = (
-            features.positions(self.columns.values()),
-            np.empty((len(self.columns), rows.stop - rows.start)),
-        )
+        columns = features.positions(self.columns.values())
+        values = np.empty((len(columns), rows.stop - rows.start))
         for first in range(rows.start, rows.stop, TURNED):
             some = features.take(slice(first, min(first + TURNED, rows.stop)), columns)
             values[:, first - rows.start :][:, :TURNED] = some.T
@@ -103,10 +101,6 @@ class FeatureTable:
             {name: self._catalogue.timeline.before[name][rows] for name in MATCH_COLUMNS if name not in self.columns}
         )
         return pd.concat([matches, pd.DataFrame(values.T, columns=list(self.columns), copy=False)], axis=1)
-
-
-def _append_csv(file: BinaryIO, names: set[str], part: pd.DataFrame) -> None:
-    append_csv(part, file, DECIMALS, names)
 
 
 def _append_parquet(writer: ParquetWriter, part: pd.DataFrame) -> None:

@@ -8,7 +8,7 @@ from ..core.arrays import Floats
 from ..core.errors import SimulatorError, suggest
 from ..core.plugin_errors import PluginError
 from ..engine.forecasting.features import IF_KNOWN, feature_names
-from ..engine.packed import Section
+from ..engine.packed import ColumnRange
 from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.timeline import Timeline
 from ..plugin.forecasters import FeatureSet
@@ -25,13 +25,13 @@ class FeatureCatalogue:
         self.sets = sorted({*registry.names("features"), *configured})
         self._found: dict[str, FeatureRequest] = {}
         self._asked: dict[str, dict[str, None]] = defaultdict(dict)  # each set's features that anyone wants
-        self._values: dict[tuple[str, tuple[str, ...]], Section] = {}
+        self._values: dict[tuple[str, tuple[str, ...]], ColumnRange] = {}
 
     def wanted(self, patterns: Iterable[str], who: str) -> list[FeatureRequest]:
         chosen: dict[str, dict[str, None]] = {}
         for pattern in patterns:
             if pattern in self.sets:
-                found = {pattern: list(self._whole(pattern).names)}
+                found = {pattern: list(self._with_all_features(pattern).names)}
             else:
                 found = {key: self._matching(key, names, pattern) for key, names in self._all().items()}
             if not any(found.values()):
@@ -63,7 +63,7 @@ class FeatureCatalogue:
         `long.x` is the feature x of the set named long.
         """
         key, _, feature = name.partition(".")
-        if key in self.sets and feature in self._whole(key).names:
+        if key in self.sets and feature in self._with_all_features(key).names:
             keys = [key]
         else:
             keys, feature = [key for key, names in self._all().items() if name in names], name
@@ -78,7 +78,7 @@ class FeatureCatalogue:
     def offered(self) -> list[FeatureRequest]:
         """Every set that works on this data, with all its features. One that the scenario sets up must work."""
         for key in self._configured:
-            self._whole(key)
+            self._with_all_features(key)
         return [self._found[key] for key in self._all()]
 
     def recorded(self, requests: Iterable[FeatureRequest], how: RunOptions) -> RecordedFeatures:
@@ -114,7 +114,7 @@ class FeatureCatalogue:
         sets = self._all()
         return [
             each.key
-            for each in map(self._whole, sets)
+            for each in map(self._with_all_features, sets)
             if each.names
             and not each.features.uses_prices
             and (each.features.type == each.key or set(each.names).isdisjoint(sets.get(each.features.type, ())))
@@ -129,7 +129,7 @@ class FeatureCatalogue:
     def _gives_way(self, key: str) -> bool:
         return self._found[key].features.named_only
 
-    def _whole(self, key: str) -> FeatureRequest:
+    def _with_all_features(self, key: str) -> FeatureRequest:
         if key not in self._found:
             try:
                 features = self._configured.get(key) or self._registry.build("features", {"type": key})
@@ -143,7 +143,7 @@ class FeatureCatalogue:
         names = {}
         for key in self.sets:
             try:
-                names[key] = self._whole(key).names
+                names[key] = self._with_all_features(key).names
             except PluginError:
                 continue  # a broken set stops only the scenarios that name it
         return names

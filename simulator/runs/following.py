@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.analyse import matches_table
-from ..analysis.bankrolls import Account, Bankrolls
-from ..analysis.closing import old_closes, valued
-from ..analysis.endings import with_ends
+from ..analysis.bankrolls import Account, Bankrolls, with_busts
+from ..analysis.closing import stale_closes, valued
 from ..analysis.run import Run
 from ..analysis.walk_forward import CHOSEN, Candidates, leaders
 from ..core.arrays import Dates
@@ -31,7 +30,7 @@ from .options import RunOptions
 from .scope import BacktestScope
 
 
-class Stint(NamedTuple):
+class FollowedSeason(NamedTuple):
     """A season of one variant: the matches after the date `after`, up to `last`."""
 
     variant: str
@@ -39,28 +38,30 @@ class Stint(NamedTuple):
     last: np.datetime64
 
 
-class Origin(NamedTuple):
+class VariantSource(NamedTuple):
     """What a variant was run on. A sweep keeps only its latest data in memory, and `data` reads any other again."""
 
     scenario: Scenario
     data: Callable[[], Dataset]
 
-    def of(self, names: Sequence[str], sweep: Run, how: RunOptions) -> tuple[Scenario, BacktestScope, RunOptions]:
+    def replay_inputs(
+        self, names: Sequence[str], sweep: Run, how: RunOptions
+    ) -> tuple[Scenario, BacktestScope, RunOptions]:
         """What it takes to replay some variants that bet at one time. With the same grids, no forecast is made anew."""
         scenario = only(self.scenario, names)
         scope = BacktestScope.of(self.data(), scenario.betting)
-        if not scope.whole.digests.items() <= sweep.manifest["data"].items():
+        if not scope.timed_data.digests.items() <= sweep.manifest["data"].items():
             raise SimulatorError("The data changed while the sweep ran. Run it again.")
         return scenario, scope, replace(how, grids=needing_grids(self.scenario, scope))
 
 
 def with_chosen(
-    run: Run, candidates: Candidates, origins: Mapping[str, Origin], registry: Registry, how: RunOptions
+    run: Run, candidates: Candidates, origins: Mapping[str, VariantSource], registry: Registry, how: RunOptions
 ) -> Run:
     """A sweep in which nothing is ever chosen is left as it is."""
     dates, spans = run.totals.dates, run.totals.spans
     stints = [
-        Stint(candidates.names[leader], dates[span[0] - 1], dates[span[-1]])
+        FollowedSeason(candidates.names[leader], dates[span[0] - 1], dates[span[-1]])
         for span, leader in zip(spans[1:], leaders(candidates), strict=False)
         if leader is not None
     ]
@@ -73,11 +74,11 @@ def with_chosen(
         stints, lambda each: (id(origins[each.variant].scenario), run.accounts[each.variant].at)
     ):
         own = list(together)
-        scenario, scope, options = origins[own[0].variant].of([each.variant for each in own], run, how)
+        scenario, scope, options = origins[own[0].variant].replay_inputs([each.variant for each in own], run, how)
         parts.append(on_matches(follower.follow(own, scenario, scope, registry, options), scope, run.matches))
     bets = Bets.concatenate(parts, [CHOSEN])
     bankrolls = Bankrolls.of(bets, {CHOSEN: account}, run.matches)
-    accounts = run.accounts | with_ends({CHOSEN: account}, bankrolls, bets, run.matches)
+    accounts = run.accounts | with_busts({CHOSEN: account}, bankrolls, bets, run.matches)
     return replace(
         run,
         all_bets=Bets.concatenate([run.all_bets, bets], list(accounts)),
@@ -95,9 +96,8 @@ def only(scenario: Scenario, names: Sequence[str]) -> Scenario:
             needed |= set(scenario.committees[name].members)
     models = {name: each for name, each in scenario.models.items() if name in needed}
     committees = {name: each for name, each in scenario.committees.items() if name in needed}
-    return scenario.model_copy(update={"strategies": strategies, "models": models, "committees": committees}).by_time()[
-        0
-    ]
+    narrowed = scenario.model_copy(update={"strategies": strategies, "models": models, "committees": committees})
+    return narrowed.by_time()[0]
 
 
 def _account(followed: Sequence[Account]) -> Account:
@@ -119,17 +119,22 @@ class Follower:
     """The chosen variants are replayed, and each begins its season with the bankroll that the earlier choices left."""
 
     account: Account
-    _followed: list[tuple[StrategyBatch, int, int]] = field(default_factory=list)  # batch, owner and decision
+    _followed: list[tuple[StrategyBatch, int, int]] = field(default_factory=list)  # batch, strategy and decision
 
     def follow(
-        self, stints: Sequence[Stint], scenario: Scenario, scope: BacktestScope, registry: Registry, how: RunOptions
+        self,
+        stints: Sequence[FollowedSeason],
+        scenario: Scenario,
+        scope: BacktestScope,
+        registry: Registry,
+        how: RunOptions,
     ) -> Bets:
         first = len(self._followed)
-        replay = replayed(scenario, scope, registry, how, altered=partial(self._steps, stints, scope.data.date))
+        replay = replayed(scenario, scope, registry, how, wrap_steps=partial(self._steps, stints, scope.data.date))
         for batch in replay.batches:
             batch.entries = {
-                decision: _own(batch.entries[decision], owner)
-                for each, owner, decision in self._followed[first:]
+                decision: _own(batch.entries[decision], strategy_id)
+                for each, strategy_id, decision in self._followed[first:]
                 if each is batch
             }
         bets = Bets.concatenate(
@@ -137,10 +142,14 @@ class Follower:
         )
         bets = replace(bets, strategy=labels(np.zeros(len(bets)), [CHOSEN]))[np.argsort(bets.placed_at, kind="stable")]
         closing, accounts = scope.betting.closing, {CHOSEN: replace(self.account, at=scope.betting.at)}
-        return valued(bets, scope.data[scope.bet], accounts, closing, old_closes(scope.whole, closing)[scope.bet])
+        return valued(
+            bets, scope.data[scope.bet], accounts, closing, stale_closes(scope.timed_data, closing)[scope.bet]
+        )
 
-    def _steps(self, stints: Sequence[Stint], dates: Dates, steps: Steps, batches: list[StrategyBatch]) -> Steps:
-        places = {name: (batch, owner) for batch in batches for owner, name in enumerate(batch.names)}
+    def _steps(
+        self, stints: Sequence[FollowedSeason], dates: Dates, steps: Steps, batches: list[StrategyBatch]
+    ) -> Steps:
+        places = {name: (batch, strategy_id) for batch in batches for strategy_id, name in enumerate(batch.names)}
         current = None
         for step in steps:
             if not isinstance(step, Decision):
@@ -158,13 +167,13 @@ class Follower:
     def _bankroll(self) -> float:
         if self.account.reset == "season":
             return self.account.starting_bankroll
-        followed = ((batch.entries[decision], owner) for batch, owner, decision in self._followed)
-        profit = sum(entries.profit @ (entries.owner == owner) for entries, owner in followed)
+        followed = ((batch.entries[decision], strategy_id) for batch, strategy_id, decision in self._followed)
+        profit = sum(entries.profit @ (entries.strategy_id == strategy_id) for entries, strategy_id in followed)
         return max(self.account.start + profit, 0) / 100
 
 
-def _own(entries: Entries, owner: int) -> Entries:
-    return Entries._make(column[entries.owner == owner] for column in entries)
+def _own(entries: Entries, strategy_id: int) -> Entries:
+    return Entries._make(column[entries.strategy_id == strategy_id] for column in entries)
 
 
 def on_matches(bets: Bets, scope: BacktestScope, matches: pd.DataFrame) -> Bets:

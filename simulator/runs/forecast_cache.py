@@ -7,22 +7,22 @@ from ..core.options import File
 from ..engine.forecasting.recording import Forecasts, RecordedForecasts
 from ..engine.forecasting.state import State
 from ..engine.pauses import Pause
-from .checkpoints import Checkpoints, Course
+from .checkpoints import Checkpoints, ReplayPauses
 from .options import RunOptions
 
 
 class ForecastCache:
     """The forecasts of one run, backed by the cache. What the cache cannot take is shared in memory within a sweep."""
 
-    def __init__(self, course: Course, files: Sequence[File], how: RunOptions) -> None:
+    def __init__(self, course: ReplayPauses, files: Sequence[File], how: RunOptions) -> None:
         self.forecasts: Forecasts = {}  # each as far as its checkpoints' start, until it is finished
         self.checkpoints: dict[str, Checkpoints] = {}
         self._course, self._files, self._how = course, files, how
         self._in_memory: dict[str, Fingerprint] = {}
 
-    def has(self, name: str, grids: bool, *depends_on: object, members: Sequence[str] = ()) -> bool:
+    def recall(self, name: str, grids: bool, *depends_on: object, members: Sequence[str] = ()) -> bool:
         """Recall as much as there is, and say whether that is all."""
-        course, shared, keys = self._course, self._how.shared, [self.checkpoints[each].key for each in members]
+        course, shared, keys = self._course, self._how.sweep_memory, [self.checkpoints[each].key for each in members]
         fingerprint = Fingerprint(grids, keys, *depends_on)
         self.checkpoints[name] = checkpoints = Checkpoints(
             "forecasts", lambda: fingerprint.on_disk(self._files) if self._how.cache and all(keys) else None, course
@@ -45,5 +45,5 @@ class ForecastCache:
         recorded = self.forecasts[name]
         recorded.explanations.sort(key=lambda entry: (entry["date"], entry["league"] or ""))
         saved = self.checkpoints[name].save(recorded.arrays, recorded.explanations, states)
-        if not saved and self._how.shared is not None:
-            self._how.shared[self._in_memory[name].in_memory()] = self._in_memory[name], recorded
+        if not saved and self._how.sweep_memory is not None:
+            self._how.sweep_memory[self._in_memory[name].in_memory()] = self._in_memory[name], recorded

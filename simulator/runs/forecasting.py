@@ -15,17 +15,16 @@ from ..engine.history import History
 from ..engine.pauses import Pause, pausing
 from ..engine.recorded_features import RecordedFeatures
 from ..engine.replay import replay
-from ..plugin.forecasters import Model
+from ..plugin.forecasters import ForecastTable, Model
 from ..plugin.registry import Registry
-from ..plugin.tables import ForecastTable
 from ..scenario.model import Scenario
-from .checkpoints import Course
+from .checkpoints import ReplayPauses
 from .features import FeatureCatalogue
 from .forecast_cache import ForecastCache
 from .jobs import ForecastJob, ModelSpec
 from .options import RunOptions
 from .scope import BacktestScope
-from .shared_state import keeps_to_itself
+from .shared_state import watch_globals
 from .size import check_room
 
 BATCH = 4  # models replayed together: an interruption loses no more than these
@@ -36,28 +35,29 @@ def forecast(
 ) -> Forecasts:
     if not scenario.models:
         return {}
-    if how.made is not None:
-        return {name: how.made[name] for name in scenario.forecasters}
+    if how.forecasts is not None:
+        return {name: how.forecasts[name] for name in scenario.forecasters}
     timeline = scope.timeline
     gridded = needing_grids(scenario, scope).union(how.grids)
     specs = {
         name: ModelSpec(model, catalogue.wanted(getattr(model, "features", ()), f"Model '{name}'"), name in gridded)
         for name, model in scenario.models.items()
     }
+    in_workers_here = how.jobs > 1 and not how.scheduler
     check_room(
         "Use fewer --jobs, models, features, leagues or seasons",
         matches=len(timeline),
         features=len({name for spec in specs.values() for each in spec.features for name in each.names}),
         forecasts=len(scenario.forecasters) * int(scope.bet.sum()),
         grids=len(gridded) * int(scope.forecast.sum()),
-        workers=min(how.jobs, len(specs) * len(scope.betting.leagues or ())) * (how.jobs > 1 and not how.scheduler),
+        workers=min(how.jobs, len(specs) * len(scope.betting.leagues or ())) if in_workers_here else 0,
     )
-    cache = ForecastCache(Course(timeline, scope.forecast), registry.files, how)
+    cache = ForecastCache(ReplayPauses(timeline, scope.forecast), registry.files, how)
     missing = {}
     for name, spec in specs.items():
         # A table is paired with all the matches at once, so later ones may change what it says of earlier ones.
-        whole = timeline.digests[-1] if isinstance(spec.model, ForecastTable) else None
-        if not cache.has(name, spec.grids, spec, whole):
+        all_data = timeline.digests[-1] if isinstance(spec.model, ForecastTable) else None
+        if not cache.recall(name, spec.grids, spec, all_data):
             missing[name] = spec
     if missing:
         features = catalogue.recorded((each for spec in missing.values() for each in spec.features), how)
@@ -65,7 +65,7 @@ def forecast(
         _replay_models(missing, cache, scope, features, registry, how)
     for name in scenario.in_order():
         committee = scenario.committees[name]
-        if not cache.has(name, name in gridded, committee, members=sorted(committee.members)):
+        if not cache.recall(name, name in gridded, committee, members=sorted(committee.members)):
             _replay_committee(name, committee, cache, scope, how)
     return {name: cache.forecasts[name] for name in scenario.forecasters}
 
@@ -91,14 +91,17 @@ def _replay_committee(
     name: str, committee: Committee, cache: ForecastCache, scope: BacktestScope, how: RunOptions
 ) -> None:
     clock, start = scope.timeline.clock, cache.checkpoints[name].start
-    history, states = History(scope.timeline, start=start), {}
-    whole = keeps_to_itself([type(committee.fusion)] if cache.stops(name) else [])
+    history = History(scope.timeline, start=start)
+    states: dict[Pause, State | None] = {}
+    unchanged = watch_globals([type(committee.fusion)] if cache.stops(name) else [])
     runner = CommitteeRunner(name, committee, history, cache.forecasts[name])
     runner.resume(cache.checkpoints[name].state or {})
     forecasters: dict[str, ForecastSource] = {member: cache.forecasts[member] for member in committee.members}
-    steps = pausing(
-        clock, start, cache.stops(name), lambda stop: states.update({stop: runner.state() if whole() else None})
-    )
+
+    def keep(stop: Pause) -> None:
+        states[stop] = runner.state() if unchanged() else None
+
+    steps = pausing(clock, start, cache.stops(name), keep)
     shown = how.progress(steps, f"Fusing: {name}", len(clock.steps) - start.step)
     replay(shown, history, scope.forecast, forecasters | {name: runner})
     cache.finish(name, states)
@@ -116,9 +119,9 @@ def _replay_models(
     for name, spec in specs.items():
         by_start.setdefault(cache.checkpoints[name].start, {})[name] = spec
     jobs = [
-        _job({name: specs[name] for name in names}, share, start, cache, scope)
+        _job({name: specs[name] for name in names}, group, start, cache, scope)
         for start, together in by_start.items()
-        for names, share in _divided(together, scope, max(how.jobs, 8) if how.scheduler else how.jobs)
+        for names, group in _divided(together, scope, max(how.jobs, 8) if how.scheduler else how.jobs)
     ]
     if how.scheduler is None and (how.jobs == 1 or len(jobs) <= 1):
         done = ((number, job.work(scope.timeline, features, how.progress)) for number, job in enumerate(jobs))
@@ -141,34 +144,34 @@ def _replay_models(
 
 
 def _job(
-    specs: Mapping[str, ModelSpec], share: Bools, start: Pause, cache: ForecastCache, scope: BacktestScope
+    specs: Mapping[str, ModelSpec], group: Bools, start: Pause, cache: ForecastCache, scope: BacktestScope
 ) -> ForecastJob:
-    leagues = {None, *np.unique(scope.timeline.before["league_id"][share]).tolist()}
+    leagues = {None, *np.unique(scope.timeline.before["league_id"][group]).tolist()}
     states = {
         name: {league: state for league, state in (cache.checkpoints[name].state or {}).items() if league in leagues}
         for name in specs
     }
-    return ForecastJob(specs, share, start, states, {name: cache.stops(name) for name in specs})
+    return ForecastJob(specs, group, start, states, {name: cache.stops(name) for name in specs})
 
 
 def _divided(specs: Mapping[str, ModelSpec], scope: BacktestScope, workers: int) -> Iterator[tuple[list[str], Bools]]:
     """Each job's models and matches. Models that learn league by league are divided by league, which is most even."""
     by_league = [name for name, each in specs.items() if isinstance(each.model, Model) and each.model.pool == "league"]
     pooled = [name for name in specs if name not in by_league]
-    shares = _shares(scope, workers)
-    if len(shares) == 1:
+    groups = _league_groups(scope, workers)
+    if len(groups) == 1:
         by_league, pooled = [], list(specs)
-    for names, parts in ((pooled, [scope.forecast]), (by_league, shares)):
+    for names, parts in ((pooled, [scope.forecast]), (by_league, groups)):
         batches = min(len(names), max(math.ceil(len(names) / BATCH), workers // len(parts)))
         for first in range(batches):
-            yield from ((names[first::batches], share) for share in parts)
+            yield from ((names[first::batches], group) for group in parts)
 
 
-def _shares(scope: BacktestScope, workers: int) -> list[Bools]:
+def _league_groups(scope: BacktestScope, workers: int) -> list[Bools]:
     leagues = scope.timeline.before["league_id"]
     sizes = np.bincount(leagues[scope.forecast])
-    loads, share = np.zeros(min(workers, int(np.count_nonzero(sizes)))), np.full(leagues.max() + 1, -1)
+    loads, group = np.zeros(min(workers, int(np.count_nonzero(sizes)))), np.full(leagues.max() + 1, -1)
     for league in np.argsort(-sizes, kind="stable"):
-        share[league] = loads.argmin()
-        loads[share[league]] += sizes[league]
-    return [scope.forecast & (share[leagues] == number) for number in range(len(loads))]
+        group[league] = loads.argmin()
+        loads[group[league]] += sizes[league]
+    return [scope.forecast & (group[leagues] == number) for number in range(len(loads))]

@@ -19,9 +19,8 @@ from ..engine.pauses import Pause, pausing
 from ..engine.recorded_features import FeatureRequest, RecordedFeatures
 from ..engine.replay import replay
 from ..engine.timeline import Timeline
-from ..plugin.forecasters import Forecaster
-from ..plugin.tables import ForecastTable
-from .shared_state import keeps_to_itself
+from ..plugin.forecasters import Forecaster, ForecastTable
+from .shared_state import watch_globals
 
 
 @dataclass(frozen=True)
@@ -46,22 +45,22 @@ class ForecastJob:
     """From `start` on. A model goes on from its entry in `states`, and is stored at its `stops`."""
 
     models: Mapping[str, ModelSpec]
-    scope: Bools
+    in_scope: Bools
     start: Pause
     states: Mapping[str, State]
     stops: Mapping[str, Sequence[Pause]]
 
     @property
     def rows(self) -> slice | Ints:
-        return slice_if_possible(self.start.opened + np.flatnonzero(self.scope[self.start.opened :]))
+        return slice_if_possible(self.start.opened + np.flatnonzero(self.in_scope[self.start.opened :]))
 
     def work(self, timeline: Timeline, features: RecordedFeatures, progress: Progress = quietly) -> dict[str, Output]:
         recorded = {
             name: RecordedForecasts.empty(len(timeline), each.grids, self.start.opened)
             for name, each in self.models.items()
         }
-        whole = {
-            name: keeps_to_itself(Fingerprint(each).classes) for name, each in self.models.items() if self.stops[name]
+        unchanged = {
+            name: watch_globals(Fingerprint(each).classes) for name, each in self.models.items() if self.stops[name]
         }
         history = History(timeline, features, self.start)
         runners: dict[str, ForecastSource] = {}
@@ -78,9 +77,12 @@ class ForecastJob:
         def keep(stop: Pause) -> None:
             for name, runner in stored.items():
                 if stop in self.stops[name]:
-                    states[name][stop] = runner.state() if whole[name]() else None
+                    states[name][stop] = runner.state() if unchanged[name]() else None
 
         steps = pausing(timeline.clock, self.start, {stop for each in self.stops.values() for stop in each}, keep)
         label, count = f"Forecasting: {', '.join(self.models)}", len(timeline.clock.steps) - self.start.step
-        replay(progress(steps, label, count), history, self.scope, runners)
-        return {name: Output(each.whole[self.rows], each.explanations, states[name]) for name, each in recorded.items()}
+        replay(progress(steps, label, count), history, self.in_scope, runners)
+        return {
+            name: Output(each.all_matches[self.rows], each.explanations, states[name])
+            for name, each in recorded.items()
+        }

@@ -15,11 +15,11 @@ class RunOptions:
     cache: bool = True
     progress: Progress = quietly
     grids: Collection[str] = ()  # forecasters whose score grids are made even if no strategy needs them
-    shared: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
-    made: Mapping[str, Any] | None = None  # the scenario's recorded forecasts, where it is bet on in slices
+    sweep_memory: dict[Any, Any] | None = None  # a sweep sets it to {}, and its runs keep their forecasts there
+    forecasts: Mapping[str, Any] | None = None  # the scenario's recorded forecasts, where it is bet on in slices
     id: UUID = field(default_factory=uuid4, compare=False)  # worker processes serve only one execution
 
     @property
     def keeps_states(self) -> bool:
         """Not in a sweep, whose many variants would crowd everything else out of the cache."""
-        return self.cache and self.shared is None
+        return self.cache and self.sweep_memory is None

@@ -35,8 +35,7 @@ from .judging.journal import IN_JOURNAL, Funds, Journal
 from .judging.settling import starting_bankroll
 from .options import RunOptions
 from .scope import BacktestScope
-from .slip import slip_table
-from .slip_scope import slip_scope
+from .slip import slip_scope, slip_table
 from .sweep import chosen_for
 
 STALE_AFTER = 18  # days; an international break is shorter
@@ -84,7 +83,7 @@ def predict_fixtures(
     fixtures = _fixtures(scenario, source, registry, data)
     notes = []
     if scenario.choose:
-        how = replace(how, shared={})
+        how = replace(how, sweep_memory={})
         (scenario, read), note = chosen_for(int(fixtures.season.max()), raw, registry, how)
         data, notes = read(), [note]
         fixtures = _fixtures(scenario, source, registry, data)
@@ -140,14 +139,10 @@ def _at_one_time(
     scope = slip_scope(scenario, whole, coming)
     replay = replayed(scenario, whole, registry, how, False, partial(_up_to_the_fixtures, coming, funds), scope)
     matches = matches_table(fixtures, scope.timeline.clock.matchday[coming], scope.betting.closing)
-    forecasts = forecasts_table({name: each.whole[coming] for name, each in replay.forecasts.items()}, matches)
+    forecasts = forecasts_table({name: each.all_matches[coming] for name, each in replay.forecasts.items()}, matches)
     slip = slip_table(replay, list(scenario.strategies), np.flatnonzero(coming))
     warnings = [*analysed(scenario, scope, replay).leaks(), *replay.remarks, *doubts]
-    return (
-        forecasts.drop(columns="match"),
-        slip,
-        [*warnings, *_gaps(matches, forecasts, slip)],
-    )
+    return (forecasts.drop(columns="match"), slip, [*warnings, *_gaps(matches, forecasts, slip)])
 
 
 def _with_fixtures(scenario: Scenario, data: Dataset, listed: Dataset) -> Round:

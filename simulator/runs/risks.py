@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..analysis.bootstrap import MIN_MATCHDAYS, TAIL
 from ..analysis.expected import ExpectedYield
-from ..analysis.ruin import Risk, risk
+from ..analysis.ruin import RuinEstimate, risk
 from ..analysis.run import Run
 from ..analysis.strategies import ranked
 from ..analysis.verdicts import MIN_EACH_WAY, UNCONFIRMED
@@ -22,11 +22,11 @@ FEW, LEADERS = 50, 20  # every one of a few strategies is resampled; of more, th
 
 
 def add_risks(run: Run, replay: Replayed, scope: BacktestScope, how: RunOptions) -> None:
-    chosen = set(run.accounts) if len(run.accounts) <= FEW else featured(run)
+    chosen = set(run.accounts) if len(run.accounts) <= FEW else worth_showing(run)
     strategies = _picks(replay, chosen, scope)
     totals, start = run.totals, run.totals.start[0]
     spans = totals.spans if scope.betting.reset == "season" else [np.arange(len(totals.dates))]
-    found: dict[str, Risk | None] = {}
+    found: dict[str, RuinEstimate | None] = {}
     for name, picks in how.progress(strategies, "Risk of ruin", len(chosen)):
         if not shows_its_risk(run, name):
             continue
@@ -59,10 +59,10 @@ def true_yields(run: Run, name: str, histories: int) -> Floats:
     level = run.totals.level[:, [run.totals.names.index(name)]]
     yields = ExpectedYield.of(level).draws(0, histories)
     barred, level_yield = run.figures["barred"][name], run.figures["level_yield"][name]
-    return np.asarray(np.minimum(yields, {"": np.inf, UNCONFIRMED: level_yield}.get(barred, 0)))
+    return np.asarray(np.minimum(yields, level_yield if barred == UNCONFIRMED else 0)) if barred else yields
 
 
-def featured(run: Run) -> set[str]:
+def worth_showing(run: Run) -> set[str]:
     """By the league table as it will about be. The real one takes resampling, and a sweep has yet to add to it."""
     estimates = ((each.names, ExpectedYield.of(each.level)) for each in run.totals.blocks())
     table = run.figures.join(
@@ -73,7 +73,8 @@ def featured(run: Run) -> set[str]:
     )
     verdict = np.where((table["doubt"] < TAIL) & (table["barred"] == ""), "edge", "")
     names = list(ranked(table.assign(verdict=verdict).query("bets > 0")).index)
-    return {*names[:LEADERS], *names[max(len(names) // 2 - 1, 0) :][:3], *names[-1:]}
+    middle = max(len(names) // 2 - 1, 0)
+    return {*names[:LEADERS], *names[middle : middle + 3], *names[-1:]}
 
 
 def _picks(replay: Replayed, chosen: set[str], scope: BacktestScope) -> Iterator[tuple[str, Picks]]:
@@ -82,12 +83,12 @@ def _picks(replay: Replayed, chosen: set[str], scope: BacktestScope) -> Iterator
         if chosen.isdisjoint(batch.names):
             continue
         offers = [
-            batch.offers(replay.history.fixtures(ids), replay.forecasts_of(ids, batch), batch.features[1])
+            batch.offers(replay.history.fixtures(ids), replay.forecasts_of(ids, batch), batch.features.stake)
             for ids in matchdays
         ]
-        for owner, name in enumerate(batch.names):
+        for strategy_id, name in enumerate(batch.names):
             if name in chosen:
                 picked = np.zeros(batch.prices.odds.shape, bool)
                 for ids, bits in batch.picked:
-                    picked[ids] = np.unpackbits(bits[owner], count=picked[ids].size).reshape(len(ids), -1)
-                yield name, Picks(batch, owner, offers, picked)
+                    picked[ids] = np.unpackbits(bits[strategy_id], count=picked[ids].size).reshape(len(ids), -1)
+                yield name, Picks(batch, strategy_id, offers, picked)

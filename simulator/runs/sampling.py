@@ -32,16 +32,16 @@ def bets_of_some(
 ) -> Floats:
     """For each of a sample of the strategies. None is tried if all the offers to all of them are under `enough`."""
     kinds = {each.price_terms: each for each in scenario.strategies.values()}.values()
-    offers = max(_most_columns(each.on(scope.betting), scope) for each in kinds) * int(scope.bet.sum())
+    offers = max(_most_columns(each.with_defaults(scope.betting), scope) for each in kinds) * int(scope.bet.sum())
     if offers * len(scenario.strategies) <= enough:
         return np.array([offers], float)
     names = random.Random(0).sample(list(scenario.strategies), min(STRATEGIES, len(scenario.strategies)))
     every = int(scope.matchdays[-1]) // MATCHDAYS + 1
-    replay = replayed(with_strategies(scenario, names), scope, registry, how, altered=partial(_thinned, every))
+    replay = replayed(with_strategies(scenario, names), scope, registry, how, wrap_steps=partial(_thinned, every))
     counts = []
     for batch in replay.batches:
-        owners = np.concatenate([np.empty(0, int), *(each.owner for each in batch.entries.values())])
-        counts.append(np.bincount(owners, minlength=len(batch.names)))
+        strategy_ids = np.concatenate([np.empty(0, int), *(each.strategy_id for each in batch.entries.values())])
+        counts.append(np.bincount(strategy_ids, minlength=len(batch.names)))
     return np.concatenate(counts) * float(every)
 
 

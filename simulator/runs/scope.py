@@ -13,19 +13,19 @@ from ..core.errors import SimulatorError, suggest
 from ..core.markets import result_market
 from ..core.memory import release_memory
 from ..core.quotes import AVERAGE, BACK, BEST, CLOSE, EARLY, EXCHANGE, SHARPEST, moment_named, seconds_in
-from ..data.coverage import doubts
+from ..data.coverage import note_warnings
 from ..data.join.joining import poor_coverage
 from ..data.load import chosen_leagues
 from ..data.snapshots import USUAL_TIME, snapshots
 from ..engine.timeline import Timeline
 from ..scenario.model import Betting
 
-USUAL = "bet365"
+USUAL_BOOKMAKER = "bet365"
 
 
 @dataclass(frozen=True)
 class BacktestScope:
-    whole: Dataset  # with any timed quotes
+    timed_data: Dataset  # before `data` keeps only the quotes of each decision and close
     betting: Betting  # with every default filled in
     forecast: Bools
     bet: Bools
@@ -40,7 +40,11 @@ class BacktestScope:
             there = f"{', '.join(leagues)} has the seasons {data.season[ours].min()} to {data.season[ours].max()}"
             raise SimulatorError(f"No matches in the seasons {first}-{last}: {there}. Change betting.seasons.")
         result = result_market(data.markets).type
-        gaps = [*_missing_seasons(data, leagues, betting.seasons, last), *poor_coverage(data, bet), *doubts(data.notes)]
+        gaps = [
+            *_missing_seasons(data, leagues, betting.seasons, last),
+            *poor_coverage(data, bet),
+            *note_warnings(data.notes),
+        ]
         closers = quoted(data, CLOSE, result, np.ones(len(data), bool))
         if betting.closing not in (SHARPEST, *closers, *([AVERAGE, BEST] if closers else [])):
             hint = suggest(betting.closing, closers)
@@ -52,14 +56,15 @@ class BacktestScope:
         forecast = ours & (first - betting.warmup <= data.season) & (data.season <= last)
         needed = slice(0, int(data.date.searchsorted(data.date[bet][-1], side="right")))
         scope = cls(data[needed], betting, forecast[needed], bet[needed], gaps)
-        betting.odds = betting.odds or _usual_odds(quoted(scope.data, scope.snapshot, result, scope.bet))
+        # This default comes last, since it depends on the scope's own prices.
+        betting.odds = betting.odds or _usual_odds(quoted(scope.data, scope.price_moment, result, scope.bet))
         return scope
 
     @staticmethod
     def usual_seasons(data: Dataset, betting: Betting) -> tuple[int, int]:
         """All but the first, or the only one."""
         seasons = np.unique(data.season[_bet_on(data, betting)[1]]).tolist()
-        return seasons[len(seasons) > 1], seasons[-1]
+        return seasons[min(1, len(seasons) - 1)], seasons[-1]
 
     def narrowed(self, forecast: Bools, bet: Bools) -> "BacktestScope":
         """With only those of its matches forecast and bet on."""
@@ -72,14 +77,14 @@ class BacktestScope:
         return moment_named(self.betting.at)
 
     @property
-    def snapshot(self) -> float:
+    def price_moment(self) -> float:
         """Which of the prices in `data` are bet at."""
         return CLOSE if self.moment == CLOSE else EARLY
 
     @cached_property
     def data(self) -> Dataset:
         """With the prices that stood at each decision as the early ones."""
-        return snapshots(self.whole, self.moment, seconds_in(self.betting.max_age))
+        return snapshots(self.timed_data, self.moment, seconds_in(self.betting.max_age))
 
     @cached_property
     def matchdays(self) -> Ints:
@@ -109,8 +114,8 @@ def quoted(data: Dataset, moment: float, market: str, rows: Bools, side: str = B
 
 
 def _usual_odds(counts: Counter[str]) -> str:
-    if counts[USUAL] and counts[USUAL] >= 0.9 * counts[AVERAGE]:
-        return USUAL
+    if counts[USUAL_BOOKMAKER] and counts[USUAL_BOOKMAKER] >= 0.9 * counts[AVERAGE]:
+        return USUAL_BOOKMAKER
     return EXCHANGE if counts[EXCHANGE] and not counts[AVERAGE] else AVERAGE
 
 

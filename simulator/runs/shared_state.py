@@ -64,7 +64,7 @@ def no_shared_state(scenario: Scenario, registry: Registry) -> Iterator[None]:
             )
 
 
-def keeps_to_itself(plugins: Iterable[type]) -> Callable[[], bool]:
+def watch_globals(plugins: Iterable[type]) -> Callable[[], bool]:
     """A test of whether the globals that these plugins can reach, and the global random numbers, are still as now.
 
     If they are not, the plugins' own state is not all that a replay would need to go on from.

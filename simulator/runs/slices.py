@@ -18,15 +18,15 @@ from ..core.bets import Bets
 from ..core.dataset import Dataset
 from ..core.errors import SimulatorError
 from ..core.progress import quietly
-from ..engine.betting.strategy import grouped
+from ..engine.betting.strategy import batchable
 from ..plugin.registry import Registry
 from ..scenario.model import Scenario
-from .backtest import in_one, run_at_one_time
+from .backtest import merged_times, run_at_one_time
 from .features import FeatureCatalogue
-from .following import Origin, on_matches, only
+from .following import VariantSource, on_matches, only
 from .forecasting import forecast
 from .options import RunOptions
-from .risks import FEW, featured
+from .risks import FEW, worth_showing
 from .sampling import bets_of_some, with_strategies
 from .scope import BacktestScope
 from .size import check_room
@@ -45,10 +45,11 @@ class Slicer:
     how: RunOptions
     runs: list[Run] = field(default_factory=list)
     _bets: int = 0
+    _sliced: bool = False
 
     def run(self, scenario: Scenario, data: Dataset) -> None:
-        self.runs.append(in_one([self._at_one_time(part, data) for part in scenario.by_time()], scenario))
-        if self._bets > MOST_BETS and self._may_condense(scenario):
+        self.runs.append(merged_times([self._at_one_time(part, data) for part in scenario.by_time()], scenario))
+        if (self._sliced or self._bets > MOST_BETS) and self._may_condense(scenario):
             self.runs = list(map(condensed, self.runs))
 
     def _may_condense(self, scenario: Scenario) -> bool:
@@ -61,7 +62,7 @@ class Slicer:
             check_room, matches=len(data), forecasts=forecasts, strategies=self.strategies, matchdays=matchdays
         )
         fits("Use fewer values, leagues or seasons")
-        groups = grouped({name: each.on(scope.betting) for name, each in scenario.strategies.items()})
+        groups = batchable({name: each.with_defaults(scope.betting) for name, each in scenario.strategies.items()})
         names = [name for group in groups for name in group]  # those that share a batch lie together
         enough = MOST_BETS if self._may_condense(scenario) else MOST_BETS * len(names) / max(self.strategies, 1)
         counts = bets_of_some(scenario, scope, self.registry, self.how, enough) if names else np.ones(1)
@@ -80,15 +81,17 @@ class Slicer:
             run = run_at_one_time(scenario, scope, self.registry, self.how, self.strategies)
             self._bets += len(run.all_bets)
             return run
-        self._bets += MOST_BETS + 1  # so that the sweep's other runs are condensed too
+        self._sliced = True  # so that the sweep's other runs are condensed too
         slices = [names[first : first + size] for first in range(0, len(names), size)]
         return self._in_slices(scenario, scope, slices)
 
     def _in_slices(self, scenario: Scenario, scope: BacktestScope, slices: Sequence[list[str]]) -> Run:
         catalogue = FeatureCatalogue(self.registry, scenario.features, scope.timeline)
-        how = replace(self.how, made=forecast(scenario, scope, catalogue, self.registry, self.how), progress=quietly)
+        how = replace(
+            self.how, forecasts=forecast(scenario, scope, catalogue, self.registry, self.how), progress=quietly
+        )
         whole = run_at_one_time(with_strategies(scenario, []), scope, self.registry, how, observed=False)
-        done = self._bet([_riskless(only(scenario, names)) for names in slices], scope, how)
+        done = self._bet([_without_histories(only(scenario, names)) for names in slices], scope, how)
         accounts: dict[str, Account] = {}
         for _, run in sorted(self.how.progress(done, "Betting", len(slices)), key=itemgetter(0)):
             accounts |= run.accounts
@@ -109,7 +112,9 @@ class Slicer:
 
         work = [(repr(next(iter(each.strategies))), partial(_in_a_worker, each, self.strategies)) for each in slices]
         # As bytes, since it may name classes of plugin files, and in an array, which local workers map and do not copy.
-        shared = np.frombuffer(cloudpickle.dumps((scope, RunOptions(cache=how.cache, made=how.made))), np.uint8)
+        shared = np.frombuffer(
+            cloudpickle.dumps((scope, RunOptions(cache=how.cache, forecasts=how.forecasts))), np.uint8
+        )
         rules = {
             type(rule): rule
             for each in slices
@@ -130,7 +135,7 @@ def _totals_of(scenario: Scenario, scope: BacktestScope, registry: Registry, how
     return replace(run, matches=pd.DataFrame(), forecasts=pd.DataFrame(), explain={}, notes=[], scenario={})
 
 
-def _riskless(scenario: Scenario) -> Scenario:
+def _without_histories(scenario: Scenario) -> Scenario:
     return scenario.model_copy(update={"betting": scenario.betting.model_copy(update={"histories": 0})})
 
 
@@ -141,7 +146,7 @@ def condensed(run: Run) -> Run:
         return run
     whole = len(run.bankrolls) == 1
     parts = [
-        run.totals if whole else run.totals.of(each.names, each.dates)
+        run.totals if whole else run.totals.subset(each.names, each.dates)
         for each in run.bankrolls
         if each.names[0] not in done
     ]
@@ -149,19 +154,19 @@ def condensed(run: Run) -> Run:
     return replace(run, condensed=totals, all_bets=Bets.concatenate([], list(run.accounts)))
 
 
-def with_shown(
-    run: Run, also: Sequence[str], origins: Mapping[str, Origin], registry: Registry, how: RunOptions
+def with_featured_bets(
+    run: Run, also: Sequence[str], origins: Mapping[str, VariantSource], registry: Registry, how: RunOptions
 ) -> Run:
     """With the bets and risks of the variants that a report shows, and of some others. They are run once more."""
     together: dict[tuple[int, str], list[str]] = {}
-    shown = featured(run) | set(also)
+    shown = worth_showing(run) | set(also)
     for name in (name for name in origins if name in shown):
         together.setdefault((id(origins[name].scenario), run.accounts[name].at), []).append(name)
     bets, risks = [run.all_bets], dict(run.risks)
     for names in together.values():
-        scenario, scope, options = origins[names[0]].of(names, run, how)
+        scenario, scope, options = origins[names[0]].replay_inputs(names, run, how)
         if risks.keys() >= set(names):
-            scenario = _riskless(scenario)
+            scenario = _without_histories(scenario)
         own = run_at_one_time(scenario, scope, registry, options, len(origins), observed=False)
         if own.figures["profit"].tolist() != run.figures["profit"][names].tolist():
             raise SimulatorError(

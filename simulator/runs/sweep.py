@@ -14,9 +14,9 @@ from ..scenario.raw import RawScenario
 from ..scenario.variants import Group, Row, Sweep
 from .backtest import scenario_data, written_out
 from .compare import merged
-from .following import Origin, only, with_chosen
+from .following import VariantSource, only, with_chosen
 from .options import RunOptions
-from .slices import Slicer, with_shown
+from .slices import Slicer, with_featured_bets
 
 
 @dataclass(frozen=True)
@@ -25,24 +25,24 @@ class Swept:
 
     run: Run
     rows: list[Row]
-    origins: dict[str, Origin]
+    origins: dict[str, VariantSource]
     candidates: Candidates | None
 
 
 def run_sweep(raw: RawScenario, how: RunOptions) -> Run:
-    how, registry = replace(how, shared={}), raw.registry()
+    how, registry = replace(how, sweep_memory={}), raw.registry()
     base = raw.scenario(registry)
     swept = _swept(raw, base, registry, how)
     run, candidates = swept.run, swept.candidates
     if run.condensed:
         followed = [candidates.names[at] for at in leaders(candidates) if at is not None] if candidates else []
-        run = with_shown(run, followed, swept.origins, registry, how)
+        run = with_featured_bets(run, followed, swept.origins, registry, how)
     if candidates:
         run = with_chosen(run, candidates, swept.origins, registry, how)
     return replace(run, scenario=written_out(base), variants=pd.DataFrame(swept.rows, dtype=object))
 
 
-def chosen_for(season: int, raw: RawScenario, registry: Registry, how: RunOptions) -> tuple[Origin, str]:
+def chosen_for(season: int, raw: RawScenario, registry: Registry, how: RunOptions) -> tuple[VariantSource, str]:
     """The variant that the seasons before this one chose, and a sentence on it."""
     raw = raw.with_values({"betting.histories": 0})
     swept = _swept(raw, raw.scenario(registry), registry, how)
@@ -62,7 +62,7 @@ def chosen_for(season: int, raw: RawScenario, registry: Registry, how: RunOption
         f"seasons {earlier[0]} to {earlier[-1]}.{' Even so, it can be expected to lose.' if merit < 0 else ''}"
     )
     scenario = scenario.model_copy(update={"strategies": {CHOSEN: scenario.strategies[name]}})
-    return Origin(scenario, swept.origins[name].data), sentence
+    return VariantSource(scenario, swept.origins[name].data), sentence
 
 
 def _swept(raw: RawScenario, base: Scenario, registry: Registry, how: RunOptions) -> Swept:
@@ -93,6 +93,8 @@ def _swept(raw: RawScenario, base: Scenario, registry: Registry, how: RunOptions
     whole = merged(runs, shared=False)
     if any(len(run.matches) != len(whole.matches) for run in runs):
         whole.remarks.append("The variants cover different matches, so their totals are not comparable.")
-    origins = {name: Origin(each, partial(data, at)) for at, each in enumerate(scenarios) for name in each.strategies}
+    origins = {
+        name: VariantSource(each, partial(data, at)) for at, each in enumerate(scenarios) for name in each.strategies
+    }
     entered = {row["strategy"] for row in sweep.rows}
     return Swept(whole, sweep.rows, origins, whole.candidates(entered, base.choose or Choosing()) if origins else None)

@@ -115,7 +115,7 @@ def _on_this_machine(tasks: Sequence[Task], shared: Shared, how: RunOptions) -> 
             yield from parallel(joblib.delayed(task)(shared) for task in tasks)
         except joblib.externals.loky.process_executor.TerminatedWorkerError:
             raise SimulatorError("A worker was killed, perhaps for want of memory. Try fewer --jobs.") from None
-    if how.shared is None:  # only a sweep has more work for them, and the analysis needs their memory
+    if how.sweep_memory is None:  # only a sweep has more work for them, and the analysis needs their memory
         joblib.externals.loky.get_reusable_executor(reuse=True).shutdown()
 
 

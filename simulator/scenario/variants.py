@@ -39,7 +39,7 @@ class Sweep:
             )
         if (size := math.prod(map(len, base.sweep.values()))) > MAX_VARIANTS:
             raise raw.error(("sweep",), f"{size:,} variants are over the limit of {MAX_VARIANTS:,}. Use fewer values")
-        self._draft, self._base = raw, base
+        self._raw, self._base = raw, base
         self._check_limit(size * _parts(base), MAX_PARTS, "models, committees and strategies")
         self._parts = self._synthetic_matches = 0
         self._strategies: dict[str, Row] = {}
@@ -62,7 +62,7 @@ class Sweep:
         self._labels = {key: _shortest(place, self._places.values()) for key, place in self._places.items()}
 
     def variant(self, values: Mapping[str, Any], registry: Registry) -> Scenario:
-        raw = self._draft.with_values(values)
+        raw = self._raw.with_values(values)
         if all(place[0] == "strategies" for place in self._places.values()):
             # Models are taken as they are, so that a file of forecasts is not read a thousand times.
             kept = {"models": self._base.models, "committees": self._base.committees, "data": self._base.data}
@@ -99,11 +99,9 @@ class Sweep:
                 group.models[own_name] = variant.models[name]
         for name, strategy in variant.strategies.items():
             inherited = [key for key in self._term_keys if getattr(strategy, str(self._places[key][1])) is None]
-            used, forecast = (
-                keys[strategy.forecast] + self._under(("strategies", name)) + inherited,
-                names[strategy.forecast],
-            )
-            resolved = strategy.on(variant.betting).model_copy(update={"forecast": forecast})
+            used = keys[strategy.forecast] + self._under(("strategies", name)) + inherited
+            forecast = names[strategy.forecast]
+            resolved = strategy.with_defaults(variant.betting).model_copy(update={"forecast": forecast})
             group.strategies[label(name, used, self._strategies, forecaster=forecast)] = resolved
         self._check_limit(len(self._forecasters), MAX_FORECASTERS, "different forecasters")
 
@@ -125,7 +123,7 @@ class Sweep:
 
     def _check_limit(self, count: int, limit: int, what: str) -> None:
         if count > limit:
-            raise self._draft.error(
+            raise self._raw.error(
                 ("sweep",), f"the variants together are over the limit of {limit:,} {what}. Use fewer values"
             )
 

@@ -42,8 +42,9 @@ def _check_second_source(matches: Dataset) -> None:
     """Two publishers may share no club's name, but they list the same scores on the same days."""
     scored = ~np.isnan(matches.home_goals)
     measured = np.any([scored, *(matches.facts[name].values > 0 for name in STATS if name in matches.facts)], axis=0)
-    for file in sorted(set(matches.file[measured & ~scored]) - set(matches.file[scored])) if scored.any() else []:
-        row = (measured & (matches.file == file)).argmax()
+    unscored = set(matches.file[measured & ~scored])
+    if unscored and scored.any() and (files := unscored - set(matches.file[scored])):
+        row = (measured & (matches.file == min(files))).argmax()
         raise SimulatorError(
             f"{matches.place(row)}: {matches.describe(row)} has statistics but no score. {SECOND_SOURCE}"
         )

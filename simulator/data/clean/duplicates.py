@@ -28,7 +28,7 @@ def each_match_once(rows: Dataset) -> Dataset:
     match[order] = starts.cumsum() - 1
     if starts.all():
         return rows[order]
-    rulings: dict[int, set[str]] = defaultdict(set)
+    conflicts: dict[int, set[str]] = defaultdict(set)
     # A match is taken from its first row with the surest score. One that is known only in part gives way to it.
     doubt = sum((rows.facts[name].values == 1 for name in INEXACT.values() if name in rows.facts), np.zeros(len(rows)))
     first = np.lexsort((doubt, np.isnan(rows.home_goals), match))[starts]
@@ -39,7 +39,7 @@ def each_match_once(rows: Dataset) -> Dataset:
         merged, earliest = values[first], known[starts_of_runs(match[known])]
         merged[match[earliest]] = values[earliest]
         for row in known[values[known] != merged[match[known]]]:
-            rulings[match[row]].add(f"the first {name} counts")
+            conflicts[match[row]].add(f"the first {name} counts")
         return merged
 
     _check_scores(rows, order[~np.isnan(rows.home_goals[order])], match)
@@ -48,15 +48,15 @@ def each_match_once(rows: Dataset) -> Dataset:
     for name in ("season", "status", "neutral"):  # each is 0 where it is not known
         np.maximum.at(columns[name], match, getattr(rows, name))
     facts = {name: fact._replace(values=first_known(name, fact.values)) for name, fact in rows.facts.items()}
-    quotes = {listing: _worst(each.renumbered(match), listing, rulings) for listing, each in rows.quotes.items()}
+    quotes = {listing: _worst(each.renumbered(match), listing, conflicts) for listing, each in rows.quotes.items()}
     notes = []
     logged = np.isin(match, match[last_quoted(rows) > 0])  # a log of prices repeats its matches
     if LATE_GOALS[0] in rows.facts:
         logged |= ~np.isnan(rows.facts[LATE_GOALS[0]].values)  # and so does a list of their scorers
     for row in np.flatnonzero((first[match] != np.arange(len(rows))) & ~logged):
         reason = f"counted once, with {rows.place(first[match[row]])}"
-        if match[row] in rulings:
-            reason += f". They differ: {', '.join(sorted(rulings[match[row]]))}"
+        if match[row] in conflicts:
+            reason += f". They differ: {', '.join(sorted(conflicts[match[row]]))}"
         notes.append(rows.note("duplicate", row, reason))
     return replace(rows, **columns, facts=facts, quotes=quotes, notes=(*rows.notes, *notes))
 
@@ -71,7 +71,7 @@ def _without_scores(rows: Dataset, which: Bools) -> Dataset:
     return replace(rows, home_goals=home, away_goals=away, facts=rows.facts | marks)
 
 
-def _worst(quotes: Quotes, listing: Listing, rulings: dict[int, set[str]]) -> Quotes:
+def _worst(quotes: Quotes, listing: Listing, conflicts: dict[int, set[str]]) -> Quotes:
     """Of two quotes of one moment and line, the fuller and then the one with the larger margin, whichever came first.
 
     A quote is kept whole: the lower of each price would make a set that nobody offered.
@@ -85,7 +85,7 @@ def _worst(quotes: Quotes, listing: Listing, rulings: dict[int, set[str]]) -> Qu
     kept = starts_of_runs(quotes.match, quotes.line, quotes.moment)
     differs = (np.abs(quotes.odds - quotes.odds[kept][kept.cumsum() - 1]) > 0).any(axis=1)
     for match in quotes.match[differs].tolist():
-        rulings[match].add("the prices with the larger margin count")
+        conflicts[match].add("the prices with the larger margin count")
     return quotes[kept]
 
 

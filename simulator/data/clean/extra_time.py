@@ -15,7 +15,7 @@ def after_ninety_minutes(data: Dataset) -> Dataset:
     """Safe to repeat, as after a join."""
     if data.facts.keys() >= set(LATE_GOALS) and data.played.any():
         data = _without_extra_goals(data)
-    return _level(data) if WENT_ON in data.facts else data
+    return _drawn_after_ninety(data) if WENT_ON in data.facts else data
 
 
 def with_unsettled_noted(data: Dataset) -> Dataset:
@@ -47,7 +47,7 @@ def _without_extra_goals(data: Dataset) -> Dataset:
     return data[~(np.isnan(home) & ~np.isnan(late.sum(axis=0)))]  # goals of a match that the results lack
 
 
-def _level(data: Dataset) -> Dataset:
+def _drawn_after_ninety(data: Dataset) -> Dataset:
     """A single match goes on only when it is level. A second leg may go on at any score."""
     facts, notes = dict(data.facts), list(data.notes)
     went_on = facts.pop(WENT_ON)

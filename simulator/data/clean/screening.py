@@ -73,7 +73,7 @@ class QuoteBoard:
             odds = self.odds[row, column]
             written = "/".join("-" if np.isnan(price) else f"{price:g}" for price in odds)
             line = f" at {self.line[row]:g}" if self.market.has_line and not np.isnan(self.line[row]) else ""
-            part = f"{odds[prices][0]:g} in " if prices.sum() == 1 < np.isfinite(odds).sum() else ""
+            part = f"{odds[prices][0]:g} in " if prices.sum() == 1 and np.isfinite(odds).sum() > 1 else ""
             yield int(self.match[row]), self.listings[column], f"{part}{written}{line}: {reason}"
             odds[prices] = np.nan
 
@@ -107,7 +107,7 @@ class QuoteBoard:
         # Nearly every row passes at a glance, which spares it the medians.
         doubtful = (impossible | (misfit > 1) | (book < SURE_BET) | (present & np.isnan(book))).any(axis=1)
         lowest, highest = np.fmin.reduce(odds, axis=1), np.fmax.reduce(odds, axis=1)
-        spread = _size(lowest) - _size(highest)
+        spread = _price_scale(lowest) - _price_scale(highest)
         doubtful |= across(np.logical_or, (spread > self._far) | (highest > FAR_RATIO * lowest))
         doubtful |= np.minimum(spread[:, 0], spread[:, -1]) > SWAPPED
         rows = np.flatnonzero(doubtful)
@@ -139,14 +139,16 @@ class QuoteBoard:
         unchecked = present & ~whole & ~partial & ~(voters & whole).any(axis=1, keepdims=True)
         # With an even number of voters a price must be near both middle ones, so two that disagree both go.
         low, high = middle(np.where(voters[..., None], odds, np.nan))
-        size = _size(odds)
-        gap = np.maximum(size - _size(high), _size(low) - size)
+        size = _price_scale(odds)
+        gap = np.maximum(size - _price_scale(high), _price_scale(low) - size)
         # Bookmakers cut their long shots to a fraction of an exchange's price, and a long lay price flatters nobody.
         far = (gap > self._far) | (odds > FAR_RATIO * low) & ~(self.exchange[:, None] & (low > LONG_SHOT))
         far &= ~(self.lay[:, None] & (odds > low))
-        far |= ((book < SURE_BET) & ~self.lay)[..., None] & (_size(low) - size > FAR_IN_SURE_BET)
+        far |= ((book < SURE_BET) & ~self.lay)[..., None] & (_price_scale(low) - size > FAR_IN_SURE_BET)
         apart = np.minimum(gap[..., 0], gap[..., -1])
-        mirrored = np.minimum(*(across(np.maximum, abs(size - _size(usual[..., ::-1]))) for usual in (low, high)))
+        mirrored = np.minimum(
+            *(across(np.maximum, abs(size - _price_scale(usual[..., ::-1]))) for usual in (low, high))
+        )
         swapped = (odds.shape[2] <= 3) & (apart > SWAPPED) & (mirrored < apart / 3)
 
         for row, column in np.argwhere(impossible | off_line | swapped | unchecked | far.any(axis=2)).tolist():
@@ -192,7 +194,7 @@ class QuoteBoard:
             yield Fault(int(rows[at]), average, skewed[at], "it seems to include a price that was set aside")
 
 
-def _size(odds: Floats) -> Floats:
+def _price_scale(odds: Floats) -> Floats:
     return np.arcsin(1 / np.sqrt(odds))
 
 

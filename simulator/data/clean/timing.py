@@ -61,12 +61,12 @@ def with_last_kickoff(rows: Dataset) -> Dataset:
     last = timed[by_time[starts]][match]
     date, kickoff = rows.date.copy(), rows.kickoff.copy()
     date[timed], kickoff[timed] = date[last], kickoff[last]
-    return replace(_before(np.minimum(rows.kickoff, kickoff), rows), date=date, kickoff=kickoff)
+    return replace(_without_in_play(np.minimum(rows.kickoff, kickoff), rows), date=date, kickoff=kickoff)
 
 
 def counted_from_kickoff(matches: Dataset) -> Dataset:
     """With a withdrawal wherever a quote is missing from a later snapshot, or from its bookmaker's later lines."""
-    matches, quotes = _before(matches.kickoff, matches), {}
+    matches, quotes = _without_in_play(matches.kickoff, matches), {}
     kickoff = _unix(matches.kickoff)
     for listing, own in matches.quotes.items():
         dated = own.moment < 0
@@ -78,7 +78,7 @@ def counted_from_kickoff(matches: Dataset) -> Dataset:
     return replace(matches, quotes={key: each for key, each in quotes.items() if not np.isnan(each.odds).all()})
 
 
-def _before(kickoffs: Times, data: Dataset) -> Dataset:
+def _without_in_play(kickoffs: Times, data: Dataset) -> Dataset:
     kickoff, quotes = _unix(kickoffs), {}
     lost = np.zeros(len(data), int)
     for listing, own in data.quotes.items():

@@ -107,17 +107,11 @@ class Merger:
     def _retimed(self, quotes: Quotes) -> Quotes:
         """Where the kick-offs differ, either may be in the wrong zone. So a quote is known when both say that it is."""
         earlier = (self._ours.kickoff[self._rows] - self._theirs.kickoff) / np.timedelta64(1, "s")
-        moment = np.where(_timed(quotes), quotes.moment + np.fmin(earlier, 0)[quotes.match], quotes.moment)
-        return replace(quotes, moment=moment)[~_timed(quotes) | (moment > CLOSE)]
-
-
-def _timed(quotes: Quotes) -> Bools:
-    return np.asarray((quotes.moment > CLOSE) & (quotes.moment < EARLY))
+        moment = np.where(quotes.timed, quotes.moment + np.fmin(earlier, 0)[quotes.match], quotes.moment)
+        return replace(quotes, moment=moment)[~quotes.timed | (moment > CLOSE)]
 
 
 def _slots(quotes: Quotes) -> Ints:
     """One number for a quote's match, line, and whether it is early, timed or closing."""
     line = np.rint(np.nan_to_num(quotes.line) * 4).astype(np.int64)
-    return np.asarray(
-        (quotes.match.astype(np.int64) * 2**16 + line) * 3 + _timed(quotes) + 2 * (quotes.moment == EARLY)
-    )
+    return np.asarray((quotes.match.astype(np.int64) * 2**16 + line) * 3 + quotes.timed + 2 * (quotes.moment == EARLY))

@@ -118,8 +118,8 @@ class Log:
 
 def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
     """`zone` is that of times which name none."""
-    for name in options.columns.keys() - HEADINGS.keys():
-        raise SimulatorError(f"'{name}' is not a column of a log. {suggest(name, HEADINGS)}")
+    if unknown := sorted(options.columns.keys() - HEADINGS.keys()):
+        raise SimulatorError(f"'{unknown[0]}' is not a column of a log. {suggest(unknown[0], HEADINGS)}")
     try:
         tables = [
             table
@@ -135,8 +135,9 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
     rows = pd.concat([_rows(*each, options, zone) for each in zip(tables, columns, strict=True)], ignore_index=True)
     rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"].tolist(), {}))
     signs = {sign for each in columns if "stake" in each for sign in currencies(each["stake"])}
-    warnings = [f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency."]
-    warnings *= len(signs) > 1
+    warnings = []
+    if len(signs) > 1:
+        warnings.append(f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency.")
     if options.commission is None and not any("commission" in own for own in found) and rows["commission"].any():
         warnings.append(
             f"Bets at an exchange are taken to pay {EXCHANGE_COMMISSION:.0%} commission. Give your own rate with "

@@ -116,7 +116,7 @@ def _at_a_line(
     """The line follows the selection, or stands in another cell."""
     own = " ".join(words) not in selections
     selection = selections.get(" ".join(words[:-1] if own else words))
-    values = [numbers.line(each) for each in (*words[-1:] * own, *lines)]
+    values = [numbers.line(each) for each in ([*words[-1:], *lines] if own else lines)]
     if selection is None or not values or not math.isfinite(sum(values)) or len(set(map(abs, values))) > 1:
         return
     has_sides = any(market.line_of(each, 1) != 1 for each in market.selections)

@@ -16,7 +16,7 @@ CLUB = "@"  # before `home` or `away`, where the file had the club's name
 FULL_TIME = ("", "0", "90", "ft", "fulltime", "match", "fullmatch", "game", "fullgame", "regular", "regulartime")
 
 
-class Bet(NamedTuple):
+class PricedSelection(NamedTuple):
     """A `selection` of −1 is none: the row says that the bookmaker no longer prices the market."""
 
     listing: Listing
@@ -38,7 +38,7 @@ def by_side(selection: Column, home: Column, away: Column, aliases: Mapping[str,
     return selection.map(spelt, home, away)
 
 
-def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets: Markets) -> Bet | str:
+def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets: Markets) -> PricedSelection | str:
     """What a column of odds holds in a row with these cells, or else why it cannot be told."""
     if numbers.truth(cells["in_play"]) == 1:
         return "they were quoted in play"
@@ -70,4 +70,4 @@ def bet_named(price: Price, cells: Mapping[str, str], names: PriceNames, markets
         return f"a {market.type} price has no line in quarter goals"
     bookmaker = bookmaker_named(cells["bookmaker"]) if price.bookmaker == UNNAMED else ""
     listing = Listing(market.type, bookmaker or price.bookmaker, side)
-    return Bet(listing, market.selections.index(selection) if selection else -1, line, CLUB in written)
+    return PricedSelection(listing, market.selections.index(selection) if selection else -1, line, CLUB in written)

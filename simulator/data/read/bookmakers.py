@@ -20,7 +20,7 @@ _NO_NAME = re.compile(
 )
 
 
-def strangers(table: Table, columns: Iterable[Column], settings: Settings) -> dict[Price, Column]:
+def unknown_bookmakers(table: Table, columns: Iterable[Column], settings: Settings) -> dict[Price, Column]:
     """A name is a bookmaker's if its home, draw and away columns make a book with a margin and a football draw."""
     found: dict[str, dict[Price, Column]] = defaultdict(dict)
     for column in columns:

@@ -31,6 +31,10 @@ _UNIX = re.compile(r"(\d{9,10})(\d{3})?(\.\d*)?")  # seconds or milliseconds
 _ISO = r"2[01]\d\d-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?"
 
 
+class DateOrderError(SimulatorError):
+    """The dates do not show their order."""
+
+
 def read_dates(table: Table, column: Column, order: str | None, usual: str | None, setting: str) -> Dates:
     """NaT where a cell has no digits. `usual` is the order when neither the user nor the dates themselves say."""
     days = column.map(_without_time)
@@ -134,7 +138,7 @@ def _order(table: Table, cells: list[str], spellings: list[str], usual: str | No
     month_first = [cell for cell, (one, other) in readings.items() if other and not one]
     either = [cell for cell, (one, other) in readings.items() if one and other and one != other]
     if not usual and _year_may_lead(spellings):
-        raise SimulatorError(
+        raise DateOrderError(
             f"{table.place(cells.index(spellings[0]))}: '{spellings[0]}' and the other dates may start with the year. "
             f"Set `{setting}` to year-first, day-first or month-first."
         )
@@ -145,13 +149,13 @@ def _order(table: Table, cells: list[str], spellings: list[str], usual: str | No
         # A spreadsheet set to the other order turns days 1 to 12 into dates, wrongly, and leaves the rest as text.
         converted = {cell: day for cell, (day, _) in readings.items() if day and re.match(r"\d{4}", cell)}
         if len(converted) > 2 and not either and all(day.day <= 12 for day in converted.values()):
-            raise SimulatorError(
+            raise DateOrderError(
                 f"{table.place(cells.index(next(iter(converted))))}: a spreadsheet seems to have swapped day and month "
                 f"in days 1 to 12. Use the original file, or set `{setting}` if the dates are right."
             )
         return "day-first" if day_first else "month-first"
     if either and not usual:
-        raise SimulatorError(
+        raise DateOrderError(
             f"{table.place(cells.index(either[0]))}: '{either[0]}' is ambiguous, and no other date shows whether the "
             f"day or the month comes first. Set `{setting}` to day-first or month-first."
         )

@@ -20,6 +20,7 @@ from typing import Any
 import platformdirs
 
 from ...core.errors import SimulatorError
+from ...core.options import as_csv
 from ...core.storage import APPLICATION
 from ..options import FRAME, FileOptions, is_frame
 from ..receipts import is_output, outputs_among
@@ -60,7 +61,7 @@ class DataFile:
         with self.open() as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
-    def whole(self) -> bytes:
+    def all_bytes(self) -> bytes:
         if self.stream:
             raise SimulatorError(
                 f"{self.name} is over {MAX_FILE_BYTES >> 20} MB, and only CSV and Parquet may be. Split it up."
@@ -97,8 +98,7 @@ def read_file(path: Path, named: bool = True) -> DataFile:
 
 
 def frame_file(frame: Any) -> DataFile:
-    """A DataFrame is read as the CSV it would be saved as, so that it meets the same checks."""
-    return DataFile(FRAME, frame.to_csv(index=any(frame.index.names), lineterminator="\n").encode())
+    return DataFile(FRAME, as_csv(frame))
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -114,7 +114,7 @@ def unpack(file: DataFile) -> Iterator[DataFile]:
         if not file.data.startswith(ZIP):
             yield file
             return
-        with zipfile.ZipFile(io.BytesIO(file.whole())) as archive:
+        with zipfile.ZipFile(io.BytesIO(file.all_bytes())) as archive:
             check_size(
                 f"{file.name}, unpacked,", sum(info.file_size for info in archive.infolist()), MAX_UNPACKED_BYTES
             )

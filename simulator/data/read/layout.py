@@ -13,7 +13,7 @@ from ...plugin.sources import Price
 from ..leagues import season_in
 from ..options import FileOptions
 from .bets import FULL_TIME
-from .bookmakers import strangers
+from .bookmakers import unknown_bookmakers
 from .price_names import PriceNames
 from .settings import Settings
 
@@ -68,7 +68,7 @@ class LayoutFinder:
         self._used |= {heading_key(each) for each in table.header.headings if self._source_ignores(each)}
         self._add_prices_by_heading()
         self._add_facts_by_heading()
-        for price, column in strangers(table, self._free(), self._settings).items():
+        for price, column in unknown_bookmakers(table, self._free(), self._settings).items():
             self._add(price, column)
         for column in self._free():
             layout.own[_unique(column.heading, layout.own)] = column

@@ -19,7 +19,7 @@ from ...core.table import Column, Table, grouped
 from ...plugin.sources import EVERY, LINE, Price
 from ..clean.teams import name_key, tidy
 from . import numbers
-from .bets import Bet, bet_named, by_side
+from .bets import PricedSelection, bet_named, by_side
 from .dates import read_timestamps
 from .layout import Layout
 from .prices import PARSERS, check_format
@@ -93,7 +93,7 @@ class LongTable:
         moments[np.isnat(times)] = column.only(np.isnat(times)).parse(_named_moment)
         return np.asarray(moments)
 
-    def _bets(self, price: Price, odds: Floats) -> Iterator[tuple[Bet | str, Ints]]:
+    def _bets(self, price: Price, odds: Floats) -> Iterator[tuple[PricedSelection | str, Ints]]:
         """Each thing that the column prices, with its rows."""
         said = self._said | {"line": self._line_of(price)}
         group, first = grouped(*(column.codes for column in said.values()))
@@ -110,10 +110,14 @@ class LongTable:
         usual = self._layout.facts.get("line", self._table.filled())
         return next((self._layout.prices[each] for each in own if each in self._layout.prices), usual)
 
-    def _at_home_lines(self, bets: list[Bet | str], rows: Sequence[Ints], odds: Floats) -> list[Bet | str]:
+    def _at_home_lines(
+        self, bets: list[PricedSelection | str], rows: Sequence[Ints], odds: Floats
+    ) -> list[PricedSelection | str]:
         """An away handicap is written with its own line or the home side's: by likely books, then by full sets."""
         signed = {name for name, market in self._markets.items() if market.has_line and market.depends_on == "margin"}
-        handicaps = {at: bet for at, bet in enumerate(bets) if isinstance(bet, Bet) and bet.listing.market in signed}
+        handicaps = {
+            at: bet for at, bet in enumerate(bets) if isinstance(bet, PricedSelection) and bet.listing.market in signed
+        }
         home: dict[tuple[int, float], float] = {}
         away: dict[tuple[int, float], float] = {}
         for at, bet in handicaps.items():

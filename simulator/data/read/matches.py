@@ -21,10 +21,19 @@ from .dates import at_midnight, dates_beside_times, names_a_zone, read_dates, re
 from .layout import KNOWN_NAMES, Layout
 from .leagues import read_leagues
 from .long_table import LongTable
-from .prices import gathered, read_prices
-from .scores import MOST_SLIP_SHARE, MOST_SLIPS, check_goals, goals_in, has_scores, read_goals
+from .prices import quotes_from_columns, read_prices
+from .scores import (
+    MOST_SLIP_SHARE,
+    MOST_SLIPS,
+    MatchStatus,
+    check_endings,
+    check_goals,
+    goals_in,
+    has_scores,
+    read_endings,
+    read_goals,
+)
 from .settings import Settings
-from .status import Ending, check_endings, read_endings
 from .tables import overflowing
 
 XG = ("home_xg", "away_xg")
@@ -53,7 +62,7 @@ def _a_match_in_each_row(table: Table, layout: Layout, settings: Settings) -> tu
     """Also which of the rows are matches."""
     options, source = settings.options, settings.source
     ending = read_endings(table, layout.facts.get("status"))
-    unplayed = ending == Ending.NOT_COMPLETED  # such a row may read 0-0, with -1 shots
+    unplayed = ending == MatchStatus.NOT_COMPLETED  # such a row may read 0-0, with -1 shots
     facts = {name: _blanked(column, unplayed & _is_outcome(name)) for name, column in layout.facts.items()}
     date = read_dates(table, facts["date"], options.date_order, source.date_order, "data.date_order")
     home, away = facts["home"].parse(tidy, object), facts["away"].parse(tidy, object)
@@ -64,7 +73,7 @@ def _a_match_in_each_row(table: Table, layout: Layout, settings: Settings) -> tu
     complete = _complete(table, blanks, scored)
     check_goals(table, facts, home_goals, away_goals, complete)
     if "status" in facts:
-        check_endings(table, facts["status"], np.flatnonzero(complete & scored & (ending == Ending.UNKNOWN)))
+        check_endings(table, facts["status"], np.flatnonzero(complete & scored & (ending == MatchStatus.UNKNOWN)))
     columns: dict[str | Price, Any] = {"date": date, "home": home, "away": away, "league": league, "country": country}
     columns |= {"home_goals": home_goals, "away_goals": away_goals, "kickoff": _kickoffs(table, facts, date, settings)}
     columns |= {"file": table.file, "line": table.lines}
@@ -82,11 +91,11 @@ def _a_match_in_each_row(table: Table, layout: Layout, settings: Settings) -> tu
     if all(name in columns for name in XG):
         _blank_zeros(table, *(columns[name] for name in XG))
     own, known_before = _own_numbers(table, layout, settings, unplayed)
-    if (went_on := ending >= Ending.EXTRA_TIME).any():
+    if (went_on := ending >= MatchStatus.EXTRA_TIME).any():
         own[WENT_ON] = np.where(went_on, 1, np.nan)
     prices = read_prices(table, layout.prices, date, settings.odds_format)
     data = as_dataset(columns | prices, source, settings.markets, own, known_before)
-    data.status[scored & (ending == Ending.AWARDED)] = AWARDED
+    data.status[scored & (ending == MatchStatus.AWARDED)] = AWARDED
     return data, complete
 
 
@@ -106,7 +115,9 @@ def as_dataset(
     return Dataset(
         **matches,
         markets=markets,
-        quotes=gathered({price: odds for price, odds in columns.items() if isinstance(price, Price)}, markets),
+        quotes=quotes_from_columns(
+            {price: odds for price, odds in columns.items() if isinstance(price, Price)}, markets
+        ),
         facts={name: Fact(each, name in known_before, source.type) for name, each in values.items()},
     )
 
@@ -187,7 +198,8 @@ def _own_numbers(
         if before or np.isfinite(values).sum() > np.isinf(values).sum():
             name = declared.get(heading_key(name), name)
             found[name] = numbers.parsed(table, _blanked(column, unplayed & (not before)), parser, "value", "a number")
-            known_before |= {name} if before else set()
+            if before:
+                known_before.add(name)
         elif np.isinf(values).any() and name in options.columns:
             raise SimulatorError(
                 f"data.columns: '{name}' is not a known fact, and '{column.heading}' holds no numbers. "

@@ -54,7 +54,7 @@ def _says_none(cell: str) -> bool:
     return bool(cell) and cell.strip().lower() in numbers.NO_VALUE
 
 
-def gathered(prices: Mapping[Price, Floats], markets: Markets) -> dict[Listing, Quotes]:
+def quotes_from_columns(prices: Mapping[Price, Floats], markets: Markets) -> dict[Listing, Quotes]:
     """A quote that needs a line and has none gets NaN, and is set aside by screening."""
     lines = {(each.market, each.bookmaker, each.at): prices[each] for each in prices if each.selection == LINE}
     sets: dict[tuple[Listing, str, float | None], Floats] = {}

@@ -26,14 +26,20 @@ from .matches import read_matches
 from .price_names import PriceNames
 from .scores import has_scores
 from .settings import Settings
-from .tables import NoTableError, read_tables
+from .tables import MissingColumnError, NoTableError, read_tables
 
 _NEEDED = ("date", "home", "away")
 
 
 @dataclass
-class Contents:
-    """What has been found in one file, as the attributes of `FileReader`."""
+class FileMatches:
+    """What has been found in some files.
+
+    Attributes:
+        parts: The matches of each table.
+        unnamed: Those whose league is only their file's name.
+        leagues: All that were seen, wanted or not.
+    """
 
     parts: list[Dataset] = field(default_factory=list)
     unnamed: list[Dataset] = field(default_factory=list)
@@ -41,20 +47,15 @@ class Contents:
     leagues: set[str] = field(default_factory=set)
     headings: set[str] = field(default_factory=set)
 
-    def with_markets(self, markets: Markets) -> "Contents":
+    def with_markets(self, markets: Markets) -> "FileMatches":
         parts, unnamed = ([replace(part, markets=markets) for part in each] for each in (self.parts, self.unnamed))
         return replace(self, parts=parts, unnamed=unnamed)
 
 
-class FileReader:
+class FileReader(FileMatches):
     """What some files hold of the wanted `leagues`, or of all.
 
     With a `key` for the options and the code, each file's contents are cached, and only a changed file is read again.
-
-    Attributes:
-        parts: The matches of each table.
-        unnamed: Those whose league is only their file's name.
-        leagues: All that were seen, wanted or not.
     """
 
     def __init__(
@@ -69,11 +70,7 @@ class FileReader:
         self._joining = joining  # a table that is joined needs no scores or prices
         self._options, self._registry, self._names = options, registry, PriceNames(registry.markets)
         self._wanted = {name_key(league) for league in leagues or ()}
-        self._headings: set[str] = set()
-        self.parts: list[Dataset] = []
-        self.unnamed: list[Dataset] = []
-        self.skipped: list[Note] = []
-        self.leagues: set[str] = set()
+        super().__init__()
         check_names(options, self._names)
         for file in files:
             found = self._contents(file, key)
@@ -81,7 +78,7 @@ class FileReader:
             self.unnamed += found.unnamed
             self.skipped += found.skipped
             self.leagues |= found.leagues
-            self._headings |= found.headings
+            self.headings |= found.headings
         for part in link_by_clubs(self.unnamed):
             self.leagues.add(part.league[0])
             if self._wants(part.league[0]):
@@ -89,7 +86,7 @@ class FileReader:
 
     def check_columns(self) -> None:
         """A column that the scenario names and no file has is a misspelling."""
-        options, header = self._options, Header(self._headings - {""})
+        options, header = self._options, Header(self.headings - {""})
         named = {"columns": options.columns.values(), "known_before": options.known_before, "ignore": options.ignore}
         for setting, names in named.items():
             for name in names:
@@ -114,11 +111,11 @@ class FileReader:
                 return rows
         return []
 
-    def _contents(self, file: DataFile, key: str | None) -> Contents:
+    def _contents(self, file: DataFile, key: str | None) -> FileMatches:
         key = f"{key} {file.name} {file.digest} {file.named}" if key and not file.stream else None
         if key and (kept := store.recall("files", key)):
-            return cast(Contents, kept).with_markets(self._registry.markets)
-        self._found = Contents()
+            return cast(FileMatches, kept).with_markets(self._registry.markets)
+        self._found = FileMatches()
         for member in unpack(file):
             self._read_file(member)
         if key:
@@ -131,7 +128,11 @@ class FileReader:
         except NoTableError as error:
             # A folder may hold other things, but an E0.csv that is no table is a season gone missing.
             if file.named or file.title.upper() in LEAGUE_COUNTRIES:
-                remedy = " If it holds matches, name its columns in data.columns." if "no column" in str(error) else ""
+                remedy = (
+                    " If it holds matches, name its columns in data.columns."
+                    if isinstance(error, MissingColumnError)
+                    else ""
+                )
                 raise SimulatorError(f"{error}{remedy}") from error
             self._found.skipped.append(
                 Note("file", file.name, 1, f"not read: it {str(error).removeprefix(file.name).strip()}")

@@ -30,6 +30,10 @@ class NoTableError(SimulatorError):
     """The file is something other than the table that was looked for."""
 
 
+class MissingColumnError(NoTableError):
+    """It is a table, but its headings are not known."""
+
+
 def decoded(data: bytes, encoding: str | None = None) -> str | None:
     """Whatever is valid UTF-8 is that."""
     for each in filter(None, ("utf-8-sig", encoding)):
@@ -55,7 +59,7 @@ def read_tables(
     is_long = file.stream or len(file.data) > LONG
     text = _text(file.name, _whole_lines(file.data[:BEGINNING]) if is_long else file.data, encoding)
     if LOOKS_LIKE_JSON.match(text):
-        text = _text(file.name, file.whole(), encoding) if is_long else text
+        text = _text(file.name, file.all_bytes(), encoding) if is_long else text
         try:
             columns, lines = json_columns(file.name, text, records)
         except (json.JSONDecodeError, RecursionError) as error:
@@ -87,7 +91,7 @@ def _text(name: str, data: bytes, encoding: str | None) -> str:
 
 
 def _workbook_tables(file: DataFile, lacking: HeaderTest) -> list[Table]:
-    sheets = dict(worksheets(file.name, file.whole()))
+    sheets = dict(worksheets(file.name, file.all_bytes()))
     tabs = [tab for tab, rows in sheets.items() if not all(map(lacking, rows[:HEADER_WITHIN]))]
     if not tabs:
         raise _no_table(file.name, [row for rows in sheets.values() for row in rows[:10]], lacking)
@@ -212,4 +216,4 @@ def _no_table(name: str, rows: Sequence[Sequence[str]], lacking: HeaderTest) -> 
     likeliest = min(rows, key=lambda row: (len(lacking(row)), -len(row)), default=[])
     found = ", ".join(cell.strip() for cell in likeliest if cell.strip())[:200]
     has = f"It has: {found}." if found else "It is empty."
-    return NoTableError(f"{name} has no column for {', '.join(lacking(likeliest))}. {has}")
+    return MissingColumnError(f"{name} has no column for {', '.join(lacking(likeliest))}. {has}")

@@ -19,9 +19,9 @@ def worksheets(name: str, data: bytes) -> Iterator[tuple[str, list[list[str]]]]:
     try:
         if data.startswith(ZIP):
             _check_extent(name, data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        for title in (sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible):
-            rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        for title in (sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible):
+            rows = workbook.get_sheet_by_name(title).to_python(skip_empty_area=False)
             yield (
                 title,
                 [[str(cell).removesuffix(".0") if type(cell) is float else str(cell) for cell in row] for row in rows],

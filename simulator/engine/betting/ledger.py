@@ -1,4 +1,4 @@
-"""The money of several strategies, in cents. `owner` is each bet's strategy."""
+"""The money of several strategies, in cents. `strategy_id` is each bet's strategy."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from ...core.money import round_down, round_up
 class Entries(NamedTuple):
     """What a ledger notes of one decision's bets. `offer` is a cell of the price list. A refused bet has no risk."""
 
-    owner: Ints
+    strategy_id: Ints
     offer: Ints
     probability: Floats
     edge: Floats
@@ -29,13 +29,13 @@ class Ledger:
 
     def take(self, entries: Entries) -> Floats:
         """What each strategy has risked."""
-        risked = np.bincount(entries.owner, entries.risk, len(self.balance))
+        risked = np.bincount(entries.strategy_id, entries.risk, len(self.balance))
         self.balance, self.at_risk = self.balance - risked, self.at_risk + risked
         return risked  # type: ignore[return-value]
 
     def pay(self, entries: Entries, risked: Floats) -> Floats:
         """Each strategy's profit."""
-        profit = np.bincount(entries.owner, entries.profit, len(self.balance))
+        profit = np.bincount(entries.strategy_id, entries.profit, len(self.balance))
         self.balance, self.at_risk = self.balance + risked + profit, self.at_risk - risked
         return profit  # type: ignore[return-value]
 

@@ -33,7 +33,7 @@ class Limits(Options):
 
 
 class LimitChecker:
-    """The limits of several strategies at once. Amounts are in cents; `owner` is each bet's strategy."""
+    """The limits of several strategies at once. Amounts are in cents; `strategy_id` is each bet's strategy."""
 
     def __init__(self, limits: Sequence[Limits], copies: int = 1) -> None:
         self._max_bet = np.repeat([each.max_bet or np.inf for each in limits], copies)
@@ -46,32 +46,32 @@ class LimitChecker:
         self.min_stake = round_up(np.repeat([each.min_stake for each in limits], copies) * 100)
 
     def allow(
-        self, wanted: Floats, pays: Floats, owner: Ints, bankroll: Floats, open_stakes: Floats | float = 0
+        self, wanted: Floats, pays: Floats, strategy_id: Ints, bankroll: Floats, open_stakes: Floats | float = 0
     ) -> tuple[Floats, Ints]:
         """The stakes allowed, and for each the last of `REASONS` that changed it. `pays` is a win on a stake of 1."""
         most = self._max_stake
         if self._caps_shares:
             most = np.minimum(round_down(self._max_bet * np.maximum(bankroll, 1)), most)
-        stakes, reason = np.minimum(wanted, most[owner]), np.zeros(len(owner), np.int8)
+        stakes, reason = np.minimum(wanted, most[strategy_id]), np.zeros(len(strategy_id), np.int8)
         if len(cut := (stakes < wanted).nonzero()[0]):
             by_share = round_down(self._max_bet * np.maximum(bankroll, 1))
-            reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[owner[cut]]
+            reason[cut] = np.where(by_share <= self._max_stake, MAX_BET, MAX_STAKE)[strategy_id[cut]]
         if self._caps_wins:
-            most = round_down(np.round(self._max_win[owner] / pays, 6))
+            most = round_down(np.round(self._max_win[strategy_id] / pays, 6))
             reason[stakes > most] = MAX_WIN
             stakes = np.minimum(stakes, most)
-        self._refuse_small(stakes, reason, owner)
-        room, total = bankroll, np.bincount(owner, stakes, len(bankroll))
+        self._refuse_small(stakes, reason, strategy_id)
+        room, total = bankroll, np.bincount(strategy_id, stakes, len(bankroll))
         if self._caps_exposure:
             room = round_down(self._max_exposure * (bankroll + open_stakes)) - open_stakes
         if np.count_nonzero(total > room):
             room = np.maximum(round_down(room), 0)
-            over = np.flatnonzero((total > room)[owner] & (stakes > 0))
-            stakes[over] = np.floor(stakes[over] * room[owner[over]] / total[owner[over]])
-            reason[over] = np.where(self._max_exposure[owner[over]] < 1, MAX_EXPOSURE, FUNDS)
-            self._refuse_small(stakes, reason, owner)
+            over = np.flatnonzero((total > room)[strategy_id] & (stakes > 0))
+            stakes[over] = np.floor(stakes[over] * room[strategy_id[over]] / total[strategy_id[over]])
+            reason[over] = np.where(self._max_exposure[strategy_id[over]] < 1, MAX_EXPOSURE, FUNDS)
+            self._refuse_small(stakes, reason, strategy_id)
         return stakes, reason
 
-    def _refuse_small(self, stakes: Floats, reason: Ints, owner: Ints) -> None:
-        if len(small := (stakes < self.min_stake[owner]).nonzero()[0]):
+    def _refuse_small(self, stakes: Floats, reason: Ints, strategy_id: Ints) -> None:
+        if len(small := (stakes < self.min_stake[strategy_id]).nonzero()[0]):
             stakes[small], reason[small] = 0, MIN_STAKE

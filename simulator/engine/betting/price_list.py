@@ -35,15 +35,15 @@ class PriceList:
         self.selections = Selections([market for market, _ in lines], terms.sides)
         self._lines = np.column_stack([line for _, line in lines]).take(self.selections.span, axis=1)
         self.line = np.where([data.markets[name].has_line for name in self.selections.market], self._lines, np.nan)
+        self.offer_ids = np.arange(self.line.size).reshape(self.line.shape)
         self._names = list(dict.fromkeys([*terms.bookmakers, *(listing.bookmaker for listing in quotes)]))
-        self.made_up = SPREAD in self._names
-        self.quoted, self._who, self.commission = self._best_of(quotes, terms.commission or 0.0)
+        self.has_derived_lays = SPREAD in self._names
+        self.quoted, self._bookmaker, self.commission = self._best_of(quotes, terms.commission or 0.0)
         self.odds, lay = self.quoted, self.selections.lay
         if terms.haircut:
             cut = np.where(lay, -terms.haircut / (1 - terms.haircut), terms.haircut)
             self.odds = np.round(self.quoted - cut * (self.quoted - 1), 6)
         self.pays = as_backed(self.odds, lay) - 1
-        self.numbers = np.arange(self.odds.size).reshape(self.odds.shape)  # of the offers
 
     def offers(self, fixtures: Fixtures, forecast: CheckedForecast, members: Sequence[Floats]) -> Offers:
         ids = fixtures.id
@@ -74,8 +74,8 @@ class PriceList:
         risk = np.where(lay, profits(stake, odds - 1), allowed)
         return stake * (risk > 0), risk
 
-    def profits(self, owner: Ints, offer: Ints, stake: Floats) -> Floats:
-        """After commission on each owner's net winnings in each market of a match, at each exchange."""
+    def profits(self, strategy_id: Ints, offer: Ints, stake: Floats) -> Floats:
+        """After commission on each strategy's net winnings in each market of a match, at each exchange."""
         profit = profits(stake, self._backers_returns.take(offer))
         if self.selections.lays:  # the layer pays what the backer wins
             profit = np.where(self.selections.lay[offer % len(self.selections)], -profit, profit) + 0.0
@@ -83,7 +83,9 @@ class PriceList:
             match, column = np.divmod(offer, len(self.selections))
             market = (match * len(self.selections) + self.selections.span[column]) * len(self._names)
             profit -= commission(
-                profit, (market + self._who.take(offer)) * (owner.max() + 1) + owner, self.rates(offer)
+                profit,
+                (market + self._bookmaker.take(offer)) * (strategy_id.max() + 1) + strategy_id,
+                self.rates(offer),
             )
         return profit
 
@@ -98,17 +100,19 @@ class PriceList:
 
     def bookmakers(self, offer: Ints) -> tuple[Ints, list[str]]:
         """Who offered each, as positions among names. The best price stays `best` if no known bookmaker had it."""
-        who, names = self._who.copy(), list(self._names)
+        bookmaker, names = self._bookmaker.copy(), list(self._names)
         if BEST in names:
-            wanted = np.zeros(len(who), bool)
+            wanted = np.zeros(len(bookmaker), bool)
             wanted[offer // len(self.selections)] = True
             for listing in sorted(self._data.quotes, reverse=True):
                 if listing.bookmaker not in (AVERAGE, BEST, *EXCHANGES) and listing.market in self.selections.market:
                     quotes = self._data.quotes[listing].as_of(self._moment)
                     for cells, odds in self._laid_out(listing, quotes[wanted[quotes.match]]):
-                        who.put(cells[(odds == self.quoted.take(cells)) & (self._who.take(cells) == 0)], len(names))
+                        bookmaker.put(
+                            cells[(odds == self.quoted.take(cells)) & (self._bookmaker.take(cells) == 0)], len(names)
+                        )
                     names.append(listing.bookmaker)
-        return who.take(offer), names
+        return bookmaker.take(offer), names
 
     @cached_property
     def _backers_returns(self) -> Floats:
@@ -127,22 +131,19 @@ class PriceList:
         exchanges |= EXCHANGES.intersection(self._names)
         rates = np.array([rate * (name in exchanges or not exchanges) for name in self._names])
         best, most = np.full(self._lines.shape, np.nan), np.zeros(self._lines.shape)
-        who = np.zeros(best.shape, np.int16)
+        bookmaker = np.zeros(best.shape, np.int16)
         for listing, each in quotes.items():
             position = self._names.index(listing.bookmaker)
             for cells, odds in self._laid_out(listing, each):
                 pays = (as_backed(odds, listing.side == LAY) - 1) * (1 - rates[position])
                 better = pays > most.take(cells)
-                for table, values in ((best, odds[better]), (most, pays[better]), (who, position)):
+                for table, values in ((best, odds[better]), (most, pays[better]), (bookmaker, position)):
                     table.put(cells[better], values)
-        return best, who, float(rates[0]) if np.ptp(rates) == 0 else rates[who]
+        return best, bookmaker, float(rates[0]) if np.ptp(rates) == 0 else rates[bookmaker]
 
     def _laid_out(self, listing: Listing, quotes: Quotes) -> Iterator[tuple[Ints, Floats]]:
         """At each line, the offers that the quotes price, and their odds."""
         for market, columns in self.selections.books:
             if (market.type, self.selections.side[columns.start]) == (listing.market, listing.side):
                 there = quotes.at_lines(self._lines[:, columns.start])
-                yield (
-                    there.match[:, None] * np.intp(len(self.selections)) + np.arange(columns.start, columns.stop),
-                    there.odds,
-                )
+                yield self.offer_ids[there.match, columns], there.odds

@@ -14,19 +14,19 @@ from ...core.money import in_cents
 from ...core.offers import Offers
 from ...core.plugin_errors import PluginError, call_plugin
 from ...plugin.rules import Stake
-from .batch import StrategyBatch, as_shown, shaped
+from .batch import StrategyBatch, checked_array, in_units
 from .limits import LimitChecker
 
 PROBES = np.array([1, 0.1, 0.6, 1.7, 30, 1000])  # multiples of the starting bankroll at which a rule is asked
-LEVELS = 10 ** (np.arange(-8, 33) / 8)  # those at which each matchday's profit is worked out
+BANKROLL_STEPS = 10 ** (np.arange(-8, 33) / 8)  # those at which each matchday's profit is worked out
 
 
 class Picks:
     """What one strategy picked on each matchday, and how it turned out. One more matchday, `idle`, has no picks."""
 
-    def __init__(self, batch: StrategyBatch, owner: int, offers: Sequence[Offers], picked: Bools) -> None:
+    def __init__(self, batch: StrategyBatch, strategy_id: int, offers: Sequence[Offers], picked: Bools) -> None:
         """`offers` are each matchday's, and `picked` is [match, selection] for all the matches of the price list."""
-        self.strategy, self.offers, self.who = batch.strategies[owner], offers, batch.staker
+        self.strategy, self.offers, self.who = batch.strategies[strategy_id], offers, batch.stake_label
         self.picked = [read_only(picked[each.fixtures.id]) for each in offers]
         self._prices, self._offer = batch.prices, np.flatnonzero(picked)
         self.counts = np.array([*map(np.count_nonzero, self.picked), 0])
@@ -40,8 +40,8 @@ class Picks:
         """The amounts that a rule wants on one matchday's picks, in units."""
         offers, picked, date = self.offers[day], self.picked[day], self.offers[day].fixtures.date[0]
         shown = picked[None] if rule.broadcasts else picked
-        amounts = call_plugin(self.who, date, rule.stake, offers, shown, as_shown(rule, np.array([bankroll])))
-        return np.asarray(shaped(self.who, amounts, float, (1, *picked.shape))[0][picked])
+        amounts = call_plugin(self.who, date, rule.stake, offers, shown, in_units(rule, np.array([bankroll])))
+        return np.asarray(checked_array(self.who, amounts, float, (1, *picked.shape))[0][picked])
 
     def ask_at(self, rule: Stake, day: int, bankrolls: Floats) -> Floats:
         """The same at several bankrolls, [bankroll, pick], for a rule that remembers nothing."""
@@ -53,7 +53,7 @@ class Picks:
         amounts = call_plugin(
             self.who, offers.fixtures.date[0], rule.stake, offers, picked, bankrolls[:, None, None] / 100
         )
-        return np.asarray(shaped(self.who, amounts, float, picked.shape)[:, picked[0]])
+        return np.asarray(checked_array(self.who, amounts, float, picked.shape)[:, picked[0]])
 
     def listed(self, days: Ints) -> tuple[Ints, Ints]:
         """Every pick of the matchdays: the history that it is in, and its number."""
@@ -85,7 +85,7 @@ class Staking(Protocol):
 
 def staking(picks: Picks, start: float, histories: int) -> Staking:
     """The quickest way to run this strategy's rule that gives what the rule itself would."""
-    if (line := _stake_line(picks, start)) is not None:
+    if (line := _linear_stakes(picks, start)) is not None:
         return Tabulated(picks, start, *line, histories)
     if picks.strategy.stake.broadcasts:
         with suppress(PluginError):
@@ -95,7 +95,7 @@ def staking(picks: Picks, start: float, histories: int) -> Staking:
     return OneByOne(picks, histories)
 
 
-def _stake_line(picks: Picks, start: float) -> tuple[Floats, Floats] | None:
+def _linear_stakes(picks: Picks, start: float) -> tuple[Floats, Floats] | None:
     """For each pick, a and b in amount = a + b × bankroll. None if the rule remembers anything, or is not so simple."""
     untouched = picks.strategy.stake
     rule = call_plugin(picks.who, None, untouched.fresh)
@@ -116,7 +116,10 @@ class Tabulated:
     """Each matchday is settled once at every level of bankroll, and a history's profit is read between two levels."""
 
     def __init__(self, picks: Picks, start: float, fixed: Floats, slope: Floats, histories: int) -> None:
-        self.histories, self._levels = histories, np.floor(LEVELS * start) + np.arange(len(LEVELS)) * (start < 100)
+        self.histories, self._levels = (
+            histories,
+            np.floor(BANKROLL_STEPS * start) + np.arange(len(BANKROLL_STEPS)) * (start < 100),
+        )
         days, growing = np.arange(picks.idle + 1), slope > 1e-12
         needed = (picks.least_stake / 100 - fixed[growing]) / slope[growing]
         self.least_bankroll = picks.least_bankroll
@@ -131,7 +134,7 @@ class Tabulated:
 
     def play(self, days: Ints, bankrolls: Floats) -> tuple[Floats, Floats]:
         level = self._levels[1:-1].searchsorted(bankrolls)
-        cell, above = days * len(LEVELS) + level, bankrolls - self._levels[level]
+        cell, above = days * len(BANKROLL_STEPS) + level, bankrolls - self._levels[level]
         profit, stakes = self._table.take(cell, axis=1) + self._slopes.take(cell, axis=1) * above
         return profit, stakes
 
@@ -150,7 +153,7 @@ class AllAtOnce:
         picks, counts = self._picks, self._picks.counts[days]
         picked = np.arange(counts.max())[:, None] < counts[:, None, None]
         amounts = call_plugin(picks.who, None, self._rule.stake, None, picked, bankrolls[:, None, None] / 100)
-        profit, stakes = picks.settle(days, bankrolls, shaped(picks.who, amounts, float, picked.shape)[picked])
+        profit, stakes = picks.settle(days, bankrolls, checked_array(picks.who, amounts, float, picked.shape)[picked])
         call_plugin(picks.who, None, self._rule.settled, profit[:, None, None] / 100)
         return profit, stakes
 
@@ -173,5 +176,5 @@ class OneByOne:
         profit, stakes = picks.settle(days, bankrolls, np.concatenate([[], *asked]))
         for at in np.flatnonzero(days != picks.idle):
             rule = self._rules[at]
-            call_plugin(picks.who, None, rule.settled, as_shown(rule, profit[at, None]))
+            call_plugin(picks.who, None, rule.settled, in_units(rule, profit[at, None]))
         return profit, stakes

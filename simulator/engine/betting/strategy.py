@@ -161,7 +161,7 @@ class Strategy(Terms):
             return "It belongs under `pick`."
         return super()._advice(key)
 
-    def on(self, terms: Terms) -> "Strategy":
+    def with_defaults(self, terms: Terms) -> "Strategy":
         left_out = [name for name in _TERMS if getattr(self, name) is None]
         given = {name: value for name in left_out if (value := getattr(terms, name)) is not None}
         if not given and self.commission is not None:
@@ -173,7 +173,7 @@ class Strategy(Terms):
         return whole
 
 
-def grouped(strategies: Mapping[str, Strategy]) -> list[dict[str, Strategy]]:
+def batchable(strategies: Mapping[str, Strategy]) -> list[dict[str, Strategy]]:
     """Strategies that differ only in limits, in numbers under `params`, or in float options of rules that broadcast."""
     groups: dict[Hashable, dict[str, Strategy]] = {}
     for name, each in strategies.items():

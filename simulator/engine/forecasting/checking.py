@@ -22,26 +22,26 @@ def no_forecast(matches: int, grids: bool = False) -> CheckedForecast:
     return CheckedForecast(np.full((matches, 3), np.nan), np.full(matches, np.nan), grid)
 
 
-def checked(who: str, said: Any, fixtures: Fixtures, grids: bool) -> CheckedForecast:
+def checked(who: str, answer: Any, fixtures: Fixtures, grids: bool) -> CheckedForecast:
     """An invalid probability is an error and never an abstention, which has to be asked for."""
     matches = len(fixtures)
-    if said is None:
+    if answer is None:
         raise PluginError(f"{who} returned nothing. Return home, draw and away probabilities for each fixture.")
-    forecast = said if isinstance(said, Forecast) else Forecast(said)
-    rows, spoke = forecast.probabilities, np.ones(matches, bool)
+    forecast = answer if isinstance(answer, Forecast) else Forecast(answer)
+    rows, has_forecast = forecast.probabilities, np.ones(matches, bool)
     if forecast.abstain is not None:
-        spoke = _array(who, "abstain", forecast.abstain, (matches,)) == 0
+        has_forecast = _array(who, "abstain", forecast.abstain, (matches,)) == 0
     if hasattr(rows, "columns"):
         rows = _by_name(rows)
     if isinstance(rows, Sequence) and len(rows) == matches:
-        spoke &= [row is not None for row in rows]
+        has_forecast &= [row is not None for row in rows]
         rows = [(np.nan,) * 3 if row is None else row for row in rows]
     probabilities = _distributions(
-        who, "probabilities", _array(who, "probabilities", rows, (matches, 3)), spoke, fixtures
+        who, "probabilities", _array(who, "probabilities", rows, (matches, 3)), has_forecast, fixtures
     )
     score = np.full(matches, np.nan)
     if forecast.score is not None:
-        np.copyto(score, _array(who, "score", forecast.score, (matches,)), where=spoke)
+        np.copyto(score, _array(who, "score", forecast.score, (matches,)), where=has_forecast)
     if not grids or forecast.grid is None:
         return CheckedForecast(probabilities, score)
     grid = np.asarray(
@@ -50,7 +50,7 @@ def checked(who: str, said: Any, fixtures: Fixtures, grids: bool) -> CheckedFore
     if grid.ndim != 3 or len(grid) != matches:
         raise PluginError(f"{who} gave a grid of shape {grid.shape}. It must be [fixture, home goals, away goals].")
     cells = standard_grid(grid).reshape(matches, -1)
-    cells = _distributions(who, "score grid", cells, spoke & ~np.isnan(cells).all(axis=1), fixtures)
+    cells = _distributions(who, "score grid", cells, has_forecast & ~np.isnan(cells).all(axis=1), fixtures)
     grid = cells.reshape(matches, SIZE, SIZE)
     _check_agreement(who, probabilities, outcome_probabilities(grid), fixtures)
     return CheckedForecast(probabilities, score, grid.astype(np.float32))
@@ -89,9 +89,9 @@ def _array(who: str, name: str, value: Any, shape: tuple[int, ...]) -> Floats:
     return array
 
 
-def _distributions(who: str, name: str, rows: Floats, spoke: Bools, fixtures: Fixtures) -> Floats:
+def _distributions(who: str, name: str, rows: Floats, has_forecast: Bools, fixtures: Fixtures) -> Floats:
     totals = rows.sum(axis=1)
-    wrong = spoke & ~((np.abs(totals - 1) <= TOLERANCE) & (rows.min(axis=1) >= 0))
+    wrong = has_forecast & ~((np.abs(totals - 1) <= TOLERANCE) & (rows.min(axis=1) >= 0))
     if wrong.any():
         match = int(wrong.argmax())
         shown = rows[match].round(4).tolist() if rows.shape[1] == 3 else f"with sum {totals[match]:.4f}"
@@ -99,4 +99,4 @@ def _distributions(who: str, name: str, rows: Floats, spoke: Bools, fixtures: Fi
             f"{who} gave the {name} {shown} for {fixtures.describe(match)}. "
             "They must be numbers from 0 to 1 that sum to 1. To abstain on a match, give None as its row."
         )
-    return rows / np.where(spoke, totals, np.nan)[:, None]
+    return rows / np.where(has_forecast, totals, np.nan)[:, None]

@@ -19,7 +19,7 @@ from ..history import History
 from .checking import checked
 from .models import by_league
 from .recording import RecordedForecasts
-from .state import State, frozen_by_league, thawed
+from .state import State, pickled_by_league, unpickled
 
 
 class Committee(Options):
@@ -33,7 +33,7 @@ class Committee(Options):
 
 
 @dataclass
-class Record:
+class FusionState:
     """One instance of a fusion rule, and the matches that it can learn from."""
 
     fusion: Fusion
@@ -49,13 +49,13 @@ class CommitteeRunner:
         self._who = f"Committee '{name}' ({committee.fusion.type})"
         self._committee, self._history, self._recorded = committee, history, recorded
         self._members = sorted(committee.members)
-        self._records: dict[int | None, Record] = {}
+        self._records: dict[int | None, FusionState] = {}
 
     def state(self) -> State | None:
-        return frozen_by_league(self._records, self._history)
+        return pickled_by_league(self._records, self._history)
 
     def resume(self, state: State) -> None:
-        self._records = {league: thawed(each, self._history) for league, each in state.items()}
+        self._records = {league: unpickled(each, self._history) for league, each in state.items()}
 
     def learn(self, fixtures: Fixtures) -> None:
         for league, rows in by_league(fixtures, self._committee.pool):
@@ -69,16 +69,16 @@ class CommitteeRunner:
             rows = np.arange(len(fixtures))[own][heard[own]]
             if len(rows):
                 self._fuse(league, fixtures[rows], [member[rows] for member in members])
-        return self._recorded.whole[fixtures.id]
+        return self._recorded.all_matches[fixtures.id]
 
     def _fuse(self, league: int | None, fixtures: Fixtures, members: list[CheckedForecast]) -> None:
         date, opinions = fixtures.date[0], np.stack([member.probabilities for member in members], axis=1)
         if league not in self._records:
             fusion = call_plugin(self._who, date, self._committee.fusion.fresh)
-            self._records[league] = Record(fusion, opinions[:0], np.empty(0, np.intp), int(fixtures.season.max()))
+            self._records[league] = FusionState(fusion, opinions[:0], np.empty(0, np.intp), int(fixtures.season.max()))
         record = self._records[league]
-        said = call_plugin(self._who, date, record.fusion.fuse, read_only(opinions))
-        fused = checked(self._who, said, fixtures, grids=False)
+        answer = call_plugin(self._who, date, record.fusion.fuse, read_only(opinions))
+        fused = checked(self._who, answer, fixtures, grids=False)
         self._recorded.record(fixtures.id, self._completed(fused.probabilities, members, fixtures))
         if record.month != str(date)[:7]:
             record.month = str(date)[:7]
@@ -87,7 +87,7 @@ class CommitteeRunner:
             )
         record.waiting.append((fixtures.id, opinions))
 
-    def _learn(self, record: Record, season: int, date: object) -> None:
+    def _learn(self, record: FusionState, season: int, date: object) -> None:
         """A match joins the record once its result is known."""
         if not any(ids[0] < self._history.revealed for ids, _ in record.waiting):
             return
@@ -110,8 +110,8 @@ class CommitteeRunner:
             return with_outcomes(np.where(total.any(axis=(1, 2), keepdims=True), total + 1e-12, np.nan), probabilities)
 
         forecast = Forecast(probabilities, probabilities[:, 0] - probabilities[:, 2], grid if grids else None)
-        return checked(self._who, forecast, fixtures, self._recorded.whole.grid is not None)
+        return checked(self._who, forecast, fixtures, self._recorded.all_matches.grid is not None)
 
-    def _weights(self, record: Record) -> dict[str, Any]:
+    def _weights(self, record: FusionState) -> dict[str, Any]:
         weights = call_plugin(self._who, record.month, record.fusion.weights)
         return {} if weights is None else {"weights": dict(zip(self._members, np.ravel(weights).tolist(), strict=True))}

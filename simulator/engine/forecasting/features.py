@@ -11,10 +11,10 @@ from ...core.plugin_errors import PluginError, call_plugin
 from ...plugin.forecasters import FeatureSet
 from ..clock import Decision
 from ..history import History
-from ..packed import Section
+from ..packed import ColumnRange
 from ..recorded_features import FeatureRequest
 from ..timeline import Timeline
-from .state import frozen, thawed
+from .state import pickled, unpickled
 
 IF_KNOWN = "\0if known"  # after a feature's name, asks for NaN in place of a neutral number
 
@@ -28,18 +28,18 @@ class FeatureRunner:
     def __init__(
         self,
         requests: Sequence[FeatureRequest],
-        values: Sequence[Section],
+        values: Sequence[ColumnRange],
         history: History,
         states: Sequence[bytes | None],
     ) -> None:
         self.values, self._history = values, history
         self._sets = [
-            (_who(each.features), thawed(state, history) if state else _started(each.features), each.names)
+            (_who(each.features), unpickled(state, history) if state else _started(each.features), each.names)
             for each, state in zip(requests, states, strict=True)
         ]
 
     def state(self, number: int) -> bytes | None:
-        return frozen(self._sets[number][1], self._history)
+        return pickled(self._sets[number][1], self._history)
 
     def read(self, fixtures: Fixtures) -> None:
         ids, date = fixtures._rows, fixtures.date[0]
@@ -48,10 +48,11 @@ class FeatureRunner:
 
     def update(self, results: Results) -> None:
         played = results.played
-        played_waves = list(_waves(results if played.all() else results[played]))
+        played_waves = list(_without_repeated_teams(results if played.all() else results[played]))
         for who, features, _ in self._sets:
             with_awarded = features.counts_awarded and results.awarded.any()
-            for wave in _waves(results[played | results.awarded]) if with_awarded else played_waves:
+            waves = _without_repeated_teams(results[played | results.awarded]) if with_awarded else played_waves
+            for wave in waves:
                 call_plugin(who, wave.date[0], features.update, wave)
 
 
@@ -104,7 +105,7 @@ def _values(who: str, date: object, features: FeatureSet, asked: tuple[str, ...]
     return values
 
 
-def _waves(results: Results) -> Iterator[Results]:
+def _without_repeated_teams(results: Results) -> Iterator[Results]:
     """Split results so that no team plays twice in a part, and each team's matches stay in date order."""
     home, away = results.home_id.tolist(), results.away_id.tolist()
     if len({*home, *away}) == 2 * len(home):

@@ -14,7 +14,7 @@ from ...plugin.forecasters import Forecaster, Model, Select
 from ..history import History
 from .checking import checked
 from .recording import RecordedForecasts
-from .state import State, frozen_by_league, thawed
+from .state import State, pickled_by_league, unpickled
 
 
 @dataclass
@@ -34,19 +34,20 @@ class ModelRunner:
     ) -> None:
         self._who = f"Model '{name}' ({plugin.type})"
         self._plugin, self._inputs, self._history, self._recorded = plugin, inputs, history, recorded
-        self._grids = recorded.whole.grid is not None
+        self._grids = recorded.all_matches.grid is not None
         self._learners: dict[int | None, Learner] = {}
+        self._ready: list[tuple[Learner, Ints]] = []  # those that can forecast this decision, with their fixtures
         self._forecasters: dict[int | None, Forecaster] = {}  # one for all leagues, if the plugin does not learn
 
     def state(self) -> State | None:
-        return frozen_by_league(self._learners or self._forecasters, self._history, self._inputs)
+        return pickled_by_league(self._learners or self._forecasters, self._history, self._inputs)
 
     def resume(self, state: State) -> None:
         kept = self._learners if isinstance(self._plugin, Model) else self._forecasters
-        kept.update({league: thawed(each, self._history, self._inputs) for league, each in state.items()})
+        kept.update({league: unpickled(each, self._history, self._inputs) for league, each in state.items()})
 
     def learn(self, fixtures: Fixtures) -> None:
-        self._ready: list[tuple[Learner, Ints]] = []  # with their fixtures
+        self._ready = []
         if isinstance(self._plugin, Model):
             for league, rows in by_league(fixtures, self._plugin.pool):
                 ids = fixtures.id[rows]
@@ -59,7 +60,7 @@ class ModelRunner:
         for learner, ids in self._ready:
             if len(complete := ids[self._history.complete(learner.inputs)[ids]]):
                 self._predict(learner.model, self._history.fixtures(complete, learner.inputs))
-        return self._recorded.whole[fixtures.id]
+        return self._recorded.all_matches[fixtures.id]
 
     def _ask_forecaster(self, fixtures: Fixtures) -> None:
         date = fixtures.date[0]
@@ -124,8 +125,8 @@ class ModelRunner:
         return _some(self._inputs, common) if len(common) else self._inputs
 
     def _predict(self, forecaster: Forecaster, fixtures: Fixtures) -> None:
-        said = call_plugin(self._who, fixtures.date[0], forecaster.predict, fixtures)
-        self._recorded.record(fixtures.id, checked(self._who, said, fixtures, self._grids))
+        answer = call_plugin(self._who, fixtures.date[0], forecaster.predict, fixtures)
+        self._recorded.record(fixtures.id, checked(self._who, answer, fixtures, self._grids))
 
 
 def by_league(fixtures: Fixtures, pool: str) -> Iterator[tuple[int | None, Rows]]:

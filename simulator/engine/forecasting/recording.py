@@ -26,7 +26,7 @@ class ForecastSource(Protocol):
 
 @dataclass
 class RecordedForecasts:
-    whole: CheckedForecast  # a row for each match of the timeline
+    all_matches: CheckedForecast  # a row for each match of the timeline
     explanations: list[dict[str, Any]] = field(default_factory=list)
 
     @classmethod
@@ -42,13 +42,13 @@ class RecordedForecasts:
         pass
 
     def forecast(self, fixtures: Fixtures, others: Mapping[str, CheckedForecast]) -> CheckedForecast:
-        return self.whole[fixtures.id]
+        return self.all_matches[fixtures.id]
 
     def record(self, rows: Rows, forecast: CheckedForecast) -> None:
-        self.whole.probabilities[rows] = forecast.probabilities
-        self.whole.score[rows] = forecast.score
-        if self.whole.grid is not None and forecast.grid is not None:
-            self.whole.grid[rows] = forecast.grid
+        self.all_matches.probabilities[rows] = forecast.probabilities
+        self.all_matches.score[rows] = forecast.score
+        if self.all_matches.grid is not None and forecast.grid is not None:
+            self.all_matches.grid[rows] = forecast.grid
 
     def explain(self, fixtures: Fixtures, league: str | None, season: int, facts: Mapping[str, Any]) -> None:
         if facts:
@@ -60,13 +60,13 @@ class RecordedForecasts:
 
     @property
     def arrays(self) -> list[Floats]:
-        whole = self.whole
-        return [whole.probabilities, whole.score, *([] if whole.grid is None else [whole.grid])]
+        all_matches = self.all_matches
+        return [all_matches.probabilities, all_matches.score, *([] if all_matches.grid is None else [all_matches.grid])]
 
     def digest(self) -> str:
-        digest = hashlib.sha256(self.whole.probabilities.data)
-        if self.whole.grid is not None:
-            digest.update(self.whole.grid.data)
+        digest = hashlib.sha256(self.all_matches.probabilities.data)
+        if self.all_matches.grid is not None:
+            digest.update(self.all_matches.grid.data)
         return digest.hexdigest()
 
 

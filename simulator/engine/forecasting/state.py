@@ -18,24 +18,24 @@ from ..history import History
 State = dict[int | None, bytes]  # of a forecaster: for each league, or under None for all
 
 
-def frozen(state: object, history: History, inputs: FeatureColumns = NO_FEATURES) -> bytes | None:
+def pickled(state: object, history: History, inputs: FeatureColumns = NO_FEATURES) -> bytes | None:
     """None if it holds something that cannot be stored, such as a lambda. Its replay then always starts afresh."""
     try:
         _Freezer(file := io.BytesIO(), history).dump(state)
-        thawed(file.getvalue(), history, inputs)
+        unpickled(file.getvalue(), history, inputs)
     except Exception:  # an object can refuse in any way that it likes
         return None
     return file.getvalue()
 
 
-def frozen_by_league(
+def pickled_by_league(
     states: Mapping[int | None, object], history: History, inputs: FeatureColumns = NO_FEATURES
 ) -> State | None:
-    kept = {league: state for league, each in states.items() if (state := frozen(each, history, inputs))}
+    kept = {league: state for league, each in states.items() if (state := pickled(each, history, inputs))}
     return kept if len(kept) == len(states) else None
 
 
-def thawed(state: bytes, history: History, inputs: FeatureColumns = NO_FEATURES) -> Any:
+def unpickled(state: bytes, history: History, inputs: FeatureColumns = NO_FEATURES) -> Any:
     """`inputs` are all the plugin's features, which may now be kept in other columns."""
     return _Thawer(io.BytesIO(state), history, inputs).load()
 

@@ -12,7 +12,7 @@ from ...core.matches import Fixtures
 from ...core.plugin_errors import call_plugin
 from ...data.join.pairing import Pairing
 from ...data.join.schedule import Schedule
-from ...plugin.tables import ForecastTable
+from ...plugin.forecasters import ForecastTable
 from ..timeline import Timeline
 from .checking import checked
 from .recording import RecordedForecasts
@@ -55,4 +55,4 @@ class TableRunner:
         said = self._probabilities[fixtures.id]
         forecast = checked(self._who, Forecast(said, abstain=np.isnan(said[:, 0])), fixtures, grids=False)
         self._recorded.record(fixtures.id, forecast)
-        return self._recorded.whole[fixtures.id]
+        return self._recorded.all_matches[fixtures.id]

@@ -14,10 +14,10 @@ from ruamel.yaml.error import YAMLError
 from ...analysis.bankrolls import Account, Bankrolls
 from ...analysis.forecasts import OUTCOMES
 from ...analysis.judged import JudgedRun
-from ...analysis.ruin import CHANCES, Risk
+from ...analysis.ruin import CHANCES, RuinEstimate
 from ...analysis.run import Run
 from ...analysis.tracking import standing
-from ...core.bets import Bets
+from ...core.bets import Bets, Labels
 from ...core.dataset import Note
 from ...core.errors import SimulatorError
 from ...scenario.yaml_text import as_yaml
@@ -26,20 +26,7 @@ from .spreadsheet import read_csv, write_csv
 from .totals import read_totals, write_totals
 
 FORMAT = 2
-TEXT = (
-    "strategy",
-    "forecaster",
-    "league",
-    "home",
-    "away",
-    "market",
-    "selection",
-    "result",
-    "limit",
-    "side",
-    "bookmaker",
-    "reference",
-)
+TEXT = ("forecaster", "league", "home", "away", *(each.name for each in fields(Bets) if each.type == Labels))
 _CHANCES = [f"{moment}_{outcome}" for moment in ("close", "early") for outcome in OUTCOMES]
 _FORECAST = ["p_home", "p_draw", "p_away", "score"]
 BANDS = ["low", "median", "high"]
@@ -147,7 +134,7 @@ def _read_bankrolls(folder: Path, known: set[str]) -> list[Bankrolls]:
     return found
 
 
-def _bands_table(risks: dict[str, Risk]) -> pd.DataFrame:
+def _bands_table(risks: dict[str, RuinEstimate]) -> pd.DataFrame:
     tables = [
         pd.DataFrame({"strategy": name, "date": each.dates, **dict(zip(BANDS, each.bands, strict=True))})
         for name, each in risks.items()
@@ -155,9 +142,9 @@ def _bands_table(risks: dict[str, Risk]) -> pd.DataFrame:
     return pd.concat(tables) if tables else pd.DataFrame(columns=["strategy", "date", *BANDS])
 
 
-def _read_risks(folder: Path, strategies: dict[str, Any]) -> dict[str, Risk]:
+def _read_risks(folder: Path, strategies: dict[str, Any]) -> dict[str, RuinEstimate]:
     return {
-        str(name): Risk(
+        str(name): RuinEstimate(
             {key: strategies[str(name)][key] for key in CHANCES},
             rows["date"].to_numpy("datetime64[D]"),
             rows[BANDS].to_numpy(float).T,

@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ...analysis.judged import NOT_COUNTED, OPEN, OWN_PROFIT, SETTLED
-from ...analysis.tracking import so_many
 from ...core.arrays import Floats, Ints
 from ...core.bets import VOID
 from ...core.dataset import Dataset
-from ...core.errors import SimulatorError
+from ...core.errors import SimulatorError, counted
 from ...core.markets import as_backed, unit_return
 from ...core.quotes import AVERAGE, BEST, CLOSE, EARLY, Listing
 
@@ -45,7 +44,7 @@ def unquoted_odds(rows: pd.DataFrame) -> Iterator[str]:
     for name, own in gains.groupby(above["strategy"], sort=False):
         if own.sum() > NOTABLE * staked[str(name)]:
             yield (
-                f"'{name}' has odds above every price in the data on {so_many(len(own), 'bet')}. At the data's best "
+                f"'{name}' has odds above every price in the data on {counted(len(own), 'bet')}. At the data's best "
                 f"prices its profit would be {own.sum() / 100:,.2f} less. Check that those odds were on offer."
             )
 

@@ -6,6 +6,7 @@ import io
 import os
 import shutil
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -18,6 +19,7 @@ from ...core.dataset import Dataset
 from ...core.errors import SimulatorError
 from ...core.storage import replacing
 from ...data.log.reading import LogOptions, headings_in, read_log
+from ...data.read.dates import DateOrderError
 from ...data.read.files import DataFile, read_file
 from ..folder.replaceable import check_parent
 from ..folder.spreadsheet import guarded
@@ -83,10 +85,8 @@ class Journal:
         entered = pd.DataFrame({name: getattr(data, name)[rows["match"]] for name in ("date", "home")})
         entered = entered.assign(**{name: rows[f"bet_{name}"].to_numpy() for name in ("market", "selection", "line")})
         entered = entered.assign(strategy=rows["strategy"].to_numpy(), side=np.where(rows["lay"], "lay", "back"))
-        market, bet = (
-            ["strategy", "date", "home", "market"],
-            ["strategy", "date", "home", "market", "selection", "line", "side"],
-        )
+        market = ["strategy", "date", "home", "market"]
+        bet = [*market, "selection", "line", "side"]
         done = pd.MultiIndex.from_frame(slip[market]).isin(pd.MultiIndex.from_frame(entered[market]))
         if not done.any():
             return slip
@@ -157,11 +157,8 @@ def _bets(file: DataFile, data: Dataset, aliases: Mapping[str, str], zone: str) 
     def read(**options: Any) -> pd.DataFrame:
         return settled(read_log(file, LogOptions(**options), zone).rows, data, aliases)
 
-    try:
+    with suppress(DateOrderError):
         return read()
-    except SimulatorError as error:
-        if "--date-order" not in str(error):
-            raise
     readings = [read(date_order=order) for order in ("day-first", "month-first")]
     found = [(rows["match"] >= 0).sum() for rows in readings]
     if found[0] == found[1]:

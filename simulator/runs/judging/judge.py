@@ -1,6 +1,5 @@
 """A log of bets, judged as a backtest is."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ import pandas as pd
 
 from ...analysis.analyse import analyse
 from ...analysis.bankrolls import LOGGED, Account
-from ...analysis.closing import old_closes
+from ...analysis.closing import stale_closes
 from ...analysis.judged import NOT_COUNTED, JudgedRun
 from ...analysis.run import Run
 from ...analysis.tracking import track
@@ -61,7 +60,7 @@ def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: f
         accounts,
         betting.closing,
         {},
-        old_closes(matches, betting.closing),
+        stale_closes(matches, betting.closing),
         name=Path(file.name).stem.strip("<>"),
         explain={},
         notes=list(data.notes),
@@ -74,7 +73,7 @@ def judge_log(file: DataFile, options: LogOptions, context: Context, bankroll: f
                 *_assumptions(counted),
                 *_unlike_names(counted, data, options.aliases),
             ],
-            "data": data.digests | {file.name: hashlib.sha256(file.data).hexdigest()},
+            "data": data.digests | {file.name: file.digest},
             "versions": versions(),
         },
         suspicions=dict(context.suspicions),

@@ -8,9 +8,9 @@ import pandas as pd
 
 from ...analysis.judged import OPEN, OWN_PROFIT, SETTLED
 from ...core.arrays import Bools, Dates, Ints, Names
-from ...core.bets import VOID, Bets, Labels, labels, unvalued
+from ...core.bets import VOID, Bets, Labels, labels, results, unvalued
 from ...core.dataset import UNPLAYED, Dataset, Matches
-from ...core.markets import RESULTS, Markets, as_backed, unit_return
+from ...core.markets import Markets, as_backed, unit_return
 from ...core.quotes import BACK, LAY
 from ...engine.clock import DAY, RESULT_AFTER
 from .settling import OTHER, distinct, of_match
@@ -35,10 +35,8 @@ def matches_of(
     rows: pd.DataFrame, data: Dataset, backtested: Bools | None, whole_seasons: bool
 ) -> tuple[Dataset, Ints]:
     """The matches to analyse, and each row's. A bet that the close cannot value has a match with no prices."""
-    match, listed = (
-        rows["match"].to_numpy(),
-        {(name, each) for name in data.markets for each in data.markets[name].selections},
-    )
+    match = rows["match"].to_numpy()
+    listed = {(name, each) for name in data.markets for each in data.markets[name].selections}
     unlisted = ~pd.MultiIndex.from_frame(rows[["bet_market", "bet_selection"]]).isin(listed)
     apart = (match < 0) | (rows["status"] == OWN_PROFIT) | rows["in_play"] | unlisted
     apart = (apart | (rows["status"] == VOID) & of_match(data.played, match, False)).to_numpy()
@@ -95,7 +93,7 @@ def as_bets(rows: pd.DataFrame, matches: Matches, match: Ints, matchday: Ints) -
         edge=np.full(len(rows), np.nan),
         stake=rows["stake"].to_numpy(),
         profit=profit + 0.0,
-        result=labels(np.where(ours | own, 2 - 2 * share, len(RESULTS)), [*RESULTS, VOID]),
+        result=results(share, ours | own),
         level_profit=level.round(10) + 0.0,
         wanted=risk,
         limit=labels(np.zeros(len(rows), int), [""]),

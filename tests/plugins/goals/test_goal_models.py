@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.stats import poisson
 
 import simulator
-from simulator.core.matches import Fixtures, KnownFacts, Results
+from simulator.core.matches import Fixtures, KnownColumns, Results
 from simulator_plugins.goals import DixonColes, Poisson
 from simulator_plugins.goals.distributions import LowScores
 
@@ -20,7 +20,7 @@ def known(rows):
     columns = dict(zip(COLUMNS, np.array(rows).T, strict=True))
     days, count = columns["date"], len(rows)
     columns |= {"date": days.astype("datetime64[D]"), "id": np.arange(count), "season": days // 365}
-    return KnownFacts(columns | {"neutral": np.zeros(count, bool)}, {}, {}, None)
+    return KnownColumns(columns | {"neutral": np.zeros(count, bool)}, {}, {}, None)
 
 
 def results(rows):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from arch.bootstrap import CircularBlockBootstrap, StepM
 
-from simulator.analysis.bootstrap import Bootstrap
+from simulator.analysis.bootstrap import Bootstrap, stepdown
 
 
 def test_intervals_agree_with_arch():
@@ -22,9 +22,9 @@ def test_the_stepdown_finds_what_arch_finds():
     ours = Bootstrap(400)
     theirs = StepM(np.zeros(400), -profit, size=0.025, block_size=ours.block, bootstrap="circular", seed=1)
     theirs.compute()
-    found = np.flatnonzero(ours.adjusted_p_values(profit, np.ones_like(profit)) <= 0.025).tolist()
+    found = np.flatnonzero(stepdown([ours.studentised(profit, np.ones_like(profit))]) <= 0.025).tolist()
     assert found == sorted(theirs.superior_models) == [0, 1]
-    assert ours.adjusted_p_values(profit[:, [2]], np.ones((400, 1))) <= 0.025  # alone, it would have passed
+    assert stepdown([ours.studentised(profit[:, [2]], np.ones((400, 1)))]) <= 0.025  # alone, it would have passed
 
 
 def test_a_few_matchdays_give_no_interval():

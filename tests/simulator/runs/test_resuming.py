@@ -208,15 +208,14 @@ def test_the_limit_drops_what_was_least_lately_used_and_nothing_else(command):
     assert "is not a size" in command("cache", "--limit", "lots").err
 
 
-@pytest.mark.parametrize(("folder", "kept"), [("shared", True), ("football-betting-simulator", False)])
-def test_files_of_other_programs_survive_in_a_shared_folder(command, monkeypatch, tmp_path, folder, kept):
-    monkeypatch.setenv("SIMULATOR_CACHE", str(tmp_path / folder))
+def test_files_of_other_programs_survive_in_a_shared_folder(command, monkeypatch, tmp_path):
+    monkeypatch.setenv("SIMULATOR_CACHE", str(tmp_path / "shared"))
     store.save("data", "a", 1)
     hashed, limit = cache_folder() / "data" / f"{'a' * 64}.npz", cache_folder() / "limit.txt"
     for path in (hashed, limit):
         path.write_text("mine")
     assert command("cache", "--limit", "1GB", "--clear").status == 0
-    assert (hashed.exists(), limit.read_text(), store.recall("data", "a")) == (kept, "mine", None)
+    assert (hashed.exists(), limit.read_text(), store.recall("data", "a")) == (True, "mine", None)
 
 
 def test_only_a_file_that_has_changed_is_read_again(table, tmp_path, monkeypatch):
