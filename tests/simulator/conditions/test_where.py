@@ -80,7 +80,7 @@ def test_asking_for_the_team_of_a_draw_gets_a_hint(play):
 
 def test_a_sweep_over_numbers_is_one_batch_and_equals_the_single_runs(monkeypatch):
     groups = []
-    monkeypatch.setattr(betting, "batchable", lambda strategies: groups.append(grouped(strategies)) or groups[-1])
+    monkeypatch.setattr(betting, "batchable", lambda strategies: groups.append(batchable(strategies)) or groups[-1])
     where = "odds >= low and team_losing_streak in [n, n + 1] and selection in chosen"
     strategy = {"where": where, "params": {"low": 2, "n": 1, "chosen": ["home"]}, "stake": "percent"}
     values = {"low": [1.5, 3], "n": [0, 1, 2], "chosen": [["home"], ["home", "away"]]}
