@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ..core.arrays import Floats
+from ..core.arrays import Bools, Floats
 from ..core.memory import memory_limit
 from ..engine.betting.strategy import Strategy
 from ..engine.clock import Settlement
@@ -15,6 +15,7 @@ from ..scenario.model import Scenario
 from .betting import Steps, replayed
 from .options import RunOptions
 from .scope import BacktestScope
+from .shared_state import no_shared_state
 from .size import PER_BET, check_room
 
 STRATEGIES, MATCHDAYS = 24, 100  # in a sample, about
@@ -36,13 +37,15 @@ def bets_of_some(
     if offers * len(scenario.strategies) <= enough:
         return np.array([offers], float)
     names = random.Random(0).sample(list(scenario.strategies), min(STRATEGIES, len(scenario.strategies)))
-    every = int(scope.matchdays[-1]) // MATCHDAYS + 1
-    replay = replayed(with_strategies(scenario, names), scope, registry, how, wrap_steps=partial(_thinned, every))
+    drawn = np.zeros(len(scope.bet), bool)
+    thinned = partial(_thinned, int(scope.matchdays[-1]) // MATCHDAYS + 1, drawn)
+    with no_shared_state(scenario, registry):  # the run itself would find the variable already filled
+        replay = replayed(with_strategies(scenario, names), scope, registry, how, wrap_steps=thinned)
     counts = []
     for batch in replay.batches:
         strategy_ids = np.concatenate([np.empty(0, int), *(each.strategy_id for each in batch.entries.values())])
         counts.append(np.bincount(strategy_ids, minlength=len(batch.names)))
-    return np.concatenate(counts) * float(every)
+    return np.concatenate(counts) * float(scope.bet.sum() / max(scope.bet[drawn].sum(), 1))
 
 
 def with_strategies(scenario: Scenario, names: Sequence[str]) -> Scenario:
@@ -60,7 +63,15 @@ def _most_columns(terms: Strategy, scope: BacktestScope) -> int:
     return columns
 
 
-def _thinned(every: int, steps: Steps, batches: object) -> Steps:
-    """One decision in so many, by lot, since a fixed step might find only the small midweek ones."""
+def _thinned(every: int, drawn: Bools, steps: Steps, batches: object) -> Steps:
+    """One decision in so many, by lot, since a fixed step might find only the small midweek ones.
+
+    Its matches are marked in `drawn`.
+    """
     lots = random.Random(0)
-    return (step for step in steps if isinstance(step, Settlement) or lots.random() * every < 1)
+    for step in steps:
+        if isinstance(step, Settlement):
+            yield step
+        elif lots.random() * every < 1:
+            drawn[step.matches] = True
+            yield step

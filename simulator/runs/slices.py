@@ -29,6 +29,7 @@ from .options import RunOptions
 from .risks import FEW, worth_showing
 from .sampling import bets_of_some, with_strategies
 from .scope import BacktestScope
+from .shared_state import no_shared_state
 from .size import check_room
 
 MOST_BETS = 2_000_000  # that a sweep keeps, and that a slice holds
@@ -87,9 +88,9 @@ class Slicer:
 
     def _in_slices(self, scenario: Scenario, scope: BacktestScope, slices: Sequence[list[str]]) -> Run:
         catalogue = FeatureCatalogue(self.registry, scenario.features, scope.timeline)
-        how = replace(
-            self.how, forecasts=forecast(scenario, scope, catalogue, self.registry, self.how), progress=quietly
-        )
+        with no_shared_state(scenario, self.registry):
+            forecasts = forecast(scenario, scope, catalogue, self.registry, self.how)
+        how = replace(self.how, forecasts=forecasts, progress=quietly)
         whole = run_at_one_time(with_strategies(scenario, []), scope, self.registry, how, observed=False)
         done = self._bet([_without_histories(only(scenario, names)) for names in slices], scope, how)
         accounts: dict[str, Account] = {}

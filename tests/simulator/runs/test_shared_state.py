@@ -3,6 +3,7 @@
 import pytest
 
 import simulator
+from simulator.runs import slices
 
 PLUGINS = """import functools, collections, simulator
 WINS = collections.Counter()
@@ -56,3 +57,13 @@ def test_state_that_a_model_leaves_for_a_pick_is_refused(tmp_path, write, read):
 @pytest.mark.parametrize(("write", "read"), [("table(), WINS['a']", "table(), WINS"), ("LATEST = wins", "WINS")])
 def test_constants_and_cached_tables_may_be_shared(tmp_path, write, read):
     assert len(run(tmp_path, write, read).bets) == 12
+
+
+@pytest.mark.parametrize("most_bets", [1, 300])
+def test_a_sweep_that_is_first_sampled_refuses_it_too(tmp_path, monkeypatch, most_bets):
+    monkeypatch.setattr(slices, "MOST_BETS", most_bets)
+    (tmp_path / "mine.py").write_text(PLUGINS.format(write="LATEST = wins", read="LATEST"))
+    scenario = {"data": {"synthetic": {"teams": 4, "seasons": 2}}, "plugins": [str(tmp_path / "mine.py")]}
+    scenario |= {"models": {"m": "counting"}, "strategies": {"s": {"pick": "winners", "stake": "flat"}}}
+    with pytest.raises(simulator.SimulatorError, match="Counting and Winners share"):
+        simulator.sweep(scenario | {"vary": {"strategies.s.stake.amount": list(range(1, 61))}})
