@@ -9,6 +9,7 @@ from ..analysis.strategies import ranked
 from ..analysis.verdicts import MIN_BETS
 from ..core.quotes import BEST
 from ..data.coverage import set_aside
+from ..report.figures import counted
 from ..report.sentences import honest, overfitted
 from .terminal import number, plain, say, show_table
 
@@ -30,7 +31,7 @@ def show_run(run: Run) -> None:
     leagues, first, last = sorted(set(matches["league"])), matches["season"].min(), matches["season"].max()
     say(run.name, "bold")
     say(
-        f"{len(matches):,} matches of {', '.join(leagues)}, "
+        f"{counted(len(matches), 'match', 'matches')} of {', '.join(leagues)}, "
         + (f"seasons {first} to {last}" if last > first else f"season {first}")
     )
     if aside := set_aside(run.notes):

@@ -181,7 +181,7 @@ def honest(selection: WalkForward) -> str:
     return (
         f"The honest figure: choosing each season by the {_CHOSEN_BY[selection.by]} of earlier seasons alone "
         f"would have {result}{interval}. "
-        f"The best of the {selection.variants:,} in hindsight, {selection.best}, "
+        f"The variant that ranks first of the {selection.variants:,} in hindsight, {selection.best}, "
         f"shows {measured(selection, selection.hindsight)} over the same seasons."
     )
 

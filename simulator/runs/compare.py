@@ -17,6 +17,7 @@ from ..analysis.run import Run
 from ..analysis.suspicion import twins
 from ..core.arrays import Bools
 from ..core.bets import Bets
+from ..core.dataset import Note
 from ..core.errors import SimulatorError
 from ..core.quotes import SHARPEST
 from ..engine.clock import periods
@@ -163,7 +164,7 @@ def merged(runs: Sequence[Run], shared: bool) -> Run:
         suspicions=suspicions,
         risks={name: each for run in runs for name, each in run.risks.items()},
         explain={name: each for run in runs for name, each in run.explain.items()},
-        notes=list(dict.fromkeys(note for run in runs for note in run.notes)),
+        notes=_notes(runs),
         scenario=runs[0].scenario,
         manifest=runs[0].manifest
         | {
@@ -205,6 +206,15 @@ def folder_labels(folders: Sequence[Path]) -> dict[Path, str]:
         size = next(size for size in count(1) if all(other[-size:] != own[-size:] for other in others))
         labels[folder] = "/".join(own[-size:])
     return labels
+
+
+def _notes(runs: Sequence[Run]) -> list[Note]:
+    """Releases word their reasons differently, so each line has the notes of the first run that has any."""
+    notes: list[Note] = []
+    for run in runs:
+        noted = {(note.kind, note.file, note.line) for note in notes}
+        notes += [note for note in run.notes if (note.kind, note.file, note.line) not in noted]
+    return notes
 
 
 def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

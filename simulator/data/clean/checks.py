@@ -6,16 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
 from ...core.arrays import Ints, numbered
 from ...core.dataset import Dataset, Note
 from ...core.errors import SimulatorError
+from ...core.quotes import AVERAGE
 from ...core.table import STATS, grouped
 from .duplicates import SECOND_SOURCE
 
 MOST_CLASHES = 0.01  # of a file's results. Real lists have the odd wrong date, and the odd side that did play twice
 SHARED_PRICES = 4  # matches of a season, at the most, for their prices to mark one out
 PUT_OFF_WITHIN = np.timedelta64(60, "D")  # two clubs seldom meet again so soon on the same ground
+SURELY_SWAPPED = 4.5  # standard errors, which chance gives in 3 of a million files
 SAME_SCHEDULE, LEAST_OVERLAP = 0.85, 20  # by chance, two leagues share under half of their dates and scores
 
 
@@ -24,6 +27,7 @@ def check_matches(matches: Dataset) -> Iterator[Note]:
     _check_past(matches)
     _check_second_source(matches)
     scored = np.flatnonzero(~np.isnan(matches.home_goals))
+    _check_sides(matches)
     yield from _twice(matches, scored)
     yield from _same_prices(matches, scored)
     yield from _put_off(matches, scored)
@@ -62,6 +66,31 @@ def _check_second_source(matches: Dataset) -> None:
                     f"{matches.place(one[0])} and {matches.place(other[0])} begin lists of the same {shared:,} matches "
                     f"under other names. {SECOND_SOURCE}"
                 )
+
+
+def _check_sides(matches: Dataset) -> None:
+    """The shorter price wins more often. Where it clearly wins less often, the columns are the wrong way round."""
+    file, files = pd.factorize(matches.file)
+    for listing, quotes in matches.quotes.items():
+        market = matches.markets[listing.market]
+        if listing.bookmaker != AVERAGE or len(market.selections) > 3:
+            continue
+        quotes = quotes[np.unique(quotes.match, return_index=True)[1]]
+        quotes = quotes[matches.played[quotes.match] & ~np.isnan(quotes.odds[:, 0] + quotes.odds[:, -1])]
+        home, away = (
+            np.nan_to_num(each[quotes.match]).astype(int) for each in (matches.home_goals, matches.away_goals)
+        )
+        won = market.settle(home, away, np.nan_to_num(quotes.line))
+        favourite_won = (1 / quotes.odds[:, 0] - 1 / quotes.odds[:, -1]) * (won[:, 0] - won[:, -1])
+        total, squares = (
+            np.bincount(file[quotes.match], each, len(files)) for each in (favourite_won, favourite_won**2)
+        )
+        for name in files[total < -SURELY_SWAPPED * np.sqrt(squares)]:
+            first, last = market.selections[0], market.selections[-1]
+            raise SimulatorError(
+                f"{name}: in '{market.type}', the longer price wins far more often than the shorter. The prices of "
+                f"{first} and {last} look swapped, or else the goals. Mend the headings, or data.columns."
+            )
 
 
 def _twice(matches: Dataset, scored: Ints) -> Iterator[Note]:

@@ -110,6 +110,10 @@ class _Matcher:
             points = 2 * count(same_score) + count((agree >= REGULAR)[pair[::-1]])
             proven = (points >= PROOF) & (agree >= 0.85 * both_play) & (count(same_score) >= 0.7 * count(scored))
             possible = (2 * agree >= both_play) & (spelling != OTHER_SIDE) & ~names_another
+            # A name that is also paired with a club that it resembles more is not this one.
+            likest = np.zeros(len(self.theirs.names))
+            np.maximum.at(likest, this[agree > 0], spelling[agree > 0])
+            possible &= (likest[this] < ALIKE) | (spelling >= likest[this])
             known = proven | (possible & (same_name | (alike & (count(both_resemble) > 0))))
             inferred = possible & ((agree > 1) | ((alike | (count(plausible) > 0)) & (agree == both_play)))
             stands = standing & known[pair].any(axis=0) & (known | inferred)[pair].all(axis=0)

@@ -69,6 +69,9 @@ _UNSETTLEABLE = {
     "it is an accumulator": r"\bacca|accumulator|parlay|multi|treble|combo|\w+\W?fold|builder|^double$",
     "it is a free bet": r"free\W*bet",
 }
+_NOT_GOALS = (
+    r"(total |asian |yellow )?(cards?|bookings?|corners?|shots?( on target)?)|(1st|first|2nd|second) half|half.?time"
+)
 _NO = r"|-|no?|false|\W?0([.,]0+)?"
 # Columns that rule out settling by the score, unless they hold one of these.
 _FLAGS = {
@@ -128,7 +131,7 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
         ]
     except NoTableError as error:
         raise SimulatorError(f"{error} Name its columns, as in --column 'stake=My heading'.") from None
-    found = [headings_in(table.header.headings, options.columns) for table in tables]
+    found = [_with_side(table, headings_in(table.header.headings, options.columns)) for table in tables]
     columns = [
         {name: table[heading] for name, heading in own.items()} for table, own in zip(tables, found, strict=True)
     ]
@@ -136,6 +139,14 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
     rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"].tolist(), {}))
     signs = {sign for each in columns if "stake" in each for sign in currencies(each["stake"])}
     warnings = []
+    unread = dict.fromkeys(
+        each.heading for table, own in zip(tables, columns, strict=True) for each in _unread(table, own)
+    )
+    if unread and "starting_bankroll" not in found[-1] and "matchday" not in found[-1]:  # else the simulator wrote it
+        warnings.append(
+            f"Columns not read: {', '.join(unread)}. "
+            "If one says what was bet, name it, as in --column 'market=My heading'."
+        )
     if len(signs) > 1:
         warnings.append(f"The stakes are in {' and '.join(sorted(signs))}, and are added up as if in one currency.")
     if options.commission is None and not any("commission" in own for own in found) and rows["commission"].any():
@@ -157,6 +168,23 @@ def headings_in(row: Sequence[str], given: Mapping[str, str]) -> dict[str, str]:
     if "selection" in found and "stake" not in found and heading_key(found["selection"]) == "wager":
         found["stake"] = found.pop("selection")
     return found
+
+
+def _with_side(table: Table, found: dict[str, str]) -> dict[str, str]:
+    """A column of nothing but `back` and `lay` is the side, whatever its heading."""
+    if "side" not in found:
+        for column in _unread(table, {name: table[heading] for name, heading in found.items()}):
+            if {cell.strip().lower() for cell in set(column)} <= {"back", "lay", "b", "l", ""} and _mentions(
+                r"lay|b", {"side": column}, "side"
+            ).any():
+                return found | {"side": column.heading}
+    return found
+
+
+def _unread(table: Table, found: Mapping[str, Column]) -> list[Column]:
+    read = {each.heading for each in found.values()}
+    others = (table[heading] for heading in table.header.headings if heading and heading not in read)
+    return [column for column in others if any(map(str.strip, set(column)))]
 
 
 def _lacking(row: Sequence[str], given: Mapping[str, str]) -> list[str]:
@@ -187,7 +215,7 @@ def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: 
     with np.errstate(invalid="ignore", divide="ignore"):  # cells that are no numbers become faults
         rows |= _money(table, found, rows["odds"], rows["lay"], rate)
     rows["other_sport"] = ~_mentions(rf"^\W*(|{_FOOTBALL})\W*$", text, "sport")
-    rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]))
+    rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]), *_not_on_goals(table, found))
     rows["fault"] = first_of(*_faults(table, found, rows, text))
     return pd.DataFrame(
         {name: pd.Series(each, range(len(table)), getattr(each, "dtype", None)) for name, each in rows.items()}
@@ -300,6 +328,13 @@ def _unsettleable(
         yield _mentions(words, text, "type", "market", "selection", "result", "status"), reason
         # A remark may be about anything, so only one that begins with the words counts.
         yield _mentions(rf"^\W*({words})", text, "notes"), reason
+
+
+def _not_on_goals(table: Table, found: Mapping[str, Column]) -> Iterator[tuple[Bools, str]]:
+    """`Over 2.5` may have `Cards` beside it, under any heading."""
+    for column in _unread(table, found):
+        says_so = column.parse(lambda cell: bool(re.fullmatch(_NOT_GOALS, cell.strip().lower())), bool)
+        yield says_so, f"its column '{column.heading}' shows that it is not on the full-time score"
 
 
 def _faults(

@@ -132,7 +132,10 @@ def _csv_cells(name: str, text: str, lacking: HeaderTest) -> tuple[list[list[str
     reader = csv.reader([f"{line}\n" for line in (*lines, "")], delimiter=separator, skipinitialspace=True)
     try:
         *rows, added = reader
-    except csv.Error:  # a cell of over 131,072 characters
+    except csv.Error:  # a cell is too long
+        if len(lines[min(reader.line_num, len(lines)) - 1]) > (most := csv.field_size_limit()):
+            place = f"{name}, line {start + reader.line_num}"
+            raise SimulatorError(f"{place}: a cell has over {most:,} characters. Shorten it.") from None
         raise _open_quote(name, start, lines) from None
     spans = np.ones(len(rows), int)
     if len(rows) < len(lines):

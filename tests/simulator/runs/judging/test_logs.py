@@ -272,3 +272,24 @@ def test_returns_under_the_heading_of_profit_are_refused():
     with pytest.raises(SimulatorError, match="a stake of 10 at 2 cannot win 20"):
         simulator.judge(log)
     assert simulator.judge(log, columns={"returns": "profit"}).summary["profit"].sum() == 20
+
+
+def test_a_column_of_back_and_lay_is_the_side_under_any_heading(results):
+    log = bets({"Action": "Lay"}, {"Action": "back"}, odds=3.0)
+    assert simulator.judge(log, data=results, commission=0).log["profit"].tolist() == [-20, 20]
+
+
+def test_an_unknown_column_is_named_and_can_keep_a_bet_off_the_goals(results):
+    run = simulator.judge(bets({"Category": "Goals"}, {"Category": "Cards"}, selection="Over 2.5"), data=results)
+    assert run.log["status"].tolist() == ["settled", "not counted"]
+    assert any("Columns not read: Category." in warning for warning in run.warnings)
+
+
+def test_a_name_that_is_one_club_is_not_also_its_neighbour():
+    rows = [("2024-08-16", "Man United", "Fulham", 1, 0), ("2024-08-18", "Chelsea", "Man City", 0, 2)]
+    results = pd.DataFrame(rows, columns=["date", "home", "away", "home_goals", "away_goals"])
+    log = bets(
+        {"date": "2024-08-16", "match": "Man Utd v Fulham"}, {"date": "2024-08-18", "match": "Chelsea v Man Utd"}
+    )
+    assert simulator.judge(log, data=results).log["status"].tolist()[0] == "settled"
+    assert simulator.judge(log, data=results).log["status"].tolist()[1] != "settled"
