@@ -34,7 +34,7 @@ class Fetched:
     settled: bool = False
 
 
-_RECORD = TypeAdapter(dict[str, Fetched])
+_RECORD = TypeAdapter(dict[str, Fetched | date])  # release 0.1.0 kept only the day
 
 
 @dataclass(frozen=True)
@@ -134,9 +134,10 @@ def _is_replaceable(download: Download, old: bytes, new: bytes, receipts: Receip
 
 def _record(folder: Path) -> dict[str, Fetched]:
     try:
-        return _RECORD.validate_json((folder / RECORD).read_bytes())
+        record = _RECORD.validate_json((folder / RECORD).read_bytes())
     except (OSError, ValidationError):
         return {}
+    return {address: Fetched(each) if isinstance(each, date) else each for address, each in record.items()}
 
 
 def _note_day(download: Download, end: date, unchanged: bool) -> None:
@@ -147,7 +148,7 @@ def _note_day(download: Download, end: date, unchanged: bool) -> None:
     else:
         record[download.address] = Fetched(today)
     with replacing(download.folder / RECORD) as scratch:
-        scratch.write_bytes(_RECORD.dump_json(record))
+        scratch.write_bytes(_RECORD.dump_json(dict(record)))
 
 
 def _checked(download: Download, file: DataFile) -> Dataset:

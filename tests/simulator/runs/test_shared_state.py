@@ -66,4 +66,4 @@ def test_a_sweep_that_is_first_sampled_refuses_it_too(tmp_path, monkeypatch, mos
     scenario = {"data": {"synthetic": {"teams": 4, "seasons": 2}}, "plugins": [str(tmp_path / "mine.py")]}
     scenario |= {"models": {"m": "counting"}, "strategies": {"s": {"pick": "winners", "stake": "flat"}}}
     with pytest.raises(simulator.SimulatorError, match="Counting and Winners share"):
-        simulator.sweep(scenario | {"vary": {"strategies.s.stake.amount": list(range(1, 61))}})
+        simulator.sweep(scenario | {"sweep": {"strategies.s.stake.amount": list(range(1, 61))}})
