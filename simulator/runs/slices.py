@@ -70,7 +70,7 @@ class Slicer:
         size = max(int(min(MOST_BETS / max(counts.max(), 1), MOST_CELLS / matchdays)), 1)
         # Each slice costs a replay, so a sweep that is only somewhat too large is bet at once and condensed afterwards.
         if not self._may_condense(scenario) or (
-            counts.mean() * len(names) <= 2.5 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS
+            counts.mean() * len(names) <= 2 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS
         ):
             if not self._may_condense(scenario):
                 remedy = (
