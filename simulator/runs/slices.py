@@ -65,24 +65,19 @@ class Slicer:
         fits("Use fewer values, leagues or seasons")
         groups = batchable({name: each.with_defaults(scope.betting) for name, each in scenario.strategies.items()})
         names = [name for group in groups for name in group]  # those that share a batch lie together
-        enough = MOST_BETS if self._may_condense(scenario) else MOST_BETS * len(names) / max(self.strategies, 1)
+        keeps_bets = not self._may_condense(scenario)
+        enough = MOST_BETS * len(names) / max(self.strategies, 1) if keeps_bets else MOST_BETS
         counts = bets_of_some(scenario, scope, self.registry, self.how, enough) if names else np.ones(1)
-        size = max(int(min(MOST_BETS / max(counts.max(), 1), MOST_CELLS / matchdays)), 1)
+        if keeps_bets:
+            remedy = "Leave out betting.all_bets, or use" if scenario.betting.all_bets else "Use"
+            fits(f"{remedy} fewer values", bets=counts.mean() * self.strategies)
         # Each slice costs a replay, so a sweep that is only somewhat too large is bet at once and condensed afterwards.
-        if not self._may_condense(scenario) or (
-            counts.mean() * len(names) <= 2 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS
-        ):
-            if not self._may_condense(scenario):
-                remedy = (
-                    "Leave out betting.all_bets, or use fewer values"
-                    if scenario.betting.all_bets
-                    else "Use fewer values"
-                )
-                fits(remedy, bets=counts.mean() * self.strategies)
+        if keeps_bets or (counts.mean() * len(names) <= 2 * MOST_BETS and matchdays * len(names) <= 5 * MOST_CELLS):
             run = run_at_one_time(scenario, scope, self.registry, self.how, self.strategies)
             self._bets += len(run.all_bets)
             return run
         self._sliced = True  # so that the sweep's other runs are condensed too
+        size = max(int(min(MOST_BETS / max(counts.max(), 1), MOST_CELLS / matchdays)), 1)
         slices = [names[first : first + size] for first in range(0, len(names), size)]
         return self._in_slices(scenario, scope, slices)
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from ...core.arrays import Ints, numbered
 from ...core.dataset import Dataset, Note
@@ -70,7 +69,7 @@ def _check_second_source(matches: Dataset) -> None:
 
 def _check_sides(matches: Dataset) -> None:
     """The shorter price wins more often. Where it clearly wins less often, the columns are the wrong way round."""
-    file, files = pd.factorize(matches.file)
+    files, file = numbered(matches.file)
     for listing, quotes in matches.quotes.items():
         market = matches.markets[listing.market]
         if listing.bookmaker != AVERAGE or len(market.selections) > 3:
@@ -85,8 +84,8 @@ def _check_sides(matches: Dataset) -> None:
         total, squares = (
             np.bincount(file[quotes.match], each, len(files)) for each in (favourite_won, favourite_won**2)
         )
-        for name in files[total < -SURELY_SWAPPED * np.sqrt(squares)]:
-            first, last = market.selections[0], market.selections[-1]
+        if (swapped := total < -SURELY_SWAPPED * np.sqrt(squares)).any():
+            name, first, last = files[swapped.argmax()], market.selections[0], market.selections[-1]
             raise SimulatorError(
                 f"{name}: in '{market.type}', the longer price wins far more often than the shorter. The prices of "
                 f"{first} and {last} look swapped, or else the goals. Mend the headings, or data.columns."

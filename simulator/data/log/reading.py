@@ -135,16 +135,17 @@ def read_log(file: DataFile, options: LogOptions, zone: str) -> Log:
     columns = [
         {name: table[heading] for name, heading in own.items()} for table, own in zip(tables, found, strict=True)
     ]
-    rows = pd.concat([_rows(*each, options, zone) for each in zip(tables, columns, strict=True)], ignore_index=True)
+    unread = [_unread(table, own) for table, own in zip(tables, found, strict=True)]
+    rows = pd.concat(
+        [_rows(*each, options, zone) for each in zip(tables, columns, unread, strict=True)], ignore_index=True
+    )
     rows["strategy"] = rows["strategy"].map(spellings(rows["strategy"].tolist(), {}))
     signs = {sign for each in columns if "stake" in each for sign in currencies(each["stake"])}
     warnings = []
-    unread = dict.fromkeys(
-        each.heading for table, own in zip(tables, columns, strict=True) for each in _unread(table, own)
-    )
-    if unread and "starting_bankroll" not in found[-1] and "matchday" not in found[-1]:  # else the simulator wrote it
+    others = dict.fromkeys(column.heading for each in unread for column in each)
+    if others and "starting_bankroll" not in found[-1] and "matchday" not in found[-1]:  # else the simulator wrote it
         warnings.append(
-            f"Columns not read: {', '.join(unread)}. "
+            f"Columns not read: {', '.join(others)}. "
             "If one says what was bet, name it, as in --column 'market=My heading'."
         )
     if len(signs) > 1:
@@ -173,17 +174,15 @@ def headings_in(row: Sequence[str], given: Mapping[str, str]) -> dict[str, str]:
 def _with_side(table: Table, found: dict[str, str]) -> dict[str, str]:
     """A column of nothing but `back` and `lay` is the side, whatever its heading."""
     if "side" not in found:
-        for column in _unread(table, {name: table[heading] for name, heading in found.items()}):
-            if {cell.strip().lower() for cell in set(column)} <= {"back", "lay", "b", "l", ""} and _mentions(
-                r"lay|b", {"side": column}, "side"
-            ).any():
+        for column in _unread(table, found):
+            words = {cell.strip().lower() for cell in set(column)} - {"", "l"}  # `l` alone may mean lost
+            if words and words <= {"back", "lay", "b"}:
                 return found | {"side": column.heading}
     return found
 
 
-def _unread(table: Table, found: Mapping[str, Column]) -> list[Column]:
-    read = {each.heading for each in found.values()}
-    others = (table[heading] for heading in table.header.headings if heading and heading not in read)
+def _unread(table: Table, found: Mapping[str, str]) -> list[Column]:
+    others = (table[heading] for heading in table.header.headings if heading and heading not in found.values())
     return [column for column in others if any(map(str.strip, set(column)))]
 
 
@@ -193,7 +192,9 @@ def _lacking(row: Sequence[str], given: Mapping[str, str]) -> list[str]:
     return list(dict.fromkeys(given.get(names[0], names[0]) for names in needed if found.keys().isdisjoint(names)))
 
 
-def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: str) -> pd.DataFrame:
+def _rows(
+    table: Table, found: Mapping[str, Column], unread: list[Column], options: LogOptions, zone: str
+) -> pd.DataFrame:
     blank = Column("", np.full(len(table), "", object))
     texts = "league market type selection line side bookmaker strategy sport result status notes matchday scenario"
     text = {name: found.get(name, blank).map(_text) for name in texts.split()}
@@ -215,7 +216,7 @@ def _rows(table: Table, found: Mapping[str, Column], options: LogOptions, zone: 
     with np.errstate(invalid="ignore", divide="ignore"):  # cells that are no numbers become faults
         rows |= _money(table, found, rows["odds"], rows["lay"], rate)
     rows["other_sport"] = ~_mentions(rf"^\W*(|{_FOOTBALL})\W*$", text, "sport")
-    rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]), *_not_on_goals(table, found))
+    rows["unsettleable"] = first_of(*_unsettleable(found, text, rows["other_sport"]), *_not_on_goals(unread))
     rows["fault"] = first_of(*_faults(table, found, rows, text))
     return pd.DataFrame(
         {name: pd.Series(each, range(len(table)), getattr(each, "dtype", None)) for name, each in rows.items()}
@@ -330,9 +331,9 @@ def _unsettleable(
         yield _mentions(rf"^\W*({words})", text, "notes"), reason
 
 
-def _not_on_goals(table: Table, found: Mapping[str, Column]) -> Iterator[tuple[Bools, str]]:
+def _not_on_goals(unread: list[Column]) -> Iterator[tuple[Bools, str]]:
     """`Over 2.5` may have `Cards` beside it, under any heading."""
-    for column in _unread(table, found):
+    for column in unread:
         says_so = column.parse(lambda cell: bool(re.fullmatch(_NOT_GOALS, cell.strip().lower())), bool)
         yield says_so, f"its column '{column.heading}' shows that it is not on the full-time score"
 
